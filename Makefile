@@ -1,0 +1,35 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: play test lint bench
+
+play: .venv/has-video
+	$(BIN)/gridarium play
+
+test: .venv/has-test
+	$(BIN)/python -m pytest
+	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m pytest -m kernel
+
+lint: .venv/has-test .venv/has-lint node_modules
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	npx biome check
+	npx tsc
+
+bench: .venv/has-video
+	$(BIN)/python -m benchmarks
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Gridarium needs Python 3.11 or newer; name one with: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+# Each marker file stands for the package installed with one extra.
+.venv/has-%: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --disable-pip-version-check --editable '.[$*]'
+	@touch $@
+
+node_modules: package.json
+	npm install --no-audit --no-fund
+	@touch $@
