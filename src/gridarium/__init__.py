@@ -1,0 +1,60 @@
+"""Grid worlds as one library, one command line and one browser playground.
+
+    import gridarium as ga
+
+    life = ga.Life(size=(200, 150), density=0.1, seed=1)
+    life.step(100)
+
+The names in `__all__` are public and stay; everything else in the package is private. Each is
+imported when it is first used, so that `gridarium --help` need not wait for Numba.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from gridarium.catalog import WORLDS, load
+from gridarium.core.errors import GridariumError, GridariumWarning
+
+if TYPE_CHECKING:
+    from gridarium.core.kernel import kernel as kernel
+    from gridarium.core.parts import Chart as Chart
+    from gridarium.core.parts import Display as Display
+    from gridarium.core.parts import Format as Format
+    from gridarium.core.parts import Preset as Preset
+    from gridarium.core.parts import Tool as Tool
+    from gridarium.core.settings import Settings as Settings
+    from gridarium.core.settings import setting as setting
+    from gridarium.core.view import View as View
+    from gridarium.core.world import World as World
+    from gridarium.life.world import Life as Life
+    from gridarium.output.animation import animate as animate
+    from gridarium.output.table import record as record
+    from gridarium.playground.launch import play as play
+
+_HOMES = {
+    **{title: f"{name}.world" for name, title in WORLDS.items()},
+    **dict.fromkeys(("Chart", "Display", "Format", "Preset", "Tool"), "core.parts"),
+    "Settings": "core.settings",
+    "View": "core.view",
+    "World": "core.world",
+    "animate": "output.animation",
+    "kernel": "core.kernel",
+    "play": "playground.launch",
+    "record": "output.table",
+    "setting": "core.settings",
+}
+
+__all__ = ["GridariumError", "GridariumWarning", "load"]
+__all__ += sorted(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        return import_module("importlib.metadata").version("gridarium")
+    if name not in _HOMES:
+        raise AttributeError(f"module 'gridarium' has no attribute {name!r}")
+    return getattr(import_module(f"gridarium.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)

@@ -1,0 +1,53 @@
+"""The worlds that come with Gridarium. This is the only place that lists them.
+
+A world called `Life` is the class `gridarium.life.world.Life`, with its settings in
+`gridarium.life.settings.LifeSettings`. Each is imported only when it is asked for: the world
+brings Numba with it, and the settings do not.
+"""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, overload
+
+from gridarium.core.errors import FileError, SettingError, quote, suggest
+from gridarium.core.files import PathLike, as_path
+
+if TYPE_CHECKING:
+    from gridarium.core.settings import Settings
+    from gridarium.core.world import AnyWorld, World
+
+WORLDS = {
+    "life": "Life",
+}
+
+
+def world_class(name: str) -> type[World]:
+    if name not in WORLDS:
+        raise SettingError(f"there is no world {quote(name)}; {suggest(name, WORLDS)}")
+    kind: type[World] = getattr(import_module(f"gridarium.{name}.world"), WORLDS[name])
+    return kind
+
+
+def settings_class(name: str) -> type[Settings]:
+    module = import_module(f"gridarium.{name}.settings")
+    model: type[Settings] = getattr(module, f"{WORLDS[name]}Settings")
+    return model
+
+
+@overload
+def load(path: PathLike, *, world: None = None) -> World: ...
+@overload
+def load(path: PathLike, *, world: type[AnyWorld]) -> AnyWorld: ...
+def load(path: PathLike, *, world: Any = None) -> Any:
+    """The world in a snapshot, ready to carry on. Name the class of a world of your own."""
+    from gridarium.core.snapshot import open_snapshot
+    from gridarium.core.world import restore
+
+    with open_snapshot(as_path(path)) as snapshot:
+        holds = f"{quote(str(path))} holds the world {quote(snapshot.world)}"
+        if world is None and snapshot.world not in WORLDS:
+            raise FileError(f"{holds}, which is not built in; use load(path, world=ItsClass)")
+        if world is not None and world.name != snapshot.world:
+            raise FileError(f"{holds}, not {world.name!r}")
+        return restore(world or world_class(snapshot.world), snapshot)

@@ -1,0 +1,1 @@
+"""What every world stands on: the contract, settings, errors, kernels and files."""

@@ -1,0 +1,43 @@
+"""Reading `.npy` data without trusting it."""
+
+import io
+import math
+import tokenize
+from typing import IO, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridarium.core.errors import FileError, quote
+from gridarium.core.source import Source
+
+
+def read_header(stream: IO[bytes]) -> tuple[tuple[int, ...], np.dtype[Any]]:
+    """The shape and type that an `.npy` stream claims. Raises ValueError if it is not one."""
+    major, _ = np.lib.format.read_magic(stream)
+    read = (
+        np.lib.format.read_array_header_1_0 if major == 1 else np.lib.format.read_array_header_2_0
+    )
+    try:
+        shape, _, dtype = read(stream)
+    except (SyntaxError, TypeError, tokenize.TokenError):
+        raise ValueError("its header cannot be read") from None
+    if dtype.kind not in "biuf" or any(side < 0 for side in shape):
+        raise ValueError(f"it holds {dtype} of shape {shape}, not an array of numbers")
+    return shape, dtype
+
+
+def array_in(source: Source) -> NDArray[Any] | None:
+    """The array that a source holds, directly or as an `.npy` file; None for other content."""
+    content = source.content
+    if not isinstance(content, bytes):
+        return content
+    if not content.startswith(np.lib.format.MAGIC_PREFIX):
+        return None
+    try:
+        shape, dtype = read_header(io.BytesIO(content))
+        if math.prod(shape) * dtype.itemsize > len(content):
+            raise ValueError(f"it is too short for its shape {shape}")
+        return np.lib.format.read_array(io.BytesIO(content), allow_pickle=False)
+    except (ValueError, OverflowError) as error:
+        raise FileError(f"{quote(source)} is not a usable .npy file: {error}") from None

@@ -1,0 +1,80 @@
+"""The errors and the warning that Gridarium raises, and help with wording them."""
+
+import difflib
+import reprlib
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+
+class GridariumError(Exception):
+    """Base of every error that Gridarium raises on purpose."""
+
+
+class SettingError(GridariumError):
+    """A setting or argument has a value that cannot be used."""
+
+
+class FileError(GridariumError):
+    """A file cannot be read, understood or written."""
+
+
+class LimitError(GridariumError):
+    """The job is past one of the limits in `core.limits`."""
+
+
+class MissingExtraError(GridariumError):
+    """The job needs an optional dependency."""
+
+    def __init__(self, job: str, extra: str) -> None:
+        super().__init__(
+            f"{job} needs the {extra!r} extra; in the Gridarium folder, "
+            f'run: pip install ".[{extra}]"'
+        )
+
+
+class GridariumWarning(UserWarning):
+    """The job went ahead, but with a doubt that the user should hear about."""
+
+
+_collected: ContextVar[list[str] | None] = ContextVar("collected", default=None)
+
+
+def warn(message: str) -> None:
+    if (collected := _collected.get()) is not None:
+        collected.append(message)
+    else:
+        warnings.warn(message, GridariumWarning, stacklevel=2)
+
+
+@contextmanager
+def collecting_warnings() -> Iterator[list[str]]:
+    """Gather this thread's warnings in a list. `warnings.catch_warnings` is not thread-safe."""
+    messages: list[str] = []
+    token = _collected.set(messages)
+    try:
+        yield messages
+    finally:
+        _collected.reset(token)
+
+
+_SHORT = reprlib.Repr()
+_SHORT.maxstring = _SHORT.maxother = 80
+
+
+def quote(value: object) -> str:
+    """The user's input for a message: one short line, whatever it holds."""
+    if isinstance(value, int) and value.bit_length() > 256:
+        return (
+            f"a number of {value.bit_length():,} bits"  # Python will not print thousands of digits.
+        )
+    return " ".join(_SHORT.repr(str(value) if isinstance(value, str) else value).splitlines())
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """The end of a message about an unknown name: the nearest valid one, or all of them."""
+    choices = list(choices)
+    if nearest := difflib.get_close_matches(word[:80].lower(), choices, n=1):
+        return f"did you mean {nearest[0]!r}?"
+    return f"choose from {', '.join(choices)}" if choices else "there are none"

@@ -1,0 +1,102 @@
+"""Reading within the size limit, and writing that never leaves half a file."""
+
+import gzip
+import io
+import os
+import secrets
+import shutil
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from gridarium.core import limits
+from gridarium.core.errors import FileError, LimitError, quote
+
+PathLike = str | os.PathLike[str]
+_GZIP_MAGIC = b"\x1f\x8b"
+
+
+def as_path(path: PathLike) -> Path:
+    if not isinstance(path, str | os.PathLike) or "\0" in os.fspath(path):
+        raise FileError(f"{quote(path)} is not a file name")
+    return Path(os.path.expanduser(path))  # noqa: PTH111 (Path.expanduser raises on "~notes.rle")
+
+
+@contextmanager
+def reporting(action: str, name: PathLike) -> Iterator[None]:
+    """Turn the operating system's complaint about a file into ours."""
+    try:
+        yield
+    except OSError as error:
+        raise FileError(f"cannot {action} {quote(str(name))}: {error.strerror or error}") from None
+
+
+def read_file(path: Path) -> bytes:
+    with reporting("read", path), path.open("rb") as stream:
+        return read_stream(stream, str(path))
+
+
+def read_stream(stream: BinaryIO, name: str) -> bytes:
+    """All of a stream, unpacked if it is gzipped."""
+    data = _read_within_limit(stream, name)
+    if not data.startswith(_GZIP_MAGIC):
+        return data
+    try:
+        return _read_within_limit(gzip.GzipFile(fileobj=io.BytesIO(data)), name)
+    except (OSError, EOFError, zlib.error) as error:
+        raise FileError(f"{quote(name)} is a damaged gzip file: {error}") from None
+
+
+def _read_within_limit(stream: BinaryIO | gzip.GzipFile, name: str) -> bytes:
+    data = stream.read(limits.FILE_BYTES + 1)
+    if len(data) > limits.FILE_BYTES:
+        raise LimitError(
+            f"{quote(name)} holds more than {limits.FILE_BYTES >> 20} MB, the limit for a file"
+        )
+    return data
+
+
+def kind_of(path: Path, kinds: Iterable[str]) -> str:
+    """Which of the extensions in `kinds` the path has, in whatever case."""
+    kinds = list(kinds)
+    if path.suffix.lower() not in kinds:
+        endings = " ".join(kinds)
+        raise FileError(f"cannot write {quote(str(path))}: the name must end in one of {endings}")
+    return path.suffix.lower()
+
+
+def check_writable(path: Path) -> None:
+    """Fail now, rather than after a long run, if `path` cannot be written."""
+    with reporting("write", path):
+        temporary = _beside(path)
+        temporary.touch(exist_ok=False)
+        temporary.unlink()
+
+
+@contextmanager
+def atomic_write(path: Path) -> Iterator[BinaryIO]:
+    """A stream whose content replaces `path` only if the block ends without an error."""
+    with reporting("write", path):
+        temporary = _beside(path)
+        try:
+            with temporary.open("xb") as stream:
+                yield stream
+            if path.exists():
+                shutil.copymode(path, temporary)
+            temporary.replace(os.path.realpath(path))
+        finally:
+            temporary.unlink(missing_ok=True)
+
+
+def _beside(path: Path) -> Path:
+    """An unused name in the folder where `path`, or the file it links to, lives."""
+    target = Path(os.path.realpath(path))
+    if not target.parent.is_dir():
+        raise OSError(f"there is no folder {quote(str(path.parent))}")
+    if target.is_dir():
+        raise OSError("it is a folder")
+    if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
+        raise OSError("it is read-only or not an ordinary file")
+    return target.with_name(f".gridarium-{secrets.token_hex(6)}.part")

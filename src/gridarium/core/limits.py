@@ -1,0 +1,28 @@
+"""Every limit on input, in one place. docs/limits.md lists the same figures."""
+
+from gridarium.core.errors import LimitError
+
+FILE_BYTES = 256 * 2**20  # after decompression
+PLAYGROUND_MESSAGE_BYTES = 2**16
+IMAGE_SIDE = 16_384
+ANIMATION_SIDE = 4096
+ANIMATION_FRAMES = 20_000
+TABLE_ROWS = 10_000_000
+COUNT_BITS = 10_000  # of a number of steps
+THREADS = 256
+BRUSH_RADIUS = 256
+STROKE_CELLS = 2**24
+
+GRID_CELLS = 2**26  # of a world that states no limit of its own
+LIFE_CELLS = 2**32
+LIFE_SIDE = 2**26  # A grid one cell wide still takes a 64-bit word for each row.
+LIFE_PLANE_CELLS = 2**28
+
+
+def check_grid(what: str, width: int, height: int, most_cells: int) -> None:
+    if width * height > most_cells:
+        side = int(most_cells**0.5)
+        raise LimitError(
+            f"{what} is {width}x{height}, {width * height:,} cells; "
+            f"the limit is {most_cells:,}, such as {side}x{side}"
+        )

@@ -1,0 +1,62 @@
+"""The small records with which a world describes itself to the front ends."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Preset:
+    """A named set-up. Settings that the user gives win over these."""
+
+    description: str
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    steps: int = 1000
+    """How long it runs when the user does not say."""
+    rate: float | None = None
+    """Steps a second when it is watched, if not the world's usual."""
+    paused: bool = False
+    """Whether the playground waits for the user to start it."""
+
+
+@dataclass(frozen=True)
+class Format:
+    """A kind of file. `write(world, path)` saves one."""
+
+    description: str
+    write: Callable[[Any, Path], None]
+    readable: bool = False
+
+
+@dataclass(frozen=True)
+class Tool:
+    """A brush for `World.paint`."""
+
+    label: str
+    color: tuple[int, int, int]
+
+
+@dataclass(frozen=True)
+class Chart:
+    """Stats that belong on one pair of axes, each with its colour, against the stat `x`."""
+
+    title: str
+    series: Mapping[str, str]
+    x: str = "step"
+
+
+@dataclass(frozen=True)
+class Display:
+    """How a world likes to be shown."""
+
+    about: str = ""
+    """What the viewer is looking at, in a few sentences."""
+    readout: tuple[str, ...] = ("step",)
+    """The keys of `summary()` to keep in sight."""
+    charts: tuple[Chart, ...] = ()
+    """If empty, each stat gets a chart of its own."""
+    rate: float = 30
+    """Steps a second when it is watched."""
+    detail: int = 1
+    """The pixels per cell past which its picture is only enlarged, and gains no detail."""

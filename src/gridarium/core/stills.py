@@ -1,0 +1,50 @@
+"""A world at one moment, as a picture or an array on disk."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridarium.core import limits
+from gridarium.core.errors import LimitError
+from gridarium.core.files import atomic_write
+from gridarium.core.numbers import parse_count
+from gridarium.core.view import Bounds, Picture, View, whole_scale
+
+_COMFORTABLE_SIDE = 800
+_LARGEST_DEFAULT_SCALE = 50
+_SLOW_TO_COMPRESS = 2**24  # bytes
+
+
+def whole_view(bounds: Bounds, scale: int | None, longest_side: int = limits.IMAGE_SIDE) -> View:
+    """A view of all of `bounds`, of at most `longest_side` pixels a side.
+
+    Without a `scale`, small worlds are enlarged to a comfortable size and huge ones zoomed out.
+    """
+    side = max(bounds.width, bounds.height, 1)
+    if scale is None:
+        comfortable = max(1, min(_COMFORTABLE_SIDE // side, _LARGEST_DEFAULT_SCALE))
+        return View.of(bounds, min(comfortable, whole_scale(longest_side / side)))
+    scale = parse_count("scale", scale, 1, longest_side)
+    if side * scale <= longest_side:
+        return View.of(bounds, scale)
+    if scale == 1:
+        return View.of(bounds, whole_scale(longest_side / side))
+    raise LimitError(
+        f"scale {scale} makes a picture {side * scale:,} pixels a side; the limit is "
+        f"{longest_side:,}, so use a scale of at most {max(1, longest_side // side)}"
+    )
+
+
+def write_png(picture: Picture, path: Path) -> None:
+    from PIL import Image
+
+    effort = 6 if picture.nbytes < _SLOW_TO_COMPRESS else 1
+    with atomic_write(path) as stream:
+        Image.fromarray(picture).save(stream, "PNG", compress_level=effort)
+
+
+def write_npy(cells: NDArray[Any], path: Path) -> None:
+    with atomic_write(path) as stream:
+        np.save(stream, cells, allow_pickle=False)

@@ -1,0 +1,46 @@
+"""Running kernels side by side.
+
+Kernels are serial and release the GIL, so ordinary threads are enough. Numba's `parallel=True`
+is not safe in a library: one of its back ends hangs after a fork, and another aborts when two
+threads call it at once.
+"""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import cache
+from typing import TypeVar
+
+from gridarium.core import limits
+
+Result = TypeVar("Result")
+
+
+def threads_for(work: int, least_per_thread: int, asked: int | None) -> int:
+    """As many threads as were asked for, or else as many as `work` keeps busy."""
+    return asked or max(1, min(_cores(), work // least_per_thread))
+
+
+def in_parallel(task: Callable[[int], Result], count: int) -> list[Result]:
+    """`task(0)` to `task(count - 1)`, each on a thread, the first on this one."""
+    if count == 1:
+        return [task(0)]
+    others = [_pool(os.getpid()).submit(task, index) for index in range(1, count)]
+    try:
+        first = task(0)
+    finally:
+        wait(others)
+    return [first, *(other.result() for other in others)]
+
+
+@cache
+def _cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+@cache
+def _pool(process_id: int) -> ThreadPoolExecutor:
+    """One pool per process: a forked child inherits its parent's pool but not the threads."""
+    return ThreadPoolExecutor(limits.THREADS, thread_name_prefix="gridarium")

@@ -1,0 +1,107 @@
+"""Rectangles of cells, and the viewports that turn them into pixels."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridarium.core import limits
+from gridarium.core.errors import SettingError, quote
+from gridarium.core.numbers import parse_count
+
+Color = tuple[int, int, int]
+Picture = NDArray[np.uint8]
+"""RGB pixels, of shape (height, width, 3)."""
+
+OUTSIDE: Color = (38, 42, 51)
+"""What a view shows beyond the edge of a world."""
+
+_FAR = 2**61
+
+
+class Bounds(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int
+
+    def contains(self, other: "Bounds") -> bool:
+        return self.union(other) == self
+
+    def union(self, other: "Bounds") -> "Bounds":
+        """The smallest rectangle that holds both. An empty one takes no room."""
+        if not other.width or not self.width:
+            return self if not other.width else other
+        x, y = min(self.x, other.x), min(self.y, other.y)
+        right = max(self.x + self.width, other.x + other.width)
+        bottom = max(self.y + self.height, other.y + other.height)
+        return Bounds(x, y, right - x, bottom - y)
+
+    def moved(self, dx: int, dy: int) -> "Bounds":
+        return Bounds(self.x + dx, self.y + dy, self.width, self.height)
+
+    def grown(self, margin: int) -> "Bounds":
+        width, height = self.width + 2 * margin, self.height + 2 * margin
+        return Bounds(self.x - margin, self.y - margin, width, height)
+
+
+@dataclass(frozen=True)
+class View:
+    """A picture of `width` x `height` pixels whose top left corner is at cell (`x`, `y`).
+
+    `scale` is pixels per cell; below 1, a pixel covers several cells.
+    """
+
+    x: float
+    y: float
+    width: int
+    height: int
+    scale: float = 1
+
+    def __post_init__(self) -> None:
+        for side in ("width", "height"):
+            pixels = parse_count(f"a view's {side}", getattr(self, side), 1, limits.IMAGE_SIDE)
+            object.__setattr__(self, side, pixels)
+        if not 0 < self.scale < math.inf:
+            raise SettingError(f"a view's scale {quote(self.scale)}: must be above 0")
+        if not (abs(self.x) < math.inf and abs(self.y) < math.inf):
+            raise SettingError(f"a view's corner {quote((self.x, self.y))}: must be finite")
+
+    @classmethod
+    def of(cls, bounds: tuple[int, int, int, int], scale: float = 1) -> Self:
+        """The view that shows exactly the cells (x, y, width, height)."""
+        x, y, *sides = bounds
+        width, height = (max(1, math.ceil(side * scale - 1e-9)) for side in sides)
+        return cls(x, y, width, height, scale)
+
+
+def pixel_edges(view: View, left: int, top: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """The cell at which each column and each row of pixels begins, counted from (left, top).
+
+    Each array has one more entry than there are pixels, for where the last pixel ends.
+    """
+
+    def along(start: float, pixels: int) -> NDArray[np.int64]:
+        cells = max(-_FAR, min(start, _FAR)) + np.arange(pixels + 1) / view.scale
+        return np.floor(cells + 1e-6).clip(-_FAR, _FAR).astype(np.int64)
+
+    return along(view.x - left, view.width), along(view.y - top, view.height)
+
+
+def draw_cells(cells: NDArray[Any], colors: Sequence[Color], view: View) -> Picture:
+    """The plain picture of a grid at (0, 0): each pixel has the colour of the cell it starts in."""
+    height, width = cells.shape
+    xs, ys = (edges[:-1] for edges in pixel_edges(view, 0, 0))
+    shown = cells[np.ix_(ys.clip(0, height - 1), xs.clip(0, width - 1))]
+    picture: Picture = np.array(colors, np.uint8).take(shown, axis=0)
+    picture[(ys < 0) | (ys >= height)] = OUTSIDE
+    picture[:, (xs < 0) | (xs >= width)] = OUTSIDE
+    return picture
+
+
+def whole_scale(scale: float) -> float:
+    """The largest scale up to `scale` at which cells and pixels line up: 3, 2, 1, 1/2, 1/3..."""
+    return math.floor(scale) if scale >= 1 else 1 / math.ceil(1 / scale - 1e-9)

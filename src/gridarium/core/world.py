@@ -1,0 +1,371 @@
+"""The contract between a world and everything that runs, shows or saves one."""
+
+import copy
+import inspect
+import secrets
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, ClassVar, Self, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import ValidationError, validate_call
+
+from gridarium.core import interrupts, limits
+from gridarium.core.brush import Indices, stroke
+from gridarium.core.errors import FileError, SettingError, quote, suggest
+from gridarium.core.files import PathLike, as_path, kind_of
+from gridarium.core.numbers import parse_count
+from gridarium.core.parts import Display, Format, Preset, Tool
+from gridarium.core.settings import Settings, specs
+from gridarium.core.snapshot import Snapshot, write_snapshot
+from gridarium.core.source import Source
+from gridarium.core.stills import whole_view, write_npy, write_png
+from gridarium.core.view import Bounds, Color, Picture, View, draw_cells
+
+AnyWorld = TypeVar("AnyWorld", bound="World")
+
+DEFAULT_STEPS = 1000
+SETTLE_CAP = 100_000
+_FARTHEST_CELL = 2**61
+_BASE_ATTRIBUTES = ("settings", "rng", "_steps", "_threads")
+
+
+class World(ABC):
+    """A grid that changes step by step.
+
+    Callers use the members without an underscore. A subclass annotates `settings` with its
+    `Settings` class and supplies `colors`, `cells`, `_setup` and `_step`. The other hooks, at the
+    end of this class, and every other member have defaults.
+    """
+
+    settings: Settings
+
+    name: ClassVar[str]
+    settings_model: ClassVar[type[Settings]] = Settings
+    colors: ClassVar[Sequence[Color]] = ((0, 0, 0), (255, 255, 255))
+    """The colour of each value in `cells`."""
+    presets: ClassVar[Mapping[str, Preset]] = {}
+    formats: ClassVar[Mapping[str, Format]] = {
+        ".png": Format("a picture", lambda world, path: world.save(path)),
+        ".npy": Format("the cells", lambda world, path: write_npy(world.cells, path)),
+        ".npz": Format("a snapshot", lambda world, path: world._save_snapshot(path), readable=True),
+    }
+    actions: ClassVar[Mapping[str, str]] = {}
+    """The methods that `act` may call, each with a label for its button."""
+    display: ClassVar[Display] = Display()
+
+    def __init_subclass__(cls) -> None:
+        cls.name = cls.__dict__.get("name", cls.__name__.lower())
+        annotations = inspect.get_annotations(cls, eval_str=True)
+        cls.settings_model = annotations.get("settings", cls.settings_model)
+
+    def __init__(self, start: Any = None, /, *, threads: int | None = None, **settings: Any):
+        """`start` is a preset's name, a file or an array. A setting of None is left unset."""
+        self.settings = self._gather_settings(start, settings)
+        self.threads = threads
+        self._steps = 0
+        self._setup()
+
+    def __repr__(self) -> str:
+        _, _, width, height = self.bounds
+        return f"<{type(self).__name__} {width}x{height} at step {self.steps}>"
+
+    # Time
+
+    @property
+    def steps(self) -> int:
+        """How many steps it has taken."""
+        return self._steps
+
+    def step(self, n: int = 1) -> None:
+        """Take `n` steps. Ctrl-C stops it between two of them, with the world whole."""
+        self._run(self._advance, parse_count("steps", n), until=lambda: False)
+
+    @property
+    def settled(self) -> bool:
+        """True once it is known that nothing new can happen."""
+        return False
+
+    def run_until_settled(self, max_steps: int = SETTLE_CAP) -> bool:
+        """Step until it has settled, at most `max_steps` times, and say whether it has."""
+        most = parse_count("max_steps", max_steps)
+        self._run(self._advance_watching, most, until=lambda: self.settled)
+        return self.settled
+
+    def _run(self, advance: Callable[[int], int], count: int, until: Callable[[], bool]) -> None:
+        end = self._steps + count
+        with interrupts.Held():
+            while self._steps < end and not until():
+                interrupts.checkpoint()
+                taken = advance(end - self._steps)
+                if not taken:
+                    break
+                self._steps += taken
+
+    @property
+    def threads(self) -> int | None:
+        """How many threads a step may use; None leaves it to the world. Results never differ."""
+        return self._threads
+
+    @threads.setter
+    def threads(self, count: int | None) -> None:
+        self._threads = None if count is None else parse_count("threads", count, 1, limits.THREADS)
+
+    @cached_property
+    def rng(self) -> np.random.Generator:
+        """Random numbers that follow from the seed, and that copies and snapshots carry on."""
+        return np.random.default_rng(self.settings.seed)
+
+    # Looking
+
+    @property
+    @abstractmethod
+    def cells(self) -> NDArray[np.integer[Any]]:
+        """A copy of the grid, indexed [y, x] with y downwards."""
+
+    @property
+    def bounds(self) -> Bounds:
+        """Where `cells` lies, as (x, y, width, height)."""
+        return Bounds(0, 0, *(self.settings.size or self.cells.shape[::-1]))
+
+    @property
+    def bounded(self) -> bool:
+        """False for a world without edges, whose `bounds` follow what is in it."""
+        return True
+
+    def stats(self) -> dict[str, int | float]:
+        """Numbers about this step, with the same keys at every step."""
+        return {"filled": int(np.count_nonzero(self.cells))}
+
+    def summary(self) -> dict[str, Any]:
+        """The stats, and facts about the whole run."""
+        identity = {"world": self.name, "step": self.steps, "seed": self.settings.seed}
+        return identity | {"settled": self.settled} | self.stats() | self._facts()
+
+    @property
+    def notice(self) -> str:
+        """A few words on how the run turned out; empty until there is something to say."""
+        return "settled" if self.settled else ""
+
+    def inspect(self, x: int, y: int) -> dict[str, Any]:
+        """What is in one cell."""
+        x, y = _cell(x, y)
+        if self.bounded and not self.bounds.contains(Bounds(x, y, 1, 1)):
+            _, _, width, height = self.bounds
+            raise SettingError(f"cell ({x}, {y}) is outside the {width}x{height} grid")
+        return self._inspect(x, y)
+
+    def render(self, view: View | None = None) -> Picture:
+        """The RGB pixels of a viewport, by default the whole world: (height, width, 3) bytes."""
+        return self._render(view or whole_view(self.bounds, None))
+
+    # Changing
+
+    @property
+    def tools(self) -> Mapping[str, Tool]:
+        """The brushes that `paint` takes, by name."""
+        return {}
+
+    def paint(
+        self, tool: str, x: int, y: int, *, to: tuple[int, int] | None = None, radius: int = 0
+    ) -> None:
+        """Use a brush on a cell, or along a line `to` another. What falls outside is ignored."""
+        if tool not in self.tools:
+            raise SettingError(f"there is no tool {quote(tool)}; {suggest(str(tool), self.tools)}")
+        radius = parse_count("radius", radius, 0, limits.BRUSH_RADIUS)
+        xs, ys = stroke(_cell(x, y), _cell(*(to or (x, y))), radius)
+        if self.bounded:
+            _, _, width, height = self.bounds
+            inside = (xs >= 0) & (xs < width) & (ys >= 0) & (ys < height)
+            xs, ys = xs[inside], ys[inside]
+        if xs.size:
+            self._paint(tool, xs, ys)
+
+    def act(self, action: str, /, **arguments: Any) -> Any:
+        """Call one of `actions`, with the arguments checked against its annotations."""
+        if action not in self.actions:
+            advice = suggest(str(action), self.actions)
+            raise SettingError(f"there is no action {quote(action)}; {advice}")
+        try:
+            return validate_call(getattr(self, action))(**arguments)
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise SettingError(f"{action}: {quote(first['loc'][0])}: {first['msg']}") from None
+
+    def configure(self, **changes: Any) -> None:
+        """Change settings that are marked live. After an error, nothing has changed."""
+        known = specs(self.settings_model)
+        for name in changes:
+            if name in known and not known[name].live:
+                live = ", ".join(spec.name for spec in known.values() if spec.live) or "none"
+                raise SettingError(f"{name} cannot change mid-run; those that can: {live}")
+        self._configure(self.settings_model(**dict(self.settings) | changes))
+
+    # Other worlds from this one
+
+    def copy(self) -> Self:
+        """An independent twin with the same future."""
+        return copy.deepcopy(self)
+
+    def restarted(self, **changes: Any) -> Self:
+        """A new world at step 0, with this one's settings and seed but for `changes`."""
+        return type(self)(**{"threads": self.threads} | dict(self.settings) | changes)
+
+    def randomized(self) -> Self:
+        """A new world like this one, from a fresh random start."""
+        return self.restarted(seed=_draw_seed())
+
+    @property
+    def preset(self) -> Preset | None:
+        """The preset that it started from, if any."""
+        return self._preset_named(self._start)
+
+    @property
+    def default_steps(self) -> int:
+        """How long to run when the user does not say. A file is only converted."""
+        if self.preset:
+            return self.preset.steps
+        return 0 if isinstance(self._start, Source) else DEFAULT_STEPS
+
+    @property
+    def rate(self) -> float:
+        """How many steps a second suit someone who is watching."""
+        return (self.preset and self.preset.rate) or self.display.rate
+
+    # Files
+
+    def save(self, path: PathLike, *, scale: int | None = None) -> None:
+        """Write one of `formats`, by the extension. `scale` is a picture's pixels per cell."""
+        target = as_path(path)
+        kind = kind_of(target, self.formats)
+        if kind == ".png":
+            write_png(self.render(whole_view(self.bounds, scale)), target)
+        else:
+            self.formats[kind].write(self, target)
+
+    def _save_snapshot(self, path: PathLike) -> None:
+        state = self._state()
+        if "rng" in vars(self):
+            state["rng"] = self.rng.bit_generator.state
+        write_snapshot(as_path(path), self.name, self.settings, self.steps, state)
+
+    # From arguments to settings
+
+    @classmethod
+    def _gather_settings(cls, start: Any, given: dict[str, Any]) -> Settings:
+        model = cls.settings_model
+        known = specs(model)
+        values = {key: item for key, item in given.items() if item is not None or key not in known}
+        if start is not None:
+            if model.argument is None:
+                raise SettingError(f"{cls.__name__} takes only named settings, got {quote(start)}")
+            if model.argument in values:
+                raise SettingError(f"{model.argument} is given twice")
+            values[model.argument] = start
+        for name, spec in known.items():
+            if spec.kind == "file" and name in values:
+                values[name] = cls._find(name, Source.read(values[name]))
+        preset = cls._preset_named(values.get(model.argument or ""))
+        return model(**{"seed": _draw_seed(), **(preset.settings if preset else {}), **values})
+
+    @classmethod
+    def _find(cls, setting: str, source: Source) -> Source:
+        built_in = cls.presets if setting == cls.settings_model.argument else {}
+        if source.content is None and not (built_in and cls._preset_named(source)):
+            advice = f" and no built-in {setting} of that name; {suggest(source, built_in)}"
+            raise FileError(f"there is no file {quote(source)}{advice if built_in else ''}")
+        return source
+
+    @classmethod
+    def _preset_named(cls, name: object) -> Preset | None:
+        if not isinstance(name, str) or (isinstance(name, Source) and name.content is not None):
+            return None
+        return cls.presets.get(name.lower())
+
+    @property
+    def _start(self) -> object:
+        return getattr(self.settings, self.settings_model.argument or "", None)
+
+    # Hooks: a subclass writes them, and this class calls them
+
+    @abstractmethod
+    def _setup(self) -> None:
+        """Build step 0 from `settings`."""
+
+    def _step(self) -> None:
+        """Take one step."""
+        raise NotImplementedError(f"{type(self).__name__} must define _step or _advance")
+
+    def _advance(self, limit: int) -> int:
+        """Take up to `limit` steps, in a fraction of a second, and say how many; 0 ends the run.
+
+        For a world that is faster when it takes many steps at once. It replaces `_step`.
+        """
+        self._step()
+        return 1
+
+    def _advance_watching(self, limit: int) -> int:
+        """Like `_advance`, but never past the step at which the world settles."""
+        return self._advance(1)
+
+    def _facts(self) -> dict[str, Any]:
+        """What `summary` holds besides the stats."""
+        return {}
+
+    def _render(self, view: View) -> Picture:
+        return draw_cells(self.cells, self.colors, view)
+
+    def _inspect(self, x: int, y: int) -> dict[str, Any]:
+        return {"cell": int(self.cells[y, x])}
+
+    def _paint(self, tool: str, xs: Indices, ys: Indices) -> None:
+        """Use one of `tools` on these cells, each named once and all within the world."""
+        raise NotImplementedError(f"{type(self).__name__} has tools, so it must define _paint")
+
+    def _configure(self, settings: Any) -> None:
+        """Take on settings in which only live ones differ."""
+        self.settings = settings
+
+    def _state(self) -> dict[str, Any]:
+        """What a snapshot must hold: by default, the attributes that are arrays or plain values."""
+        return {
+            name: value.item() if isinstance(value, np.generic) else value
+            for name, value in vars(self).items()
+            if isinstance(value, np.ndarray | np.generic | int | float | str | None)
+            and name not in _BASE_ATTRIBUTES
+        }
+
+    def _restore(self, snapshot: Snapshot) -> None:
+        """Take the place of `_setup` when a snapshot is loaded, and check what is read."""
+        self._setup()
+        for name, fresh in self._state().items():
+            if isinstance(fresh, np.ndarray):
+                setattr(self, name, snapshot.array(name, fresh.shape, fresh.dtype))
+            else:
+                setattr(self, name, snapshot.value(name, object))
+
+
+def restore(kind: type[AnyWorld], snapshot: Snapshot) -> AnyWorld:
+    """The world that a snapshot holds."""
+    world = kind.__new__(kind)
+    world.settings = snapshot.settings(kind.settings_model)
+    world.threads = None
+    world._steps = snapshot.steps
+    world._restore(snapshot)
+    if snapshot.has("rng"):
+        try:
+            world.rng.bit_generator.state = snapshot.value("rng", dict)
+        except (KeyError, TypeError, ValueError, OverflowError):
+            raise snapshot.damaged("its random state is invalid") from None
+    return world
+
+
+def _draw_seed() -> int:
+    return secrets.randbelow(10**9)  # Short enough to read off a screen and type.
+
+
+def _cell(x: object, y: object) -> tuple[int, int]:
+    reach = (-_FARTHEST_CELL, _FARTHEST_CELL)
+    return parse_count("x", x, *reach), parse_count("y", y, *reach)
