@@ -1,0 +1,171 @@
+"""The spaces that Life runs in: a bounded grid, and a plane that grows as it is needed."""
+
+import copy
+import math
+from typing import Self
+
+import numpy as np
+
+from gridarium.core import limits
+from gridarium.core.bits import Word, Words
+from gridarium.core.brush import Indices
+from gridarium.core.errors import LimitError
+from gridarium.core.interrupts import checkpoint
+from gridarium.core.lanes import LANES
+from gridarium.core.threads import in_parallel, threads_for
+from gridarium.core.view import Bounds
+from gridarium.life.bitmap import Bitmap
+from gridarium.life.logic import terms_of
+from gridarium.life.rule import CONWAY, Rule
+from gridarium.life.sweep import Job, new_scratch, sweep_for
+
+_DEPTH = 32
+_BAND_HEIGHT = 512
+_WORDS_PER_SLICE = 2**26  # Word updates between two looks at Ctrl-C: under 0.1 s.
+_WORDS_PER_THREAD = 2**18  # A pass with less work than this for each thread gains nothing.
+_WORDS_WORTH_COMPILING = 2**13  # A smaller grid would wait longer for its own kernel than it saves.
+_LEAST_MARGIN = 64
+
+_NO_FINGERPRINTS = np.zeros(0, Word)
+
+
+class Grid:
+    """The current generation and the one before it, with wrapping or dead edges."""
+
+    corner = (0, 0)
+    """Where the bitmaps' top left cell is in the world."""
+
+    def __init__(self, now: Bitmap, before: Bitmap, rule: Rule, wraps: bool) -> None:
+        self.now, self.before, self.rule, self.wraps = now, before, rule, wraps
+
+    @property
+    def bounds(self) -> Bounds:
+        return self.now.bounds
+
+    def live_bounds(self) -> Bounds:
+        return self.now.live_bounds().moved(*self.corner)
+
+    def cut(self, window: Bounds) -> Bitmap:
+        return self.now.cut(window.moved(-self.corner[0], -self.corner[1]))
+
+    def copy(self) -> Self:
+        twin = copy.copy(self)
+        twin.now, twin.before = self.now.copy(), self.before.copy()
+        return twin
+
+    def set(self, xs: Indices, ys: Indices, alive: bool) -> None:
+        """An edited cell counts as neither a birth nor a death."""
+        for bitmap in (self.now, self.before):
+            bitmap.set(xs - self.corner[0], ys - self.corner[1], alive)
+
+    def clear(self) -> None:
+        self.now.words[:] = self.before.words[:] = 0
+
+    def slice_of(self, limit: int) -> int:
+        """How many of `limit` generations take only a moment."""
+        strips, height = self.now.words.shape
+        passes = _WORDS_PER_SLICE // (strips * (height + 2 * _DEPTH) * _DEPTH)
+        return min(limit, max(passes, 1) * _DEPTH + 1)
+
+    def advance(self, limit: int, threads: int | None) -> int:
+        """Take up to `limit` generations, and say how many."""
+        count = self.slice_of(limit)
+        self._take(count, threads, _NO_FINGERPRINTS)
+        return count
+
+    def run(self, count: int, threads: int | None) -> None:
+        """Take exactly `count` generations, unless Ctrl-C stops it."""
+        while count:
+            checkpoint()
+            count -= self.advance(count, threads)
+
+    def trace(self, count: int, threads: int | None) -> Words:
+        """Take `count` generations, and return a hash of each."""
+        fingerprints = np.zeros(count, Word)
+        self._take(count, threads, fingerprints)
+        return fingerprints
+
+    def _take(self, count: int, threads: int | None, fingerprints: Words) -> None:
+        # Deeper passes copy less often, but spend more on the rows around each band.
+        depth = min(_DEPTH, math.isqrt((self.now.height + 1) // 2))
+        passes, rest = divmod(count - 1, depth)
+        self._sweep(depth, passes, threads, fingerprints)
+        self._sweep(rest, 1, threads, fingerprints[passes * depth :])
+        # The last generation goes alone, which leaves the one before it in `before`.
+        self._sweep(1, 1, threads, fingerprints[count - 1 :])
+
+    def _sweep(self, depth: int, passes: int, threads: int | None, fingerprints: Words) -> None:
+        if not depth or not passes:
+            return
+        words = self.now.words
+        parts = min(threads_for(words.size * depth, _WORDS_PER_THREAD, threads), self.now.height)
+        if parts == 1:
+            self._sweep_rows(0, 1, depth, passes, fingerprints)
+            if passes % 2:
+                self.now, self.before = self.before, self.now
+            return
+        for done in range(0, passes * depth, depth):
+            self._share_pass(parts, depth, fingerprints[done : done + depth])
+            self.now, self.before = self.before, self.now
+
+    def _share_pass(self, parts: int, depth: int, fingerprints: Words) -> None:
+        shares = np.zeros((parts, fingerprints.size), Word)
+        in_parallel(lambda part: self._sweep_rows(part, parts, depth, 1, shares[part]), parts)
+        fingerprints += shares.sum(axis=0)
+
+    def _sweep_rows(self, part: int, parts: int, depth: int, passes: int, hashes: Words) -> None:
+        strips, height = self.now.words.shape
+        top, bottom = height * part // parts, height * (part + 1) // parts
+        # The fewest rounds of bands that cover the rows, with all bands of one even height.
+        rounds = -((top - bottom) // (LANES * _BAND_HEIGHT))
+        band = 2 * -((top - bottom) // (2 * LANES * rounds))
+        own_kernel = self.rule == CONWAY or strips * height >= _WORDS_WORTH_COMPILING
+        job = Job(self.now.width, self.wraps, terms_of(self.rule), top, bottom, band, depth, passes)
+        sweep = sweep_for(self.rule if own_kernel else None)
+        sweep(job, self.now.words, self.before.words, new_scratch(strips, job), hashes)
+
+
+class Plane(Grid):
+    """The open plane: a grid with dead edges that are moved out of the pattern's way.
+
+    Nothing in Life travels faster than one cell a generation, so a margin of m empty cells is good
+    for m generations.
+    """
+
+    def __init__(self, now: Bitmap, before: Bitmap, rule: Rule, corner: tuple[int, int]) -> None:
+        super().__init__(now, before, rule, wraps=False)
+        self.corner = corner
+        self._margin = 0
+
+    @property
+    def bounds(self) -> Bounds:
+        return self.live_bounds()
+
+    def set(self, xs: Indices, ys: Indices, alive: bool) -> None:
+        left, top = int(xs.min()), int(ys.min())
+        touched = Bounds(left, top, int(xs.max()) - left + 1, int(ys.max()) - top + 1)
+        self._move_to(self.live_bounds().union(touched))
+        self._margin = 0
+        super().set(xs, ys, alive)
+
+    def advance(self, limit: int, threads: int | None) -> int:
+        if not self._margin:
+            live = self.live_bounds()
+            if not live.width and self.now == self.before:
+                return limit  # Nothing comes of nothing, since B0 rules are kept off the plane.
+            margin = max(_LEAST_MARGIN, min(live.width, live.height) // 16)
+            self._move_to(live.grown(margin))
+            self._margin = margin
+        taken = super().advance(min(limit, self._margin), threads)
+        self._margin -= taken
+        return taken
+
+    def _move_to(self, window: Bounds) -> None:
+        if max(window.width, 64) * window.height > limits.LIFE_PLANE_CELLS:
+            raise LimitError(
+                f"the pattern needs {window.width}x{window.height} cells, and the open plane "
+                f"holds {limits.LIFE_PLANE_CELLS:,}; give it a bounded grid with a size"
+            )
+        inside = window.moved(-self.corner[0], -self.corner[1])
+        self.now, self.before = self.now.cut(inside), self.before.cut(inside)
+        self.corner = window.x, window.y

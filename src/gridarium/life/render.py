@@ -1,0 +1,98 @@
+"""Life's picture: live cells white, those born in the last generation red."""
+
+import numpy as np
+
+from gridarium.core.bits import Word, Words, low_bits, popcount
+from gridarium.core.brush import Indices
+from gridarium.core.kernel import inline, kernel
+from gridarium.core.view import OUTSIDE, Color, Picture, View, pixel_edges
+from gridarium.life.grid import Grid, Plane
+
+DEAD: Color = (13, 16, 23)
+ALIVE: Color = (232, 238, 244)
+NEWBORN: Color = (255, 48, 48)
+
+# Zoomed out, a pixel shows how full its block of cells is. To keep the cost in step with the
+# viewport, it reads at most this many rows of the block, evenly spread, and 64 cells of each.
+_MOST_ROWS = 16
+_SHADES = 15
+_FAINTEST = 0.35  # So that a lone glider can be seen from far away.
+
+
+def _palette() -> Picture:
+    """Indexed by (how full, how much of that is newborn), and then the colour of the outside."""
+    levels = np.linspace(0, 1, _SHADES + 1)
+    strength = np.where(levels > 0, _FAINTEST + (1 - _FAINTEST) * levels, 0)[:, None, None]
+    hue = np.add(ALIVE, levels[:, None] * np.subtract(NEWBORN, ALIVE))
+    shades = np.add(DEAD, strength * (hue - DEAD)).reshape(-1, 3)
+    return np.vstack([shades.round(), OUTSIDE]).astype(np.uint8)
+
+
+_PALETTE = _palette()
+
+
+def render(grid: Grid, view: View) -> Picture:
+    xs, ys = pixel_edges(view, *grid.corner)
+    picture = np.empty((view.height, view.width, 3), np.uint8)
+    outside = 0 if isinstance(grid, Plane) else len(_PALETTE) - 1
+    _draw(grid.now.words, grid.before.words, grid.now.width, xs, ys, _PALETTE, outside, picture)
+    return picture
+
+
+@kernel
+def _draw(
+    now: Words,
+    before: Words,
+    width: int,
+    xs: Indices,
+    ys: Indices,
+    palette: Picture,
+    outside: int,
+    picture: Picture,
+) -> None:
+    shades = np.empty(len(xs) - 1, np.int64)
+    for row in range(len(ys) - 1):
+        top, bottom = _span(ys, row, now.shape[1])
+        row_step = max(1, (bottom - top + _MOST_ROWS - 1) // _MOST_ROWS)
+        # Zoomed in, most rows of pixels repeat the one above.
+        if row == 0 or ys[row - 1] != ys[row] or ys[row + 1] > ys[row] + 1:
+            for column in range(len(shades)):
+                left, right = _span(xs, column, width)
+                shades[column] = outside
+                if top < bottom and left < right:
+                    count = min(right - left, 64)
+                    shades[column] = _shade(now, before, left, count, top, bottom, row_step)
+        for column in range(len(shades)):
+            for channel in range(3):
+                picture[row, column, channel] = palette[Word(shades[column]), channel]
+
+
+@inline
+def _span(edges: Indices, pixel: int, size: int) -> tuple[int, int]:
+    """The cells under a pixel that are on the grid."""
+    return max(edges[pixel], 0), min(max(edges[pixel + 1], edges[pixel] + 1), size)
+
+
+@inline
+def _shade(now: Words, before: Words, x: int, count: int, y: int, bottom: int, step: int) -> int:
+    seen = alive = newborn = 0
+    while y < bottom:
+        cells = _cells(now, x, y, count)
+        if cells:
+            alive += popcount(cells)
+            newborn += popcount(cells & ~_cells(before, x, y, count))
+        seen, y = seen + count, y + step
+    if not alive:
+        return 0
+    fullness = max(1, int(_SHADES * alive / seen))
+    return fullness * (_SHADES + 1) + int(_SHADES * newborn / alive)
+
+
+@inline
+def _cells(words: Words, x: int, y: int, count: int) -> Word:
+    """Up to 64 cells of a row, from any x."""
+    strip, shift = Word(x >> 6), x & 63
+    cells: Word = words[strip, Word(y)] >> Word(shift)
+    if shift + count > 64:
+        cells |= words[strip + Word(1), Word(y)] << Word(64 - shift)
+    return cells & low_bits(count)

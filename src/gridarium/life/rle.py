@@ -1,0 +1,173 @@
+"""RLE files as people really save and paste them. docs/formats.md lists what is forgiven.
+
+Whatever cannot be read for certain is refused with its line number, never skipped.
+"""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from gridarium.core.errors import FileError, GridariumError, quote, warn
+from gridarium.core.files import atomic_write
+from gridarium.life import runs
+from gridarium.life.pattern import Pattern
+from gridarium.life.rule import parse_rule
+
+_ANY_LINE = re.MULTILINE | re.IGNORECASE
+_WRAPPING = re.compile(r"\[/?(?i:code)\]|```[a-z]*$|```|\u200b|\ufeff|\x1a", re.MULTILINE)
+_COMMENT = re.compile(r"#(?:(?<=^#)|(?<=\s#)).*", re.MULTILINE)
+_ODD_SPACE = re.compile(r"[^\S\n ]")
+_HEADER = re.compile(
+    r"\bx *= *(?P<width>[0-9]{1,18})[ ,;]*y *= *(?P<height>[0-9]{1,18})(?![0-9])[ ,;]*"
+    # A rule takes the rest of the line, unless the cells were pasted onto that line too.
+    r"(?:rule *= *(?P<rule>[^$!\n]*$|[^\s$!]+(?= )))?",
+    _ANY_LINE,
+)
+_NOT_PROSE = re.compile(
+    r"rule\s*=|^[0-9bo.$ ]*[bo$][$!][0-9bo.$! ]*$|^[0-9bo ]+\$[0-9bo$ ]*$", _ANY_LINE
+)
+_POSITION = r"(-?[0-9]{1,18})[ ,]+(-?[0-9]{1,18})(?!\S)"
+
+
+class _Alphabet(NamedTuple):
+    dead: str
+    alive: str
+
+
+_TWO_STATES = _Alphabet("b.B", "oAOxy")
+_HISTORY = _Alphabet("b.BD", "oACE")  # Its state F is a wall, which Life does not have.
+_OTHER_FORMATS = {
+    r"\[M2\]": "a macrocell file",
+    r"#Life 1\.05": "a Life 1.05 file",
+    r"#Life 1\.06|(-?\d+ +-?\d+\s*\n){2}": "a Life 1.06 file",
+    r"(!.*\n\s*)*[.O*]+ *(\n|\Z)(?![^!]*\$)": "a plaintext (.cells) file",
+    r"x[spq]\d+_[0-9a-z]+\s*\Z": "an apgcode",
+    r"<[!a-zA-Z]": "a web page, not a pattern",
+    r"PK\x03\x04": "a zip archive or a snapshot (which `resume` and `load` open)",
+}
+
+
+class _Notes(NamedTuple):
+    """What the lines that start with # have to say."""
+
+    comments: tuple[str, ...]
+    rule: str | None
+    golly_position: tuple[int, int] | None
+    plane_position: tuple[int, int] | None
+    generation: int
+
+
+def read_rle(data: bytes, name: str) -> Pattern:
+    # Bytes that are not UTF-8 can only be in comments, and are written back as they were.
+    text = data.decode("utf-8-sig", "surrogateescape")
+    try:
+        return _parse(_WRAPPING.sub("", text.replace("\r\n", "\n").replace("\r", "\n")), name)
+    except GridariumError as error:
+        raise type(error)(f"{quote(name)}: {error}") from None
+
+
+def write_rle(pattern: Pattern, path: Path) -> None:
+    lines = []
+    if pattern.position is not None:
+        generation = f" Gen={pattern.generation}" if pattern.generation else ""
+        lines.append(f"#CXRLE Pos={pattern.position[0]},{pattern.position[1]}{generation}")
+    lines += pattern.comments
+    width, height = pattern.frame
+    lines.append(f"x = {width}, y = {height}, rule = {pattern.rule}{pattern.shape or ''}\n")
+    with atomic_write(path) as stream:
+        stream.write("\n".join(lines).encode("utf-8", "surrogateescape"))
+        runs.encode(pattern.cells, stream)
+
+
+def _parse(text: str, name: str) -> Pattern:
+    if not text or text.isspace():
+        raise FileError("the file is empty")
+    notes = _read_notes(text)
+    bare = _ODD_SPACE.sub(" ", _COMMENT.sub("", text))  # Its lines keep their numbers.
+    header = _HEADER.search(bare)
+    if header is None or "\0" in text[:64]:
+        _refuse_other_formats(text[:4096].lstrip())
+    elif lost := _NOT_PROSE.search(bare, 0, header.start()):
+        raise _at(bare, lost.start(), "this belongs after the 'x = ..., y = ...' header")
+
+    rule_text = (header and (header["rule"] or "").strip(" ,;")) or notes.rule or ""
+    rule_text, history = re.subn("(?i)^lifehistory", "Life", rule_text)
+    rule, shape = parse_rule(rule_text) if rule_text else (None, None)
+    body = _body(bare, header, _HISTORY if history else _TWO_STATES, name)
+    if history:
+        warn(f"{quote(name)} is in LifeHistory; it was read as Life, without its marked cells")
+
+    cells, corner = runs.decode(body)
+    frame = (int(header["width"]), int(header["height"])) if header else (0, 0)
+    position = notes.golly_position or (None if shape else notes.plane_position)
+    return Pattern(cells, corner, frame, position, rule, shape, notes.generation, notes.comments)
+
+
+def _read_notes(text: str) -> _Notes:
+    comments, rule, golly_position, plane_position, generation = [], None, None, None, 0
+    for index, found in enumerate(_COMMENT.finditer(text)):
+        line = found[0].rstrip()
+        if line.startswith("#CXRLE"):
+            if index == 0:  # As in Golly, it counts nowhere else.
+                golly_position, generation = _read_extended(text, found.start(), line)
+        elif line.startswith("#r") and line[2:3].isspace():
+            rule = line[2:].strip()
+        elif position := re.fullmatch(rf"#[PR]\s+{_POSITION}", line):
+            plane_position = int(position[1]), int(position[2])
+        else:
+            comments.append(line)
+    return _Notes(tuple(comments), rule, golly_position, plane_position, generation)
+
+
+def _read_extended(text: str, offset: int, line: str) -> tuple[tuple[int, int] | None, int]:
+    position = re.search(rf"Pos *= *{_POSITION}", line)
+    generation = re.search(r"Gen *= *([0-9][0-9,]{0,2999})(?!\S)", line)
+    if ("Pos" in line and not position) or ("Gen" in line and not generation):
+        raise _at(text, offset, "expected a line like '#CXRLE Pos=-10,5 Gen=100'")
+    corner = (int(position[1]), int(position[2])) if position else None
+    return corner, int(generation[1].replace(",", "")) if generation else 0
+
+
+def _body(bare: str, header: re.Match[str] | None, alphabet: _Alphabet, name: str) -> bytes:
+    """The cells from the header to the closing !, spelled with digits, b, o and $ alone."""
+    start = header.end() if header else 0
+    end = bare.find("!", start)
+    closed = end >= 0
+    body = bare[start : end if closed else None]
+    example = "RLE looks like 'bo$2bo$3o!'"
+    letters = alphabet.dead + alphabet.alive
+    stray = re.search(rf"[^0-9${letters} \n]", body)
+    # Beside . and A, the multi-state alphabet, these letters are not a shouted b and o.
+    if not stray and alphabet is _TWO_STATES and ("." in body or "A" in body):
+        stray = re.search("[BO]|(?<=[xy])A", body)
+    if stray:
+        what = "is a third state, and Life has two" if "A" <= stray[0] <= "X" else "cannot be read"
+        reason = f"{quote(stray[0])} {what}" if header else "not a pattern"
+        raise _at(bare, start + stray.start(), f"{reason}; {example}")
+    if not header and not (re.search("[oOA]", body) and (closed or "$" in body)):
+        raise FileError(f"not a pattern: it has no header and no row of cells; {example}")
+
+    plain = b"b" * len(alphabet.dead) + b"o" * len(alphabet.alive)
+    symbols = body.encode().translate(bytes.maketrans(letters.encode(), plain), delete=b" \n")
+    if re.search(rb"0(?<![0-9]0)0*[bo$]", symbols):
+        raise FileError(f"it has a run of 0 cells; {example}")
+    if not closed:
+        warn(f"{quote(name)} has no closing '!', so it may be cut short")
+    elif _HEADER.search(bare, end):
+        warn(f"{quote(name)} holds more than one pattern; only the first was read")
+    return symbols
+
+
+def _refuse_other_formats(beginning: str) -> None:
+    for form, what in _OTHER_FORMATS.items():
+        if re.match(form, beginning):
+            raise FileError(f"this is {what}; Gridarium reads RLE and .npy")
+    if "\0" in beginning:
+        raise FileError("this is not a pattern in plain text; if it is UTF-16, save it as UTF-8")
+
+
+def _at(text: str, offset: int, reason: str) -> FileError:
+    start = text.rfind("\n", 0, offset) + 1
+    line = text[max(start, offset - 30) : offset + 30].partition("\n")[0]
+    number = text.count("\n", 0, offset) + 1
+    return FileError(f"line {number}, {quote(line.strip())}: {reason}")

@@ -1,0 +1,100 @@
+"""From settings to generation 0: what the pattern is, and which rule and grid it runs on."""
+
+from importlib import resources
+from typing import Any
+
+from gridarium.core.arrays import array_in
+from gridarium.core.errors import SettingError, quote, warn
+from gridarium.core.source import Source
+from gridarium.life.bitmap import Bitmap
+from gridarium.life.grid import Grid, Plane
+from gridarium.life.pattern import Pattern, pattern_of
+from gridarium.life.rle import read_rle
+from gridarium.life.rule import CONWAY, Edges, Rule, Shape, parse_rule
+from gridarium.life.settings import CLASSIC_DENSITY, CLASSIC_SIZE, SOUP, LifeSettings
+
+
+def read_pattern(source: Source | None) -> Pattern | None:
+    """None for a soup."""
+    if source is None or (source.content is None and source.lower() == SOUP):
+        return None
+    if source.content is None:
+        built_in = resources.files("gridarium.life") / "patterns" / f"{source.lower()}.rle"
+        return read_rle(built_in.read_bytes(), source)
+    if (array := array_in(source)) is not None:
+        return pattern_of(array, source)
+    return read_rle(bytes(source.content), source)
+
+
+def resolve(settings: LifeSettings, pattern: Pattern | None) -> LifeSettings:
+    """The settings with rule, edges and size filled in. What the user gave wins over the file."""
+    rule, shape = parse_rule(settings.rule) if settings.rule else (None, None)
+    size, edges = settings.size, settings.edges
+    if shape and Shape(size or shape.size, edges or shape.edges) != shape:
+        raise SettingError(
+            f"rule {quote(settings.rule)} names a grid that differs from the size or edges given; "
+            "leave one of them out"
+        )
+    if pattern:
+        if settings.density != CLASSIC_DENSITY:
+            warn(f"density is for a random soup, and has no effect on {quote(settings.pattern)}")
+        rule, shape = rule or pattern.rule, shape or pattern.shape
+    if shape:
+        size, edges = size or shape.size, edges or shape.edges
+    edges = edges or ("wrap" if size or not pattern else "open")
+    if edges != "open" or not pattern:
+        size = size or CLASSIC_SIZE
+    elif not settings.size:
+        size = None
+    else:
+        warn("size has no effect on a pattern on the open plane; set edges to wrap or dead")
+    chosen: dict[str, Any] = {
+        "rule": str(_suited(rule or CONWAY, edges)),
+        "size": size,
+        "edges": edges,
+    }
+    return LifeSettings(**dict(settings) | chosen)
+
+
+def with_rule(settings: LifeSettings, text: str | None) -> LifeSettings:
+    """Resolved settings with another rule."""
+    rule, shape = parse_rule(text) if text else (CONWAY, None)
+    if shape and shape != (settings.size, settings.edges):
+        raise SettingError(f"rule {quote(text)}: the grid cannot change mid-run; try '{rule}'")
+    return settings.model_copy(update={"rule": str(_suited(rule, settings.edges))})
+
+
+def _suited(rule: Rule, edges: Edges | None) -> Rule:
+    if edges == "open" and 0 in rule.birth:
+        raise SettingError(
+            f"rule {quote(str(rule))}: with B0 the whole of the open plane would come alive; "
+            "give it a bounded grid with a size"
+        )
+    return rule
+
+
+def rule_of(settings: LifeSettings) -> Rule:
+    return parse_rule(settings.rule)[0] if settings.rule else CONWAY
+
+
+def soup(settings: LifeSettings) -> Bitmap:
+    return Bitmap.random(*(settings.size or CLASSIC_SIZE), settings.density, settings.seed or 0)
+
+
+def first_grid(settings: LifeSettings, pattern: Pattern | None) -> Grid:
+    """For settings that are resolved."""
+    corner = (0, 0)
+    if pattern is None:
+        cells = soup(settings)
+    elif settings.edges == "open":
+        x, y = pattern.position or (0, 0)
+        cells, corner = pattern.cells, (x + pattern.corner[0], y + pattern.corner[1])
+    else:
+        cells = pattern.on_grid(settings.size or CLASSIC_SIZE, str(settings.pattern))
+    return grid_of(settings, cells, cells.copy(), corner)
+
+
+def grid_of(settings: LifeSettings, now: Bitmap, before: Bitmap, corner: tuple[int, int]) -> Grid:
+    if settings.edges == "open":
+        return Plane(now, before, _suited(rule_of(settings), "open"), corner)
+    return Grid(now, before, rule_of(settings), wraps=settings.edges == "wrap")
