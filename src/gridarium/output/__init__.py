@@ -1,0 +1,1 @@
+"""What a run produces over time: animations, tables and charts."""

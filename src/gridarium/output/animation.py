@@ -1,0 +1,70 @@
+"""A run as a GIF or a video."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from gridarium.core import limits
+from gridarium.core.files import PathLike, as_path, atomic_write, kind_of
+from gridarium.core.numbers import parse_count
+from gridarium.core.stills import whole_view
+from gridarium.core.view import Bounds, View, whole_scale
+from gridarium.core.world import World
+from gridarium.output.encoders import KINDS, encoder_for
+from gridarium.output.run import LimitedRecorder, Plan, run
+
+_USUAL_FPS = 25
+_MOST_FPS = 50  # Browsers slow down any GIF that is faster.
+_LEAST_OPEN_MARGIN = 16
+
+
+def animate(
+    world: World,
+    path: PathLike,
+    steps: int | None = None,
+    *,
+    every: int = 1,
+    scale: int | None = None,
+    fps: int | None = None,
+    until_settled: bool = False,
+) -> None:
+    """Run the world and write a .gif, .mp4 or .webm, with a frame for every `every` steps.
+
+    `scale` is pixels per cell. Video needs the `video` extra.
+    """
+    plan = Plan.of(world, steps, every, until_settled)
+    run(world, plan, [AnimationFile(as_path(path), world, plan, scale, fps)])
+
+
+class AnimationFile(LimitedRecorder):
+    def __init__(self, path: Path, world: World, plan: Plan, scale: int | None, fps: int | None):
+        super().__init__(plan, limits.ANIMATION_FRAMES, "frames")
+        self._path, self._encoder = path, encoder_for(kind_of(path, KINDS))
+        natural_fps = max(1, min(round(world.rate), _USUAL_FPS))
+        self._fps = natural_fps if fps is None else parse_count("fps", fps, 1, _MOST_FPS)
+        self._shown = world.bounds if world.bounded else _with_room(world.bounds)
+        self._view = whole_view(self._shown, scale, limits.ANIMATION_SIDE)
+
+    @contextmanager
+    def open(self, world: World) -> Iterator[None]:
+        size = self._view.width, self._view.height
+        with atomic_write(self._path) as stream, self._encoder(stream, size, self._fps) as add:
+            self._add_frame = add
+            yield
+
+    def keep(self, world: World) -> None:
+        if not self._shown.contains(world.bounds):
+            self._zoom_out(_with_room(self._shown.union(world.bounds)))
+        self._add_frame(world.render(self._view))
+
+    def _zoom_out(self, bounds: Bounds) -> None:
+        """Keep a world without edges in the frame as it spreads."""
+        width, height = self._view.width, self._view.height
+        scale = whole_scale(min(width / bounds.width, height / bounds.height))
+        across, down = int(width / scale), int(height / scale)
+        x, y = bounds.x - (across - bounds.width) // 2, bounds.y - (down - bounds.height) // 2
+        self._shown, self._view = Bounds(x, y, across, down), View(x, y, width, height, scale)
+
+
+def _with_room(bounds: Bounds) -> Bounds:
+    return bounds.grown(max(_LEAST_OPEN_MARGIN, max(bounds.width, bounds.height) // 8))

@@ -1,0 +1,92 @@
+"""A run's stats as a chart on disk."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import cycle
+from pathlib import Path
+from typing import Any
+
+from gridarium.core.errors import LimitError, quote
+from gridarium.core.files import atomic_write, kind_of
+from gridarium.core.parts import Chart
+from gridarium.core.world import World
+from gridarium.output.run import Plan, Recorder
+from gridarium.output.table import row_of
+
+_KINDS = (".png", ".svg", ".pdf")
+_MOST_POINTS = 8000
+_LAST_STEP = 2**1000  # Past this a step is no longer a float.
+_COLORS = ("#3b8fe0", "#f08c28", "#3fae5a", "#f04848", "#9a6fe0")
+
+
+def charts_of(world: World) -> list[Chart]:
+    """The world's charts, less any series that it does not report; or else one for each stat."""
+    stats = world.stats()
+    charts = [
+        Chart(chart.title, series, chart.x)
+        for chart in world.display.charts
+        if (series := {name: color for name, color in chart.series.items() if name in stats})
+    ]
+    return charts or [Chart(name, {name: color}) for name, color in zip(stats, cycle(_COLORS))]
+
+
+class ChartFile(Recorder):
+    """Takes samples ever further apart as a run goes on, so a run may be of any length."""
+
+    def __init__(self, path: Path, plan: Plan) -> None:
+        super().__init__(plan.every)
+        if plan.steps > _LAST_STEP:
+            raise LimitError(f"a chart cannot reach step {quote(plan.steps)}")
+        self._path, self._kind = path, kind_of(path, _KINDS)
+        self._rows: list[dict[str, int | float]] = []
+
+    @contextmanager
+    def open(self, world: World) -> Iterator[None]:
+        yield
+        with atomic_write(self._path) as stream:
+            self._figure(world).savefig(stream, format=self._kind[1:], dpi=130)
+
+    def sample(self, world: World) -> None:
+        self._rows.append(row_of(world))
+        if len(self._rows) > _MOST_POINTS:
+            self._rows = self._rows[::2]
+            self.every *= 2
+
+    def _figure(self, world: World) -> Any:
+        from matplotlib.figure import Figure  # Slow to import, and only needed here.
+
+        charts = charts_of(world)
+        figure = Figure(figsize=(8, 0.6 + 2.7 * len(charts)), layout="constrained")
+        facts = (type(world).__name__, f"seed {world.settings.seed}", world.notice)
+        figure.suptitle(" \N{MIDDLE DOT} ".join(filter(None, facts)), parse_math=False)
+        for axes, chart in zip(
+            figure.subplots(len(charts), squeeze=False).flat, charts, strict=True
+        ):
+            self._draw(axes, chart)
+        return figure
+
+    def _draw(self, axes: Any, chart: Chart) -> None:
+        xs = [float(row[chart.x]) for row in self._rows]
+        marker = "o" if len(xs) <= 40 else ""
+        for name, color in chart.series.items():
+            ys = [float(row[name]) for row in self._rows]
+            axes.plot(
+                xs,
+                ys,
+                color=color,
+                label=name,
+                linewidth=1.2,
+                alpha=0.8,
+                marker=marker,
+                markersize=4,
+            )
+        axes.set_title(chart.title, loc="left", fontsize=11)
+        axes.set_xlabel(chart.x)
+        axes.set_ylim(bottom=min(0, axes.dataLim.y0))
+        axes.locator_params(axis="x", integer=True)
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.grid(alpha=0.25)
+        if len(chart.series) == 1:
+            axes.set_ylabel(*chart.series)
+        else:
+            axes.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))

@@ -1,0 +1,55 @@
+"""All the files that one run is asked for, checked together before it starts."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from gridarium.core.errors import FileError, GridariumError, quote
+from gridarium.core.files import check_writable, kind_of
+from gridarium.core.stills import whole_view
+from gridarium.core.world import World
+from gridarium.output import encoders
+from gridarium.output.animation import AnimationFile
+from gridarium.output.chart import ChartFile
+from gridarium.output.run import Plan, Recorder
+from gridarium.output.table import CsvFile
+
+
+class Outputs:
+    def __init__(
+        self,
+        world: World,
+        plan: Plan,
+        paths: Sequence[Path],
+        plot: Path | None,
+        scale: int | None,
+        fps: int | None,
+    ) -> None:
+        self._world, self._scale = world, scale
+        self._stills: list[Path] = []
+        self.recorders: list[Recorder] = [ChartFile(plot, plan)] if plot else []
+        for path in dict.fromkeys(paths):
+            kind = kind_of(path, [*world.formats, *encoders.KINDS, ".csv"])
+            if kind == ".csv":
+                self.recorders.append(CsvFile(path, plan))
+            elif kind in encoders.KINDS:
+                self.recorders.append(AnimationFile(path, world, plan, scale, fps))
+            else:
+                self._stills.append(path)
+            if kind == ".png":
+                whole_view(world.bounds, scale)
+            check_writable(path)
+        if plot:
+            check_writable(plot)
+            if plot.resolve() in map(Path.resolve, paths):
+                raise FileError(f"{quote(str(plot))} is named as both a picture and a chart")
+
+    def save_stills(self) -> None:
+        """Write the files that show the end of the run. One that fails does not cost the rest."""
+        failures = []
+        for path in self._stills:
+            try:
+                self._world.save(path, scale=self._scale)
+            except GridariumError as error:
+                failures.append(error)
+        if failures:
+            raise failures[0]

@@ -1,0 +1,106 @@
+"""The loop that steps a world and stops wherever a recorder wants to look."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from typing import Self
+
+from gridarium.core import interrupts
+from gridarium.core.errors import LimitError, SettingError, quote, warn
+from gridarium.core.numbers import parse_count
+from gridarium.core.world import SETTLE_CAP, World
+
+
+@dataclass(frozen=True)
+class Plan:
+    """How far to run, and how often to take a sample."""
+
+    steps: int
+    every: int
+    until_settled: bool
+
+    @classmethod
+    def of(cls, world: World, steps: object, every: object, until_settled: bool) -> Self:
+        if not isinstance(world, World):
+            raise SettingError(f"expected a world, such as Life(), got {quote(world)}")
+        if steps is None:
+            steps = SETTLE_CAP if until_settled else world.default_steps
+        return cls(parse_count("steps", steps), parse_count("every", every, 1), until_settled)
+
+
+class Recorder(ABC):
+    """Samples a run: at its start, every `every` steps, and at its end."""
+
+    def __init__(self, every: int) -> None:
+        self.every = every
+
+    @contextmanager
+    def open(self, world: World) -> Iterator[None]:
+        """Surrounds the run. An error inside must leave no file behind."""
+        yield
+
+    @abstractmethod
+    def sample(self, world: World) -> None: ...
+
+
+class LimitedRecorder(Recorder):
+    """A recorder that keeps each sample, and so takes only so many."""
+
+    def __init__(self, plan: Plan, most: int, samples: str) -> None:
+        super().__init__(plan.every)
+        self._room, self._limit = most + 1, f"{most:,} {samples}"  # The start is free.
+        # A run that stops when it settles is usually far shorter than its cap.
+        if plan.steps > most * plan.every and not plan.until_settled:
+            every = quote(-(-plan.steps // most))
+            raise LimitError(
+                f"{quote(plan.steps)} steps would make more than {self._limit}, the limit; "
+                f"keep fewer with --every {every} (in Python, every={every})"
+            )
+
+    def sample(self, world: World) -> None:
+        if self._room > 0:
+            self.keep(world)
+        elif self._room == 0:
+            warn(f"only the first {self._limit} were kept; cover the whole run with --every")
+        self._room -= 1
+
+    @abstractmethod
+    def keep(self, world: World) -> None: ...
+
+
+def run(world: World, plan: Plan, recorders: Sequence[Recorder]) -> None:
+    """After Ctrl-C the recorders finish with what they have, and then it is raised again."""
+    with interrupts.Held(), ExitStack() as stack:
+        for recorder in recorders:
+            stack.enter_context(recorder.open(world))
+        try:
+            _drive(world, plan, recorders)
+        except KeyboardInterrupt:
+            stack.close()
+            raise
+
+
+def _drive(world: World, plan: Plan, recorders: Sequence[Recorder]) -> None:
+    start, end = world.steps, world.steps + plan.steps
+    advance = world.run_until_settled if plan.until_settled else world.step
+    sampled_at: dict[Recorder, int] = {}
+
+    def sample(last: bool) -> None:
+        for recorder in recorders:
+            due = last or (world.steps - start) % recorder.every == 0
+            if due and sampled_at.get(recorder) != world.steps:
+                sampled_at[recorder] = world.steps
+                recorder.sample(world)
+
+    try:
+        while (now := world.steps) < end:
+            sample(last=False)
+            waits = [recorder.every - (now - start) % recorder.every for recorder in recorders]
+            advance(min([end - now, *waits]))
+            if world.steps == now:
+                break
+    except KeyboardInterrupt:
+        sample(last=True)
+        raise
+    sample(last=True)

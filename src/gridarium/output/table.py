@@ -1,0 +1,62 @@
+"""Stats through time, as arrays in memory or as a CSV file."""
+
+import csv
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridarium.core import limits
+from gridarium.core.files import atomic_write
+from gridarium.core.world import World
+from gridarium.output.run import LimitedRecorder, Plan, run
+
+
+def record(
+    world: World, steps: int | None = None, *, every: int = 1, until_settled: bool = False
+) -> dict[str, NDArray[Any]]:
+    """Run the world, and return `step` and each of its stats as an array, from the start on.
+
+    `pandas.DataFrame(record(world, steps=500))` makes a table of it.
+    """
+    plan = Plan.of(world, steps, every, until_settled)
+    columns = _Columns(plan)
+    run(world, plan, [columns])
+    return {name: np.array(values) for name, values in columns.values.items()}
+
+
+def row_of(world: World) -> dict[str, int | float]:
+    return {"step": world.steps} | world.stats()
+
+
+class _Columns(LimitedRecorder):
+    def __init__(self, plan: Plan) -> None:
+        super().__init__(plan, limits.TABLE_ROWS, "rows")
+        self.values: dict[str, list[int | float]] = {}
+
+    def keep(self, world: World) -> None:
+        for name, value in row_of(world).items():
+            self.values.setdefault(name, []).append(value)
+
+
+class CsvFile(LimitedRecorder):
+    def __init__(self, path: Path, plan: Plan) -> None:
+        super().__init__(plan, limits.TABLE_ROWS, "rows")
+        self._path = path
+
+    @contextmanager
+    def open(self, world: World) -> Iterator[None]:
+        with (
+            atomic_write(self._path) as stream,
+            io.TextIOWrapper(stream, "utf-8", newline="") as text,
+        ):
+            self._writer = csv.writer(text, lineterminator="\n")
+            self._writer.writerow(row_of(world))
+            yield
+
+    def keep(self, world: World) -> None:
+        self._writer.writerow(row_of(world).values())
