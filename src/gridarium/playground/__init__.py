@@ -1,0 +1,1 @@
+"""The browser playground: a server that steps and draws worlds, and a page that shows them."""

@@ -1,0 +1,92 @@
+// The live charts of a world's stats.
+
+import { contextOf, fill, find, make, readable, spaced, swatch } from "./dom.js";
+
+/** @import {Chart, Sample} from "./protocol.js" */
+
+const LABEL_HEIGHT = 14;
+const short = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 });
+
+export class Charts {
+  #parent = find("charts", HTMLElement);
+  /** @type {Plot[]} */
+  #plots = [];
+
+  /** @param {Chart[]} charts */
+  show(charts) {
+    fill(this.#parent, charts, () => {
+      this.#plots = charts.map((chart) => new Plot(chart));
+      return this.#plots.map((plot) => plot.element);
+    });
+  }
+
+  /** @param {Sample[]} samples */
+  draw(samples) {
+    if (samples.length) for (const plot of this.#plots) plot.draw(samples);
+  }
+}
+
+class Plot {
+  #canvas = make("canvas", { role: "img" });
+  #chart;
+  #series;
+
+  /** @param {Chart} chart */
+  constructor(chart) {
+    this.#chart = chart;
+    this.#canvas.ariaLabel = `Chart: ${chart.title}`;
+    this.#series = Object.entries(chart.series).map(([name, color]) => {
+      return { name, color, legend: make("span") };
+    });
+    const keys = this.#series.map(({ color, legend }) => make("span", {}, swatch(color), legend));
+    const [title, caption] = [make("h2", {}, chart.title), make("figcaption", {}, ...keys)];
+    this.element = make("figure", {}, title, this.#canvas, caption);
+  }
+
+  /** @param {Sample[]} samples */
+  draw(samples) {
+    const canvas = this.#canvas;
+    const { clientWidth: width, clientHeight: height } = canvas;
+    canvas.width = width * devicePixelRatio;
+    canvas.height = height * devicePixelRatio;
+    const context = contextOf(canvas);
+    context.scale(devicePixelRatio, devicePixelRatio);
+
+    const xs = samples.map((sample) => Number(sample[this.#chart.x]));
+    const lines = this.#series.map(({ name }) => samples.map((sample) => Number(sample[name])));
+    const left = Math.min(...xs);
+    const right = Math.max(left + 1, ...xs);
+    const bottom = Math.min(0, ...lines.flat());
+    const top = Math.max(bottom + 1, ...lines.flat());
+    const floor = height - LABEL_HEIGHT;
+    /** @type {(x: number, y: number) => [number, number]} */
+    const place = (x, y) => [
+      3 + ((x - left) / (right - left)) * (width - 6),
+      floor - ((y - bottom) / (top - bottom)) * (floor - LABEL_HEIGHT),
+    ];
+
+    context.fillStyle = "#8884";
+    for (const y of [LABEL_HEIGHT, floor]) context.fillRect(0, y, width, 1);
+    context.fillStyle = getComputedStyle(canvas).color;
+    context.font = "10px system-ui, sans-serif";
+    context.fillText(short.format(top), 0, 10);
+    context.fillText(readable(left), 0, height - 1);
+    context.textAlign = "right";
+    context.fillText(`${spaced(this.#chart.x)} ${readable(right)}`, width, height - 1);
+
+    const last = samples.length - 1;
+    context.lineWidth = 1.4;
+    context.lineJoin = "round";
+    this.#series.forEach(({ name, color, legend }, index) => {
+      const ys = lines[index];
+      context.strokeStyle = context.fillStyle = color;
+      context.beginPath();
+      for (let i = 0; i <= last; i++) context.lineTo(...place(xs[i], ys[i]));
+      context.stroke();
+      context.beginPath();
+      context.arc(...place(xs[last], ys[last]), 2.5, 0, 2 * Math.PI);
+      context.fill();
+      legend.textContent = `${spaced(name)} ${readable(ys[last])}`;
+    });
+  }
+}

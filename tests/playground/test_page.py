@@ -1,0 +1,134 @@
+import pytest
+from playwright.sync_api import expect
+
+import gridarium as ga
+from gridarium.life.render import ALIVE, NEWBORN
+from tests.helpers import Rain
+from tests.playground.browsing import button, drag, enter, eventually, pause, pixels, readout
+
+
+def assert_paused(page):
+    expect(button(page, "Play")).to_be_visible()
+    page.wait_for_timeout(200)
+    generation = readout(page, "generation")
+    page.wait_for_timeout(300)
+    assert readout(page, "generation") == generation
+
+
+def assert_running(page):
+    generation = readout(page, "generation")
+    eventually(lambda: readout(page, "generation") > generation + 2)
+
+
+def test_it_opens_on_the_classic_game_running_with_red_cells(visit):
+    page = visit()
+    for setting, value in {"size": "200x150", "density": "0.1", "edges": "wrap"}.items():
+        expect(page.get_by_label(setting, exact=True)).to_have_value(value)
+    assert_running(page)
+    eventually(lambda: pixels(page, NEWBORN)["count"] > 100)
+    expect(page.locator("#charts figcaption").first).to_contain_text("population")
+
+
+def test_space_and_a_click_pause_and_resume(visit):
+    page = visit()
+    for toggle in (lambda: page.keyboard.press("Space"), lambda: page.click("#stage")):
+        toggle()
+        assert_paused(page)
+        toggle()
+        assert_running(page)
+
+
+def test_space_does_not_also_press_the_button_that_was_clicked_last(visit):
+    page = visit()
+    button(page, "Random").click()
+    seed = page.get_by_label("seed")
+    page.wait_for_timeout(300)
+    before = seed.input_value()
+    page.keyboard.press("Space")
+    assert_paused(page)
+    assert seed.input_value() == before
+
+
+def test_r_refills_at_random_and_step_takes_one_generation(visit):
+    page = visit(ga.Life("pulsar", size=(200, 150), seed=1))
+    pause(page)
+    page.keyboard.press("r")
+    seed = page.get_by_label("seed")
+    expect(seed).not_to_have_value("1")
+    button(page, "Step").click()
+    expect(page.locator("#readout-generation")).to_have_text("1")
+    same = ga.Life(seed=seed.input_value())
+    same.step()
+    assert readout(page, "population") == same.stats()["population"]
+
+
+def test_dragging_pans_and_the_wheel_zooms_and_neither_pauses(visit):
+    page = visit(ga.Life.parse("2o$2o!", size=60))
+    eventually(lambda: pixels(page, ALIVE)["count"] > 0)
+    block = pixels(page, ALIVE)
+    drag(page, (400, 400), (470, 360))
+    moved = block | {"x": block["x"] + 70, "y": block["y"] - 40}
+    eventually(lambda: pixels(page, ALIVE) == moved)
+    page.mouse.wheel(0, -300)
+    eventually(lambda: pixels(page, ALIVE)["count"] > 2 * block["count"])
+    assert_running(page)
+    page.keyboard.press("f")
+    eventually(lambda: pixels(page, ALIVE) == block)
+
+
+def test_the_draw_tool_edits_cells_in_unbroken_lines(visit):
+    page = visit(ga.Life(size=60, density=0))
+    pause(page)
+    button(page, "Draw").click()
+    page.click("#stage")
+    expect(page.locator("#readout-population")).to_have_text("1")
+    expect(page.locator("#pointed")).to_contain_text("alive: yes")
+    cell = round(pixels(page, ALIVE)["count"] ** 0.5)
+    drag(page, (300, 200), (300 + 20 * cell, 200))
+    expect(page.locator("#readout-population")).to_have_text("22")
+    assert_paused(page)
+    button(page, "Clear").click()
+    expect(page.locator("#readout-population")).to_have_text("0")
+
+
+def test_at_full_speed_it_soon_says_when_it_settled(visit):
+    page = visit(ga.Life(seed=2))
+    page.get_by_label("Speed").press("End")
+    expect(page.locator("#notice")).to_have_text("settled at generation 4,181, period 2")
+    assert_running(page)
+
+
+@pytest.mark.parametrize("text", ["<img src=x> r", "B9"])
+def test_a_bad_setting_shows_its_message_as_text_and_the_run_goes_on(visit, text):
+    page = visit(ga.Life(seed=1))
+    page.get_by_label("rule").clear()
+    page.get_by_label("rule").press_sequentially(text)
+    page.keyboard.press("Enter")
+    expect(page.locator(".error:visible")).to_contain_text(f"rule '{text}'")
+    expect(page.get_by_label("seed")).to_have_value("1")
+    assert_running(page)
+    enter(page, "rule", "highlife")
+    expect(page.get_by_label("rule")).to_have_value("B36/S23")
+    expect(page.locator(".error:visible")).to_have_count(0)
+
+
+def test_a_preset_loads_and_the_camera_follows_it_over_the_open_plane(visit):
+    page = visit()
+    button(page, "glider").click()
+    expect(page.locator("#readout-population")).to_have_text("5")
+    page.get_by_label("Speed").fill("8")
+    eventually(lambda: readout(page, "generation") > 600)
+    pause(page)
+    eventually(lambda: pixels(page, ALIVE)["count"] > 0)
+
+
+def test_a_users_world_gets_a_tab_with_controls_and_each_tab_keeps_its_state(visit):
+    page = visit(Rain(size=(30, 20), chance=0))
+    enter(page, "chance", "1")
+    expect(page.locator("#charts figcaption")).to_have_text("filled 600")
+    pause(page)
+    button(page, "life").click()
+    expect(page.get_by_label("density", exact=True)).to_be_visible()
+    button(page, "rain").click()
+    expect(button(page, "Play")).to_be_visible()
+    eventually(lambda: pixels(page, Rain.colors[1])["count"] > 100_000)
