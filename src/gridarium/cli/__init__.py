@@ -1,0 +1,1 @@
+"""The `gridarium` command. Nothing here imports Numba until a world is run."""

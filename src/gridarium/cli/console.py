@@ -1,0 +1,84 @@
+"""What the command prints: results on standard output, all else on standard error."""
+
+import json
+import logging
+import sys
+import warnings
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from gridarium.core.errors import GridariumWarning
+
+_PROGRESS_DELAY = 0.3  # seconds
+
+
+def say(message: object) -> None:
+    print(f"gridarium: {message}", file=sys.stderr, flush=True)
+
+
+def print_summary(summary: Mapping[str, Any], as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(summary), flush=True)
+        return
+    width = max(map(len, summary))
+    lines = (f"{key:<{width}}  {_readable(key, value)}" for key, value in summary.items())
+    print("\n".join(lines), flush=True)
+
+
+def _readable(key: str, value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int | float) and key != "seed":  # A seed is for pasting back.
+        return f"{round(value, 4):,}"
+    return str(value)
+
+
+class _SayOnce(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__()
+        self._said: set[str] = set()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if (message := record.getMessage()) not in self._said:
+            self._said.add(message)
+            say(message)
+
+
+@contextmanager
+def library_notes() -> Iterator[None]:
+    """Show the library's warnings and log messages as plain lines."""
+    log, handler = logging.getLogger("gridarium"), _SayOnce()
+    log.setLevel(logging.INFO)
+    log.addHandler(handler)
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("always", category=GridariumWarning)
+            warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
+            yield
+    finally:
+        log.removeHandler(handler)
+
+
+@contextmanager
+def progress_bar(total: int, done: Callable[[], int]) -> Iterator[None]:
+    """On a terminal, a bar that asks `done()` as it is redrawn, and so costs the run nothing."""
+    if not sys.stderr.isatty():
+        yield
+        return
+
+    from rich import progress
+    from rich.console import Console, RenderableType
+
+    class Polling(progress.Progress):
+        def get_renderables(self) -> Iterator[RenderableType]:
+            for task in self.tasks:
+                steps = done()
+                self.update(task.id, completed=steps / max(total, 1), description=f"step {steps:,}")
+                if (task.elapsed or 0) > _PROGRESS_DELAY:
+                    yield from super().get_renderables()
+
+    columns = Polling.get_default_columns()
+    with Polling(*columns, console=Console(stderr=True), transient=True) as bar:
+        bar.add_task("", total=1)
+        yield

@@ -1,0 +1,120 @@
+"""Flags: those that every run takes, and those made from a world's settings.
+
+Values arrive as text and are checked by the library, so an error reads the same here as in Python.
+"""
+
+from dataclasses import dataclass
+from inspect import Parameter, signature
+from typing import Annotated, Any
+
+import typer
+
+from gridarium.core.settings import Settings, Spec, specs
+
+_METAVARS = {"int": "N", "float": "X", "size": "WxH", "file": "FILE", "text": "TEXT"}
+
+
+def _option(panel: str, metavar: str | None, help: str, *names: str) -> Any:
+    return typer.Option(
+        *names, metavar=metavar or " ", help=help, rich_help_panel=panel, show_default=False
+    )
+
+
+@dataclass(frozen=True)
+class RunFlags:
+    steps: Annotated[
+        str | None,
+        _option(
+            "Run",
+            "N",
+            "Take this many more steps: 1000, 1e6 or 2^40. If left out, a built-in start runs "
+            "for its own length, and a file is only converted.",
+        ),
+    ] = None
+    until_settled: Annotated[
+        bool,
+        _option(
+            "Run",
+            None,
+            "Stop once nothing new can happen. --steps is then the cap, 100,000 if left out.",
+            "--until-settled",
+        ),
+    ] = False
+    threads: Annotated[
+        str | None, _option("Run", "N", "Threads to use. If left out, as many as pay.")
+    ] = None
+    play: Annotated[
+        bool, _option("Run", None, "Open this set-up in the playground instead.", "--play")
+    ] = False
+    output: Annotated[
+        list[str] | None,
+        _option(
+            "Output",
+            "FILE",
+            "Write a file; may be repeated. .png the last picture, .gif .mp4 .webm the run, "
+            ".csv its stats, .npy the cells, .npz a snapshot, or a format of the world's own.",
+            "--output",
+            "-o",
+        ),
+    ] = None
+    plot: Annotated[
+        str | None, _option("Output", "FILE", "Write a chart of the stats: .png, .svg or .pdf.")
+    ] = None
+    every: Annotated[
+        str | None, _option("Output", "N", "Keep every Nth step in tables and animations.")
+    ] = None
+    scale: Annotated[
+        str | None, _option("Output", "N", "Pixels per cell in pictures and animations.")
+    ] = None
+    fps: Annotated[str | None, _option("Output", "N", "Frames a second in animations.")] = None
+    json: Annotated[
+        bool, _option("Output", None, "Print the summary as one JSON object.", "--json")
+    ] = False
+
+
+RUN_PARAMETERS = [
+    parameter.replace(kind=Parameter.KEYWORD_ONLY)
+    for parameter in signature(RunFlags).parameters.values()
+]
+
+
+def argument(name: str, help: str, default: Any = Parameter.empty) -> Parameter:
+    info = typer.Argument(metavar=name.upper(), help=help, show_default=False)
+    annotation = Annotated[str | None, info]
+    return Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
+
+
+def parameters_for(model: type[Settings]) -> list[Parameter]:
+    """Every flag defaults to None, which leaves the choice to the preset or the setting."""
+    return [
+        argument(spec.name, _help(spec), None) if spec.name == model.argument else _flag(spec)
+        for spec in specs(model).values()
+    ]
+
+
+def _flag(spec: Spec) -> Parameter:
+    word = spec.name.replace("_", "-")
+    names = [f"--{word}", f"-{word}"] if len(word) == 1 else [f"--{word}"]
+    annotation: Any
+    if spec.kind == "bool":
+        info = _option("Settings", None, _help(spec), f"--{word}/--no-{word}")
+        annotation = Annotated[bool | None, info]
+    else:
+        metavar = "|".join(spec.choices) or _METAVARS[spec.kind]
+        annotation = Annotated[str | None, _option("Settings", metavar, _help(spec), *names)]
+    return Parameter(spec.name, Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+
+
+def _help(spec: Spec) -> str:
+    notes = [spec.help]
+    if spec.kind == "file":
+        notes.append("Use - for standard input.")
+    if spec.default is not None:
+        notes.append(f"Default: {_as_typed(spec.default)}.")
+    return " ".join(notes)
+
+
+def _as_typed(value: object) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return "x".join(map(str, value)) if isinstance(value, tuple) else str(value)

@@ -1,0 +1,121 @@
+"""The commands, and what each kind of ending does to the exit code."""
+
+import gc
+import os
+import sys
+from collections.abc import Callable, Sequence
+from inspect import Parameter, Signature
+from typing import Annotated, Any
+
+import typer
+
+from gridarium import catalog
+from gridarium.cli import console
+from gridarium.cli.flags import RUN_PARAMETERS, RunFlags, argument, parameters_for
+from gridarium.core.errors import GridariumError
+
+_BAD_INPUT = 2
+
+app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+@app.callback(invoke_without_command=True)
+def _start(
+    context: typer.Context,
+    version: Annotated[
+        bool, typer.Option("--version", metavar=" ", help="Print the version and exit.")
+    ] = False,
+) -> None:
+    """Grid worlds to run, record and play with. With no command, open the playground."""
+    if version:
+        from importlib import metadata
+
+        print(f"gridarium {metadata.version('gridarium')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        _play()
+
+
+@app.command("play")
+def _play(
+    port: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="The port to serve on. If left out, 8765 or any free one."),
+    ] = None,
+    browser: Annotated[bool, typer.Option(metavar=" ", help="Open it in the web browser.")] = True,
+) -> None:
+    """Open the playground, which only this computer can reach."""
+    from gridarium.cli.job import serve
+
+    serve(None, port, browser)
+
+
+def _add_run_command(
+    name: str, help: str, own: list[Parameter], action: Callable[[dict[str, Any], RunFlags], None]
+) -> None:
+    """Add a command that takes the parameters in `own` and the flags that all runs share."""
+
+    def command(**values: Any) -> None:
+        own_values = {parameter.name: values.pop(parameter.name) for parameter in own}
+        action(own_values, RunFlags(**values))
+
+    command.__signature__ = Signature([*own, *RUN_PARAMETERS])  # type: ignore[attr-defined]
+    command.__annotations__ = {each.name: each.annotation for each in (*own, *RUN_PARAMETERS)}
+    app.command(name, help=help)(command)
+
+
+def _add_world(name: str) -> None:
+    def action(settings: dict[str, Any], flags: RunFlags) -> None:
+        from gridarium.cli.job import build_world, do_job
+
+        do_job(build_world(name, settings), flags)
+
+    model = catalog.settings_class(name)
+    _add_run_command(name, model.__doc__ or "", parameters_for(model), action)
+
+
+def _resume(values: dict[str, Any], flags: RunFlags) -> None:
+    from gridarium.cli.job import do_job
+
+    do_job(catalog.load(values["snapshot"]), flags, usual_steps=0)
+
+
+for _name in catalog.WORLDS:
+    _add_world(_name)
+_add_run_command(
+    "resume",
+    "Carry on from a snapshot, exactly as the unbroken run would have.",
+    [argument("snapshot", "A file saved with -o NAME.npz.")],
+    _resume,
+)
+
+
+def exit_code(arguments: Sequence[str] | None = None) -> int:
+    """Run a command. Typer turns Ctrl-C into 130."""
+    try:
+        with console.library_notes():
+            return int(app(arguments, prog_name="gridarium", standalone_mode=False) or 0)
+    except typer.TyperException as error:
+        context = getattr(error, "ctx", None)
+        command = context.command_path if context else "gridarium"
+        console.say(f"error: {error.format_message().rstrip('.')}; see '{command} --help'")
+    except GridariumError as error:
+        console.say(f"error: {error}")
+    except MemoryError:
+        console.say("error: this computer has too little memory for that; try a smaller size")
+    return _BAD_INPUT
+
+
+def main() -> None:
+    # Nothing here does linear algebra, and NumPy starts sooner without a pool of threads for it.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Importing Numba makes a great many objects that live to the end. Searching them for garbage,
+    # again and again and once more on the way out, takes a quarter of a short run.
+    gc.set_threshold(200_000)
+    code = exit_code()
+    gc.freeze()
+    sys.exit(code)
