@@ -1,0 +1,1 @@
+"""Each world beside its peers, in one run: `python -m benchmarks [NAME ...]`."""

@@ -1,0 +1,24 @@
+import os
+import platform
+import sys
+import tempfile
+from contextlib import chdir
+from importlib import import_module, metadata
+
+from gridarium.catalog import WORLDS
+
+
+def main() -> None:
+    print(
+        f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}, "
+        f"Numba {metadata.version('numba')}"
+    )
+    for name in sys.argv[1:] or WORLDS:
+        benchmark = import_module(f"benchmarks.{name}")
+        print(f"\n## {name}\n\n| Measure | Result | Target |\n|---|---|---|")
+        with tempfile.TemporaryDirectory() as folder, chdir(folder):
+            for row in benchmark.rows():
+                print("| " + " | ".join(row) + " |", flush=True)
+
+
+main()

@@ -1,0 +1,66 @@
+"""Life beside bgolly, from the `golly` package."""
+
+import re
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+
+import gridarium as ga
+from benchmarks.measure import (
+    Row,
+    medians,
+    peak_megabytes,
+    process_seconds,
+    start_up,
+    stepping,
+    two_threads,
+)
+
+SIDE, GENERATIONS = 2048, 1000
+OTHER_RULES = ["B36/S23", "B3678/S34678", "B1357/S1357", "B1468/S02358", "B0257/S1346"]
+
+
+def soup(side: int, **settings: object) -> ga.World:
+    return ga.Life(size=side, density=0.5, seed=1, **{"threads": 1, **settings})
+
+
+def quicklife_seconds() -> float:
+    """Between bgolly's own timestamps, so loading is left out. Its torus is far slower still."""
+    command = ["bgolly", "-b", "-q", "-m", str(GENERATIONS), "-i", str(GENERATIONS), "soup.rle"]
+    output = subprocess.check_output(command, text=True, stderr=subprocess.STDOUT)
+    began, ended = re.findall(r"^(\d[\d.e-]*) [\d,]+$", output, re.MULTILINE)
+    return float(ended) - float(began)
+
+
+def against_quicklife() -> Iterator[Row]:
+    if not shutil.which("bgolly"):
+        yield "Against QuickLife", "skipped: install the `golly` package", ""
+        return
+    soup(SIDE, edges="open").save("soup.rle")
+    ours, theirs = medians(stepping(soup(SIDE), GENERATIONS), quicklife_seconds, rounds=11)
+    rate = SIDE**2 * GENERATIONS / ours / 1e9
+    yield "2048 x 2048 for 1,000 generations", f"{ours:.3f} s, {rate:.0f} billion cells/s", ""
+    yield "QuickLife on the same soup", f"{theirs:.3f} s; we are {theirs / ours:.1f}x", "7x"
+
+    job = ["life", "soup.rle", "--size", str(SIDE), "--steps", str(GENERATIONS), "--threads", "1"]
+    ours, theirs = medians(
+        lambda: process_seconds([sys.executable, "-m", "gridarium", *job]),
+        lambda: process_seconds(["bgolly", "-q", "-q", "-m", "1000", "-i", "1000", "soup.rle"]),
+    )
+    yield "The same as whole processes, from RLE", f"{ours:.2f} s; bgolly {theirs:.2f} s", ""
+
+
+def rows() -> Iterator[Row]:
+    yield from against_quicklife()
+
+    rules = ["B3/S23", *OTHER_RULES]
+    conway, *others = medians(*(stepping(soup(SIDE, rule=rule), GENERATIONS) for rule in rules))
+    slowest, rule = max(zip(others, OTHER_RULES, strict=True))
+    yield f"Slowest of five other rules ({rule})", f"{slowest / conway:.2f}x the time", "1.25x"
+
+    yield two_threads("8192 x 8192", soup(8192), 200, "1.6x")
+
+    program = "import gridarium as ga; w = ga.Life(size=32768, density=0.5); w.step(40); w.stats()"
+    yield "32768 x 32768, peak memory with the fill", f"{peak_megabytes(program):.0f} MB", "600 MB"
+    yield from start_up("life --steps 1", cold_target="10 s", warm_target="about 1 s")

@@ -1,0 +1,75 @@
+"""Timing that is fair on a noisy machine."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+import gridarium as ga
+
+Row = tuple[str, str, str]
+"""What was measured, the result, and the target."""
+
+
+def medians(*contestants: Callable[[], float], rounds: int = 7) -> list[float]:
+    """The median of each one's results. They take turns, so that a slow spell hits them alike."""
+    results = [[contestant() for contestant in contestants] for _ in range(rounds)]
+    return [statistics.median(column) for column in zip(*results, strict=True)]
+
+
+def seconds(job: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    job()
+    return time.perf_counter() - began
+
+
+def stepping(world: ga.World, steps: int) -> Callable[[], float]:
+    """A contestant that times a fresh copy of the world, with compiling left out."""
+    world.copy().step(2)
+
+    def contestant() -> float:
+        twin = world.copy()
+        return seconds(lambda: twin.step(steps))
+
+    return contestant
+
+
+def two_threads(what: str, world: ga.World, steps: int, target: str) -> Row:
+    """With a control, because a virtual machine's two cores are at times halves of a single one."""
+    world.threads = 2
+    shared = stepping(world.copy(), steps)
+    world.threads = 1
+    alone = stepping(world, steps)
+
+    def two_apart() -> float:
+        with ThreadPoolExecutor(2) as pool:
+            return max(pool.map(lambda _: alone(), range(2))) / 2
+
+    one, two, ideal = medians(alone, shared, two_apart, rounds=11)
+    result = f"{one / two:.2f}x (two separate worlds: {one / ideal:.2f}x)"
+    return f"{what}, two threads against one", result, target
+
+
+def process_seconds(command: Sequence[str], **environment: str) -> float:
+    options = {"env": os.environ | environment, "check": True, "capture_output": True}
+    return seconds(lambda: subprocess.run(command, **options))
+
+
+def peak_megabytes(program: str) -> float:
+    """The most memory that a fresh Python process held while it ran `program`. Needs Linux."""
+    report = "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
+    output = subprocess.check_output([sys.executable, "-c", f"{program}\n{report}"])
+    return int(output) * 1024 / 1e6
+
+
+def start_up(arguments: str, cold_target: str, warm_target: str = "") -> Iterator[Row]:
+    command = [sys.executable, "-m", "gridarium", *arguments.split()]
+    with tempfile.TemporaryDirectory() as cache:
+        cold = process_seconds(command, NUMBA_CACHE_DIR=cache)
+        (warm,) = medians(lambda: process_seconds(command, NUMBA_CACHE_DIR=cache))
+    yield f"`gridarium {arguments}`, the first time", f"{cold:.1f} s", cold_target
+    yield "The same, later", f"{warm:.2f} s", warm_target
