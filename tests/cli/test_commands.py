@@ -2,6 +2,7 @@ import csv
 import json
 import os
 import select
+import shlex
 import signal
 import subprocess
 import sys
@@ -99,6 +100,27 @@ def test_until_settled_reports_the_cycle_or_says_that_it_hit_the_cap(summary, gr
     assert "not settled after 99 steps" in errors
 
 
+def test_a_run_that_outgrows_a_limit_keeps_what_it_has(gridarium, monkeypatch):
+    monkeypatch.setattr("gridarium.core.limits.LIFE_PLANE_CELLS", 200**2)
+    code, output, errors = gridarium("life gosper-gun --steps 9999 -o a.csv -o a.npz --json")
+    assert (code, "open plane holds" in errors) == (2, True)
+    assert 0 < json.loads(output)["step"] == ga.load("a.npz").steps == len(rows("a.csv")) - 1
+
+
+def test_a_huge_run_is_quick_even_when_it_is_sampled(summary):
+    assert summary("life --seed 2 --steps 2^40 --plot a.png")["settled_at"] == 4181
+    assert summary("life glider --size 8 --steps 2^34 --every 2^20 -o a.csv")["period"] == 32
+
+
+@posix_only
+@pytest.mark.parametrize(("redirection", "code"), [("- <&-", 2), ("--steps 1 | true", 0)])
+def test_closed_streams_give_no_traceback(redirection, code):
+    line = f"{shlex.join(COMMAND)} life {redirection}"
+    done = subprocess.run(line, shell=True, capture_output=True, text=True)
+    assert done.returncode == code
+    assert all(line.startswith("gridarium: ") for line in done.stderr.splitlines())
+
+
 def test_big_integers_stay_exact(summary):
     assert summary("life glider --size 8 --steps 3^50")["step"] == 3**50
 
@@ -162,13 +184,14 @@ def test_only_the_first_run_says_that_it_is_compiling():
 
 
 @posix_only
-def test_ctrl_c_exits_130_with_every_file_written_as_far_as_it_got():
+@pytest.mark.parametrize(("name", "code"), [("SIGINT", 130), ("SIGTERM", 143)])
+def test_a_run_that_is_stopped_writes_every_file_as_far_as_it_got(name, code):
     flags = "life --size 512 --steps 1e6 --every 50 --json -o a.csv -o a.gif -o a.npz --plot a.svg"
     with subprocess.Popen([*COMMAND, *flags.split()], stdout=subprocess.PIPE) as process:
         wait_for(lambda: any(size_of(path) > 100_000 for path in Path().glob(".*.part")))
-        process.send_signal(signal.SIGINT)
+        process.send_signal(getattr(signal, name))
         result = json.loads(process.stdout.read())
-    assert process.returncode == 130
+    assert process.returncode == code
     assert files_here() == ["a.csv", "a.gif", "a.npz", "a.svg"]
     assert 0 < result["step"] == int(rows("a.csv")[-1]["step"]) < 10**6
     with Image.open("a.gif") as image:

@@ -52,6 +52,9 @@ def test_a_glider_as_people_save_it_is_read_or_refused_by_name(path):
         "Try this! x = 3, y = 3, rule = High Life\nbo$2bo$3o!",
         "```rle\nx = 3, y = 3, rule = 23/36\nbo$2bo\u200b$3o!\n```",
         "#C x = 9, y = 9, rule = B2/S!\nx = 3, y = 3, rule = B36/S23  # fine\nbo$2bo$3o!",
+        "x = 3, y = 3,\nrule = B36/S23\nbo$2bo$3o!",
+        "#R 23/36\nx = 3, y = 3\nbo$2bo$3o!",
+        "#rB36/S23\nx = 3, y = 3\nbo$2bo$3o!",
         "#r B36/S23\n[code]bo$2bo$3o![/code]",
         "x = 3, y = 3, rule = B36/S23\nbob$2bo9b$3o4$!",
     ],
@@ -71,9 +74,13 @@ def test_pasted_text_keeps_its_cells_and_its_rule(text):
         (HEADER + "bo$0b2o$3o!", "a run of 0"),
         (HEADER + ".A$2.B$3A!", "third state"),
         (HEADER + "bo$2bC$3o!", "third state"),
-        ("x = 3, y = 3\nrule = B36/S23\nbo$2bo$3o!", "line 2"),
-        ("rule = B36/S23, x = 3, y = 3\nbo$2bo$3o!", "line 1.*after the"),
-        ("bo$2bo$\n" + HEADER + "3o!", "line 1.*after the"),
+        ("x = 3, y = 3, rule = B3/S23 5\no$o!", "space between digits"),
+        (HEADER + "bo$2bo$\n...\n3o!", "line 3"),
+        (".o.\n..o\nooo!", "plaintext"),
+        ("1 x = 3, y = 3\n2 bo$2bo$\n3 3o!", "line numbers"),
+        ("#N Glider x = 3, y = 3 bo$2bo$3o!", "inside a # comment"),
+        ("rule = B36/S23, x = 3, y = 3\nbo$2bo$3o!", "line 1.*after"),
+        ("bo$2bo$\n" + HEADER + "3o!", "line 1.*after"),
         ("#CXRLE Pos=1.5,2\n" + HEADER + "3o!", "line 1"),
         ("x = 3, y = 3, rule = WireWorld\n.A$2.C!", "WireWorld"),
         ("x = 3, y = 3, rule = LifeHistory\n.A$2.F!", "'F' is a third state"),
@@ -106,9 +113,20 @@ def test_life_history_is_read_as_life_with_its_odd_states_alive():
     assert_array_equal(life.cells, GLIDER)
 
 
-def test_a_second_pattern_is_mentioned():
+@pytest.mark.parametrize("header", [HEADER, ""])
+def test_a_second_pattern_is_mentioned(header):
     with pytest.warns(ga.GridariumWarning, match="more than one pattern"):
-        assert ga.Life.parse(f"{HEADER}bo$2bo$3o!\n{HEADER}3o!").stats()["population"] == 5
+        assert ga.Life.parse(f"{header}bo$2bo$3o!\n{header}3o$o!").stats()["population"] == 5
+
+
+def test_an_empty_plane_round_trips_and_a_picture_is_named():
+    life = ga.Life("diehard")
+    life.step(130)
+    for name in ("empty.npy", "empty.rle", "empty.png"):
+        life.save(name)
+    assert ga.Life("empty.npy").stats() == ga.Life("empty.rle").stats() == {"population": 0}
+    with pytest.raises(ga.GridariumError, match="a picture"):
+        ga.Life("empty.png")
 
 
 def test_damaged_and_exploding_gzip_files_are_refused(monkeypatch):

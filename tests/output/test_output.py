@@ -104,9 +104,12 @@ def test_a_run_that_fails_leaves_no_file():
 
 def test_a_chart_of_a_long_run_keeps_few_evenly_spaced_points(tmp_path, monkeypatch):
     monkeypatch.setattr(chart, "_MOST_POINTS", 100)
-    life = ga.Life(size=30, seed=1)
-    plan = Plan.of(life, 10_000, 1, until_settled=False)
+    life = ga.Life(seed=2)
+    plan = Plan.of(life, 10_000, 1, until_settled=True)
     recorder = chart.ChartFile(tmp_path / "chart.svg", plan)
     run(life, plan, [recorder])
-    assert [row["step"] for row in recorder._rows] == [*range(0, 10_000, 128), 10_000]
+    steps = [row["step"] for row in recorder._rows]
+    assert 50 <= len(steps) <= 102
+    assert (steps[0], steps[-1]) == (0, life.steps)
+    assert np.diff(steps).max() == recorder.every > 1
     assert "Births and deaths" in (tmp_path / "chart.svg").read_text()

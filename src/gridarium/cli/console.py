@@ -1,29 +1,33 @@
 """What the command prints: results on standard output, all else on standard error."""
 
+import io
 import json
 import logging
 import sys
 import warnings
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
-from gridarium.core.errors import GridariumWarning
+from gridarium.core.errors import FileError, GridariumWarning
 
 _PROGRESS_DELAY = 0.3  # seconds
 
 
 def say(message: object) -> None:
-    print(f"gridarium: {message}", file=sys.stderr, flush=True)
+    with suppress(OSError):  # A terminal that has closed must not stop the files being written.
+        print(f"gridarium: {message}", file=sys.stderr, flush=True)
 
 
 def print_summary(summary: Mapping[str, Any], as_json: bool) -> None:
-    if as_json:
-        print(json.dumps(summary), flush=True)
-        return
     width = max(map(len, summary))
     lines = (f"{key:<{width}}  {_readable(key, value)}" for key, value in summary.items())
-    print("\n".join(lines), flush=True)
+    try:
+        print(json.dumps(summary) if as_json else "\n".join(lines), flush=True)
+    except OSError as error:
+        sys.stdout = io.StringIO()  # Or Python would try again, and complain, on the way out.
+        if not isinstance(error, BrokenPipeError):
+            raise FileError(f"cannot print the summary: {error.strerror}") from None
 
 
 def _readable(key: str, value: object) -> str:
@@ -79,6 +83,11 @@ def progress_bar(total: int, done: Callable[[], int]) -> Iterator[None]:
                     yield from super().get_renderables()
 
     columns = Polling.get_default_columns()
-    with Polling(*columns, console=Console(stderr=True), transient=True) as bar:
-        bar.add_task("", total=1)
+    bar = Polling(*columns, console=Console(stderr=True), transient=True)
+    bar.add_task("", total=1)
+    bar.start()
+    try:
         yield
+    finally:
+        with suppress(OSError):
+            bar.stop()

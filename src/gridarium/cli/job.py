@@ -1,6 +1,5 @@
 """One run of one world, from the flags to the last file."""
 
-import sys
 from typing import Any
 
 from gridarium import catalog
@@ -8,13 +7,13 @@ from gridarium.cli import console
 from gridarium.cli.flags import RunFlags
 from gridarium.core import interrupts
 from gridarium.core.errors import SettingError
-from gridarium.core.files import as_path, read_stream
+from gridarium.core.files import as_path, read_stream, reporting
 from gridarium.core.numbers import parse_count
 from gridarium.core.settings import specs
 from gridarium.core.source import Source
 from gridarium.core.world import World
 from gridarium.output.files import Outputs
-from gridarium.output.run import Plan, run
+from gridarium.output.run import CUT_SHORT, Plan, run
 
 _OK_WITH_PLAY = ("play", "threads")
 
@@ -22,7 +21,8 @@ _OK_WITH_PLAY = ("play", "threads")
 def build_world(name: str, settings: dict[str, Any]) -> World:
     for spec in specs(catalog.settings_class(name)).values():
         if spec.kind == "file" and settings[spec.name] == "-":
-            content = read_stream(sys.stdin.buffer, "standard input")
+            with reporting("read", "standard input"), open(0, "rb", closefd=False) as stream:
+                content = read_stream(stream, "standard input")
             settings[spec.name] = Source("standard input", content)
     return catalog.world_class(name)(**settings)
 
@@ -46,8 +46,8 @@ def do_job(world: World, flags: RunFlags, usual_steps: int | None = None) -> Non
         try:
             with console.progress_bar(plan.steps, lambda: world.steps - start):
                 run(world, plan, outputs.recorders)
-        except KeyboardInterrupt:
-            console.say(f"interrupted at step {world.steps:,}")
+        except CUT_SHORT:
+            console.say(f"stopped at step {world.steps:,}")
             _finish(world, outputs, flags)
             raise
         if plan.until_settled and not world.settled:

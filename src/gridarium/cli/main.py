@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 from collections.abc import Callable, Sequence
 from inspect import Parameter, Signature
@@ -12,6 +13,7 @@ import typer
 from gridarium import catalog
 from gridarium.cli import console
 from gridarium.cli.flags import RUN_PARAMETERS, RunFlags, argument, parameters_for
+from gridarium.core import interrupts
 from gridarium.core.errors import GridariumError
 
 _BAD_INPUT = 2
@@ -116,6 +118,23 @@ def main() -> None:
     # Importing Numba makes a great many objects that live to the end. Searching them for garbage,
     # again and again and once more on the way out, takes a quarter of a short run.
     gc.set_threshold(200_000)
+    received = _stop_gently_on("SIGTERM", "SIGHUP")
     code = exit_code()
     gc.freeze()
-    sys.exit(code)
+    sys.exit(128 + received[0] if received else code)
+
+
+def _stop_gently_on(*names: str) -> list[int]:
+    """Treat these signals as Ctrl-C, and note them in the list that is returned."""
+    received: list[int] = []
+
+    def stop(number: int, _: object) -> None:
+        received.append(number)
+        if len(received) == 1:  # `timeout` and a closing terminal each send theirs twice.
+            interrupts.interrupt()
+
+    for name in names:
+        number = getattr(signal, name, None)
+        if number and signal.getsignal(number) is signal.SIG_DFL:
+            signal.signal(number, stop)
+    return received

@@ -16,20 +16,17 @@ class Held:
     _pending = False
 
     def __enter__(self) -> None:
-        self._outermost = (
-            not Held._active
-            and _on_main_thread()
-            and signal.getsignal(signal.SIGINT) is signal.default_int_handler
-        )
+        self._outermost = not Held._active and _on_main_thread()
         if self._outermost:
-            signal.signal(signal.SIGINT, _note)
             Held._active = True
+            if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+                signal.signal(signal.SIGINT, interrupt)
 
     def __exit__(self, error_type: object, *_: object) -> None:
         if self._outermost:
-            Held._active = False
-            signal.signal(signal.SIGINT, signal.default_int_handler)
-            pending, Held._pending = Held._pending, False
+            pending, Held._pending, Held._active = Held._pending, False, False
+            if signal.getsignal(signal.SIGINT) is interrupt:
+                signal.signal(signal.SIGINT, signal.default_int_handler)
             if pending and error_type is None:
                 raise KeyboardInterrupt
 
@@ -40,8 +37,9 @@ def checkpoint() -> None:
         raise KeyboardInterrupt
 
 
-def _note(*_: object) -> None:
-    if Held._pending:
+def interrupt(*_: object) -> None:
+    """A signal handler that acts as Ctrl-C does."""
+    if Held._pending or not Held._active:
         raise KeyboardInterrupt
     Held._pending = True
 

@@ -82,7 +82,9 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
 
     def on_start(self, compilation: Any) -> None:
         if compilation.data["dispatcher"] in _kernels:
-            _log.info("compiling the fast code; this takes a few seconds and happens only once")
+            _log.info(
+                "compiling code that has not run here before; it is kept, so next time is quick"
+            )
 
     def on_end(self, compilation: Any) -> None:
         pass

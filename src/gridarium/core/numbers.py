@@ -21,7 +21,7 @@ def parse_count(name: str, value: object, low: int = 0, high: int | None = None)
     if count is not None and count.bit_length() > limits.COUNT_BITS:
         raise SettingError(f"{name} {quote(value)}: must be below 2^{limits.COUNT_BITS}")
     if count is None or count < low or (high is not None and count > high):
-        allowed = f"from {low} up, like 1000, 1e6 or 2^40"
+        allowed = f"from {low} up" + (", like 1000, 1e6 or 2^40" if "steps" in name else "")
         if high is not None:
             allowed = f"from {low} to {high:,}"
         raise SettingError(f"{name} {quote(value)}: must be a whole number {allowed}")

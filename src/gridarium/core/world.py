@@ -159,6 +159,8 @@ class World(ABC):
 
     def render(self, view: View | None = None) -> Picture:
         """The RGB pixels of a viewport, by default the whole world: (height, width, 3) bytes."""
+        if not isinstance(view, View | None):
+            raise SettingError(f"expected a View, such as View.of(bounds), got {quote(view)}")
         return self._render(view or whole_view(self.bounds, None))
 
     # Changing

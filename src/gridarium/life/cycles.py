@@ -36,6 +36,7 @@ class Watch:
         """`origin()` gives the cells at `origin_step`. A soup makes them anew, to save memory."""
         self.origin, self.origin_step = origin, origin_step
         self.cycle: Cycle | None = None
+        self.watched = 0
         self._seen: dict[int, int] = {}
         self._stride = 1
 
@@ -47,6 +48,7 @@ class Watch:
         ahead = grid.copy()
         count = grid.slice_of(min(limit, _LONGEST_BATCH))
         hashes = ahead.trace(count, threads).tolist()
+        self.watched += count
         if not self._seen:
             hashes.insert(0, grid.now.fingerprint())
         for when, fingerprint in enumerate(hashes, step + count + 1 - len(hashes)):

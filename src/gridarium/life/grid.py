@@ -163,8 +163,8 @@ class Plane(Grid):
     def _move_to(self, window: Bounds) -> None:
         if max(window.width, 64) * window.height > limits.LIFE_PLANE_CELLS:
             raise LimitError(
-                f"the pattern needs {window.width}x{window.height} cells, and the open plane "
-                f"holds {limits.LIFE_PLANE_CELLS:,}; give it a bounded grid with a size"
+                f"with room to grow, the pattern needs {window.width}x{window.height} cells; the "
+                f"open plane holds {limits.LIFE_PLANE_CELLS:,}, so give it a grid with a size"
             )
         inside = window.moved(-self.corner[0], -self.corner[1])
         self.now, self.before = self.now.cut(inside), self.before.cut(inside)

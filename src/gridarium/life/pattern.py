@@ -56,6 +56,8 @@ def _centring(box: Bounds, grid: Bounds) -> tuple[int, int]:
 
 
 def pattern_of(array: NDArray[Any], name: str) -> Pattern:
+    if array.shape == (0, 0):  # The cells of an empty plane.
+        return Pattern(Bitmap.empty(0, 0))
     if array.ndim != 2 or not array.size:
         raise SettingError(
             f"{quote(name)} has shape {array.shape}; Life needs (height, width), each from 1 up"

@@ -20,12 +20,17 @@ _ODD_SPACE = re.compile(r"[^\S\n ]")
 _HEADER = re.compile(
     r"\bx *= *(?P<width>[0-9]{1,18})[ ,;]*y *= *(?P<height>[0-9]{1,18})(?![0-9])[ ,;]*"
     # A rule takes the rest of the line, unless the cells were pasted onto that line too.
-    r"(?:rule *= *(?P<rule>[^$!\n]*$|[^\s$!]+(?= )))?",
+    r"(?:\s*rule *= *(?P<rule>[^$!\n]*$|[^\s$!]+(?= )))?",
     _ANY_LINE,
 )
-_NOT_PROSE = re.compile(
-    r"rule\s*=|^[0-9bo.$ ]*[bo$][$!][0-9bo.$! ]*$|^[0-9bo ]+\$[0-9bo$ ]*$", _ANY_LINE
-)
+# What may not be passed over as prose before the header, and why.
+_NOT_PROSE = {
+    r"rule *=": "the rule belongs on the header's line, after x and y",
+    r"^[0-9bo.$ ]*[bo$][$!][0-9bo.$! ]*$|^[0-9bo ]+\$[0-9bo$ ]*$": "cells come after the header",
+    r"^ *[0-9]+[ .:|]*\Z": "line numbers would be read as counts; copy it without them",
+}
+_RULE_COMMENT = re.compile(r"#r +(.*)|#[rR] *([BbSs]?[0-9]*/.*|[Bb][0-9].*)")
+_MORE_CELLS = re.compile(r"^[0-9bo]*\$[0-9bo$]*(!|$)", re.MULTILINE)
 _POSITION = r"(-?[0-9]{1,18})[ ,]+(-?[0-9]{1,18})(?!\S)"
 
 
@@ -40,9 +45,10 @@ _OTHER_FORMATS = {
     r"\[M2\]": "a macrocell file",
     r"#Life 1\.05": "a Life 1.05 file",
     r"#Life 1\.06|(-?\d+ +-?\d+\s*\n){2}": "a Life 1.06 file",
-    r"(!.*\n\s*)*[.O*]+ *(\n|\Z)(?![^!]*\$)": "a plaintext (.cells) file",
+    r"(!.*\n\s*)*[.oO*]+ *(\n|\Z)(?![^!]*\$)": "a plaintext (.cells) file",
     r"x[spq]\d+_[0-9a-z]+\s*\Z": "an apgcode",
     r"<[!a-zA-Z]": "a web page, not a pattern",
+    r".PNG|GIF8|...\udce0..JFIF": "a picture",
     r"PK\x03\x04": "a zip archive or a snapshot (which `resume` and `load` open)",
 }
 
@@ -87,8 +93,13 @@ def _parse(text: str, name: str) -> Pattern:
     header = _HEADER.search(bare)
     if header is None or "\0" in text[:64]:
         _refuse_other_formats(text[:4096].lstrip())
-    elif lost := _NOT_PROSE.search(bare, 0, header.start()):
-        raise _at(bare, lost.start(), "this belongs after the 'x = ..., y = ...' header")
+    for form, reason in _NOT_PROSE.items():
+        if header and (lost := re.search(form, bare[: header.start()], _ANY_LINE)):
+            raise _at(bare, lost.start(), reason)
+    if not bare.strip() and (hidden := _HEADER.search(text)):
+        raise _at(
+            text, hidden.start(), "the pattern is inside a # comment; restore its line breaks"
+        )
 
     rule_text = (header and (header["rule"] or "").strip(" ,;")) or notes.rule or ""
     rule_text, history = re.subn("(?i)^lifehistory", "Life", rule_text)
@@ -110,8 +121,8 @@ def _read_notes(text: str) -> _Notes:
         if line.startswith("#CXRLE"):
             if index == 0:  # As in Golly, it counts nowhere else.
                 golly_position, generation = _read_extended(text, found.start(), line)
-        elif line.startswith("#r") and line[2:3].isspace():
-            rule = line[2:].strip()
+        elif named := _RULE_COMMENT.fullmatch(line):
+            rule = named[1] or named[2]
         elif position := re.fullmatch(rf"#[PR]\s+{_POSITION}", line):
             plane_position = int(position[1]), int(position[2])
         else:
@@ -140,6 +151,8 @@ def _body(bare: str, header: re.Match[str] | None, alphabet: _Alphabet, name: st
     # Beside . and A, the multi-state alphabet, these letters are not a shouted b and o.
     if not stray and alphabet is _TWO_STATES and ("." in body or "A" in body):
         stray = re.search("[BO]|(?<=[xy])A", body)
+    if not stray and "b" in body:
+        stray = re.search(r"\.\.\.", body)  # Someone left part of it out.
     if stray:
         what = "is a third state, and Life has two" if "A" <= stray[0] <= "X" else "cannot be read"
         reason = f"{quote(stray[0])} {what}" if header else "not a pattern"
@@ -153,7 +166,7 @@ def _body(bare: str, header: re.Match[str] | None, alphabet: _Alphabet, name: st
         raise FileError(f"it has a run of 0 cells; {example}")
     if not closed:
         warn(f"{quote(name)} has no closing '!', so it may be cut short")
-    elif _HEADER.search(bare, end):
+    elif _HEADER.search(bare, end) or _MORE_CELLS.search(bare, end):
         warn(f"{quote(name)} holds more than one pattern; only the first was read")
     return symbols
 

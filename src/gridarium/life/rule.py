@@ -85,6 +85,8 @@ def parse_rule(text: str) -> tuple[Rule, Shape | None]:
     """The rule, and the grid written after it, if any."""
     if len(text) > _LONGEST_RULE:
         raise SettingError(f"rule {quote(text)}: far too long; try 'B3/S23'")
+    if re.search(r"\d\s+\d", text):
+        raise SettingError(f"rule {quote(text)}: it has a space between digits; try 'B3/S23'")
     rule, _, grid = "".join(text.lower().split()).partition(":")
     return _counts(rule, text), _shape(grid, text)
 

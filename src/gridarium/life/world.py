@@ -26,8 +26,10 @@ from gridarium.life.rle import write_rle
 from gridarium.life.rule import Shape
 from gridarium.life.settings import PRESETS, LifeSettings, check_size
 
-# A jump this long is worth watching for a cycle, which would let it skip to the end.
-_LONG_JUMP = 2**24
+# A run this long spends a small share of its generations watching for a cycle, which would let it
+# skip to the end.
+_LONG_RUN = 2**22
+_SHARE_WATCHED = 16
 
 _Coordinate = Annotated[int, Field(gt=-(2**62), lt=2**62)]
 _Window = tuple[_Coordinate, _Coordinate, NonNegativeInt, NonNegativeInt]
@@ -133,7 +135,9 @@ class Life(World):
         cycle = self._watch.cycle
         if cycle and limit >= cycle.period:
             return limit - limit % cycle.period
-        if not cycle and limit >= _LONG_JUMP and self.bounded:
+        length = self.steps + limit - self._watch.origin_step
+        is_worth_watching = length >= _LONG_RUN and self._watch.watched < length // _SHARE_WATCHED
+        if is_worth_watching and not cycle and self.bounded:
             return self._advance_watching(limit)
         return self._grid.advance(limit, self.threads)
 

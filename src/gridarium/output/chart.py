@@ -6,7 +6,7 @@ from itertools import cycle
 from pathlib import Path
 from typing import Any
 
-from gridarium.core.errors import LimitError, quote
+from gridarium.core.errors import LimitError
 from gridarium.core.files import atomic_write, kind_of
 from gridarium.core.parts import Chart
 from gridarium.core.world import World
@@ -34,9 +34,10 @@ class ChartFile(Recorder):
     """Takes samples ever further apart as a run goes on, so a run may be of any length."""
 
     def __init__(self, path: Path, plan: Plan) -> None:
-        super().__init__(plan.every)
+        known_length = 0 if plan.until_settled else plan.steps
+        super().__init__(plan.every * (known_length // (plan.every * _MOST_POINTS) + 1))
         if plan.steps > _LAST_STEP:
-            raise LimitError(f"a chart cannot reach step {quote(plan.steps)}")
+            raise LimitError("a chart can show at most 2^1000 steps")
         self._path, self._kind = path, kind_of(path, _KINDS)
         self._rows: list[dict[str, int | float]] = []
 
@@ -47,10 +48,10 @@ class ChartFile(Recorder):
             self._figure(world).savefig(stream, format=self._kind[1:], dpi=130)
 
     def sample(self, world: World) -> None:
-        self._rows.append(row_of(world))
         if len(self._rows) > _MOST_POINTS:
             self._rows = self._rows[::2]
             self.every *= 2
+        self._rows.append(row_of(world))
 
     def _figure(self, world: World) -> Any:
         from matplotlib.figure import Figure  # Slow to import, and only needed here.

@@ -11,6 +11,9 @@ from gridarium.core.errors import LimitError, SettingError, quote, warn
 from gridarium.core.numbers import parse_count
 from gridarium.core.world import SETTLE_CAP, World
 
+CUT_SHORT = (KeyboardInterrupt, LimitError)
+"""What stops a run between two steps. The world is whole, so its files are still written."""
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -70,13 +73,13 @@ class LimitedRecorder(Recorder):
 
 
 def run(world: World, plan: Plan, recorders: Sequence[Recorder]) -> None:
-    """After Ctrl-C the recorders finish with what they have, and then it is raised again."""
+    """If it is cut short, the recorders finish with what they have before that is raised."""
     with interrupts.Held(), ExitStack() as stack:
         for recorder in recorders:
             stack.enter_context(recorder.open(world))
         try:
             _drive(world, plan, recorders)
-        except KeyboardInterrupt:
+        except CUT_SHORT:
             stack.close()
             raise
 
@@ -100,7 +103,7 @@ def _drive(world: World, plan: Plan, recorders: Sequence[Recorder]) -> None:
             advance(min([end - now, *waits]))
             if world.steps == now:
                 break
-    except KeyboardInterrupt:
+    except CUT_SHORT:
         sample(last=True)
         raise
     sample(last=True)

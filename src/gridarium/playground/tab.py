@@ -39,6 +39,12 @@ class Tab:
         self._owed = 0.0
         self._clock = time.monotonic()
 
+    def randomize(self) -> None:
+        world = self.world.randomized()
+        if world.preset is not self.world.preset:
+            self.rate = world.rate
+        self.start_over(world)
+
     def load_preset(self, name: str) -> None:
         kind = type(self.world)
         if name not in kind.presets:

@@ -110,7 +110,7 @@ def _apply(command: Command, tab: Tab) -> None:
         case Plain(type="restart"):
             tab.start_over(tab.world.restarted())
         case Plain(type="randomize"):
-            tab.start_over(tab.world.randomized())
+            tab.randomize()
         case Named(type="preset"):
             tab.load_preset(command.name)
         case Named(type="act"):
