@@ -5,10 +5,12 @@ one, so bit-twiddling code uses these unsigned constants throughout.
 """
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import numba
 import numpy as np
+from llvmlite import ir
+from numba.core import cgutils
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
@@ -16,6 +18,10 @@ from gridarium.core.kernel import inline
 
 Word = np.uint64
 Words = NDArray[np.uint64]
+
+signed = cast(Callable[[Any], int], np.int64)
+"""Any integer as a plain 64-bit one. Numba's `int()` keeps a type's width and sign, and compiles
+a helper afresh for each such type, and for each constant, that it is given."""
 
 ZERO = Word(0)
 ONE = Word(1)
@@ -43,3 +49,19 @@ def low_bits(count: int) -> Word:
 def lowest_bit(word: Word) -> int:
     """The index of the lowest set bit, or 64 if there is none."""
     return popcount(~word & (word - ONE))
+
+
+def _prefetch(typing_context: Any, array: Any, index: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        items = context.make_array(array)(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(items, [arguments[1]]), cgutils.voidptr_t)
+        to_read, keep_close, as_data = (cgutils.int32_t(flag) for flag in (0, 3, 1))
+        kind = ir.FunctionType(ir.VoidType(), [address.type, *[cgutils.int32_t] * 3])
+        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(hint, [address, to_read, keep_close, as_data])
+
+    return numba.void(array, numba.int64), build
+
+
+prefetch: Callable[[NDArray[Any], int], None] = intrinsic(_prefetch)
+"""Start to bring an item of a contiguous array into the cache. Any index is harmless."""

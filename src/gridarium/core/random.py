@@ -5,8 +5,10 @@ state to share between threads or to save in a snapshot, and the order of work c
 outcome. The hash is the output function of SplitMix64 (Steele, Lea and Flood, 2014).
 """
 
-from gridarium.core.bits import Word
-from gridarium.core.kernel import inline
+import numpy as np
+
+from gridarium.core.bits import Word, Words, signed
+from gridarium.core.kernel import inline, kernel
 
 _GOLDEN_RATIO = Word(0x9E3779B97F4A7C15)
 
@@ -18,3 +20,24 @@ def random_word(key: Word, index: int) -> Word:
     word = (word ^ (word >> Word(30))) * Word(0xBF58476D1CE4E5B9)
     word = (word ^ (word >> Word(27))) * Word(0x94D049BB133111EB)
     return word ^ (word >> Word(31))
+
+
+@inline
+def random_below(word: Word, count: int) -> int:
+    """A number from 0 to `count` - 1, for a count up to 2^32."""
+    return signed((word >> Word(32)) * Word(count) >> Word(32))
+
+
+def keys_for(seed: int, step: int, count: int) -> Words:
+    """A key for each of the random parts of one step."""
+    keys = np.empty(count, Word)
+    _fill_keys(Word(seed), step % 2**63, keys)
+    return keys
+
+
+@kernel
+def _fill_keys(seed: Word, step: int, keys: Words) -> None:
+    # Hashed first, or seeds that differ by the stride would give one history, shifted in time.
+    step_key = random_word(random_word(seed, -1), step)
+    for index in range(keys.size):
+        keys[index] = random_word(step_key, index)

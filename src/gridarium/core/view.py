@@ -1,9 +1,9 @@
 """Rectangles of cells, and the viewports that turn them into pixels."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,9 @@ from gridarium.core.numbers import parse_count
 Color = tuple[int, int, int]
 Picture = NDArray[np.uint8]
 """RGB pixels, of shape (height, width, 3)."""
+
+Selection = tuple[NDArray[np.int64], NDArray[np.int64]]
+"""Some rows and columns, as an index into a grid."""
 
 OUTSIDE: Color = (38, 42, 51)
 """What a view shows beyond the edge of a world."""
@@ -91,15 +94,19 @@ def pixel_edges(view: View, left: int, top: int) -> tuple[NDArray[np.int64], NDA
     return along(view.x - left, view.width), along(view.y - top, view.height)
 
 
-def draw_cells(cells: NDArray[Any], colors: Sequence[Color], view: View) -> Picture:
-    """The plain picture of a grid at (0, 0): each pixel has the colour of the cell it starts in."""
-    height, width = cells.shape
-    xs, ys = (edges[:-1] for edges in pixel_edges(view, 0, 0))
-    shown = cells[np.ix_(ys.clip(0, height - 1), xs.clip(0, width - 1))]
-    picture: Picture = np.array(colors, np.uint8).take(shown, axis=0)
-    picture[(ys < 0) | (ys >= height)] = OUTSIDE
-    picture[:, (xs < 0) | (xs >= width)] = OUTSIDE
-    return picture
+def draw_grid(size: tuple[int, int], colors: Callable[[Selection], Picture], view: View) -> Picture:
+    """The plain picture of a grid at (0, 0): each pixel has the colour of the cell it starts in.
+
+    `colors` is asked once, for only the cells that show, so the cost follows the viewport.
+    """
+    (xs, widths), (ys, heights) = (
+        np.unique(edges[:-1].clip(-1, side), return_counts=True)
+        for edges, side in zip(pixel_edges(view, 0, 0), size, strict=True)
+    )
+    picture = colors((ys.clip(0, size[1] - 1)[:, None], xs.clip(0, size[0] - 1)))
+    picture[(ys < 0) | (ys == size[1])] = OUTSIDE
+    picture[:, (xs < 0) | (xs == size[0])] = OUTSIDE
+    return picture.repeat(widths, axis=1).repeat(heights, axis=0)
 
 
 def whole_scale(scale: float) -> float:

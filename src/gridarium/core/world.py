@@ -22,7 +22,7 @@ from gridarium.core.settings import Settings, specs
 from gridarium.core.snapshot import Snapshot, write_snapshot
 from gridarium.core.source import Source
 from gridarium.core.stills import whole_view, write_npy, write_png
-from gridarium.core.view import Bounds, Color, Picture, View, draw_cells
+from gridarium.core.view import Bounds, Color, Picture, View, draw_grid
 
 AnyWorld = TypeVar("AnyWorld", bound="World")
 
@@ -317,7 +317,8 @@ class World(ABC):
         return {}
 
     def _render(self, view: View) -> Picture:
-        return draw_cells(self.cells, self.colors, view)
+        cells, palette = self.cells, np.array(self.colors, np.uint8)
+        return draw_grid(self.bounds[2:], lambda shown: palette.take(cells[shown], axis=0), view)
 
     def _inspect(self, x: int, y: int) -> dict[str, Any]:
         return {"cell": int(self.cells[y, x])}
