@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from gridarium.output.animation import animate as animate
     from gridarium.output.table import record as record
     from gridarium.playground.launch import play as play
+    from gridarium.rabbits.world import Rabbits as Rabbits
 
 _HOMES = {
     **{title: f"{name}.world" for name, title in WORLDS.items()},

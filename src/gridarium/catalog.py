@@ -8,6 +8,7 @@ brings Numba with it, and the settings do not.
 from __future__ import annotations
 
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
 
 from gridarium.core.errors import FileError, SettingError, quote, suggest
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 WORLDS = {
     "life": "Life",
+    "rabbits": "Rabbits",
 }
 
 
@@ -33,6 +35,12 @@ def settings_class(name: str) -> type[Settings]:
     module = import_module(f"gridarium.{name}.settings")
     model: type[Settings] = getattr(module, f"{WORLDS[name]}Settings")
     return model
+
+
+def panel_files() -> dict[str, Path]:
+    """The script of each world that brings a panel of its own to the playground."""
+    files = {name: Path(__file__).with_name(name) / "panel.js" for name in WORLDS}
+    return {name: file for name, file in files.items() if file.exists()}
 
 
 @overload

@@ -1,0 +1,1 @@
+"""Rabbit Tycoon: grass, rabbits that breed in pairs, and foxes that hunt them."""
