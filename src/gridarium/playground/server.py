@@ -3,14 +3,18 @@
 import asyncio
 import json
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
-from starlette.routing import Mount, WebSocketRoute
+from starlette.requests import Request
+from starlette.responses import FileResponse
+from starlette.routing import Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from gridarium import catalog
 from gridarium.core.errors import GridariumError
 from gridarium.playground.guard import Guard
 from gridarium.playground.protocol import Command, for_javascript, read_command
@@ -22,12 +26,14 @@ _SECONDS_UNTIL_BUSY = 0.4
 
 def create_app(worlds: Worlds, first: str) -> Starlette:
     """`first` is the tab that the page opens on."""
+    panels = catalog.panel_files()
 
     async def serve_page(socket: WebSocket) -> None:
         await socket.accept()
         commands: asyncio.Queue[Command] = asyncio.Queue(_WAITING_COMMANDS)
+        hello = {"type": "hello", "worlds": list(worlds), "first": first, "panels": list(panels)}
         try:
-            await _send(socket, {"type": "hello", "worlds": list(worlds), "first": first})
+            await _send(socket, hello)
             async with asyncio.TaskGroup() as tasks:
                 tasks.create_task(_listen(socket, commands))
                 tasks.create_task(_work(socket, commands, Visit(worlds)))
@@ -35,8 +41,19 @@ def create_app(worlds: Worlds, first: str) -> Starlette:
             pass
 
     files = StaticFiles(directory=Path(__file__).with_name("static"), html=True)
-    routes = [WebSocketRoute("/socket", serve_page), Mount("/", files)]
+    routes = [
+        WebSocketRoute("/socket", serve_page),
+        *(
+            Route(f"/panels/{name}.js", partial(_serve_script, file))
+            for name, file in panels.items()
+        ),
+        Mount("/", files),
+    ]
     return Starlette(routes=routes, middleware=[Middleware(Guard)])
+
+
+async def _serve_script(file: Path, request: Request) -> FileResponse:
+    return FileResponse(file)
 
 
 async def _listen(socket: WebSocket, commands: asyncio.Queue[Command]) -> None:

@@ -18,6 +18,7 @@ from gridarium.playground.protocol import Viewport
 _STEPPING_SECONDS = 0.012  # of each frame; the rest is for drawing and sending
 _MOST_SECONDS_OWED = 0.1
 _SAMPLES_PER_FRAME = 8
+_STEPS_ALL_SAMPLED = 64  # However fast it runs, the opening is reported step by step.
 
 _run_numbers = itertools.count()
 
@@ -77,6 +78,7 @@ class Tab:
         self._clock = began
         while self._owed >= 1 and (now := time.monotonic()) < began + _STEPPING_SECONDS:
             count = min(self._stride, math.ceil(self._owed / _SAMPLES_PER_FRAME))
+            count = count if self.world.steps >= _STEPS_ALL_SAMPLED else 1
             self.step(count)
             self._owed -= count
             if time.monotonic() - now > _STEPPING_SECONDS:

@@ -6,6 +6,7 @@ import { Controls } from "./controls.js";
 import { fill, find, make, press, say } from "./dom.js";
 import { watchKeys } from "./keys.js";
 import { showLabels } from "./labels.js";
+import { loadPanels, newPanel } from "./panels.js";
 import { watchPointer } from "./pointer.js";
 import { connect } from "./protocol.js";
 import { Stage } from "./stage.js";
@@ -13,7 +14,8 @@ import { Toolbox } from "./toolbox.js";
 import { Transport } from "./transport.js";
 
 /** @import {Frame, Message, Sample, State} from "./protocol.js" */
-/** @typedef {{run: number, extent: string, camera: Camera, samples: Sample[]}} Memory */
+/** @import {Panel} from "./panels.js" */
+/** @typedef {{run: number, extent: string, camera: Camera, samples: Sample[], panel?: Panel}} Memory */
 
 const MOST_SAMPLES = 1200;
 const ZOOM_STEP = 1.5;
@@ -51,7 +53,7 @@ function receive(message) {
     case "hello":
       find("tabs", HTMLElement).append(...message.worlds.map((name) => chooser("show", name)));
       say("status", "");
-      return send({ type: "show", name: message.first });
+      return loadPanels(message.panels).then(() => send({ type: "show", name: message.first }));
     case "state":
       return showState(message);
     case "frame":
@@ -73,6 +75,7 @@ function showState(state) {
   );
   press(presets, state.preset);
   press(find("tabs", HTMLElement), state.world);
+  say("preset-about", state.presets.find(({ name }) => name === state.preset)?.description ?? "");
   say("about", state.about);
   say("problem", "");
   transport.show(state);
@@ -81,7 +84,10 @@ function showState(state) {
   charts.show(state.charts);
 
   const memory = remember(state);
-  if (memory !== current) stage.showWorld(state, memory.camera);
+  if (memory !== current) {
+    stage.showWorld(state, memory.camera);
+    find("panel", HTMLElement).replaceChildren(...(memory.panel ? [memory.panel.element] : []));
+  }
   current = memory;
   charts.draw(memory.samples);
 }
@@ -96,7 +102,7 @@ function remember({ world, run, bounds, bounded }) {
   const extent = bounded ? String(bounds) : `open ${run}`;
   const camera = old?.extent === extent ? old.camera : new Camera();
   /** @type {Memory} */
-  const memory = { run, extent, camera, samples: [] };
+  const memory = { run, extent, camera, samples: [], panel: newPanel(world) };
   memories.set(world, memory);
   return memory;
 }
@@ -104,6 +110,7 @@ function remember({ world, run, bounds, bounded }) {
 /** @param {Frame} frame */
 function showFrame(frame) {
   const memory = current;
+  for (const sample of frame.samples) memory?.panel?.add(sample);
   memory?.samples.push(...frame.samples);
   memory?.samples.splice(0, memory.samples.length - MOST_SAMPLES);
   stage.showFrame(frame);

@@ -52,7 +52,7 @@
 
 /**
  * @typedef {State | Frame
- *   | {type: "hello", worlds: string[], first: string}
+ *   | {type: "hello", worlds: string[], first: string, panels: string[]}
  *   | {type: "busy", busy: boolean}
  *   | {type: "problem", text: string, setting: string | null}
  *   | {type: "closed"}} Message

@@ -1,0 +1,41 @@
+from playwright.sync_api import expect
+
+import gridarium as ga
+from gridarium.rabbits.render import EARTH, ORANGE, WHITE
+from tests.playground.browsing import button, enter, eventually, pixels, readout
+
+
+def test_the_fibonacci_lesson_opens_paused_and_shows_where_the_counts_part(visit):
+    page = visit()
+    button(page, "rabbits").click()
+    button(page, "fibonacci").click()
+    expect(button(page, "Play")).to_be_visible()
+    expect(page.locator("#speed-text")).to_have_text("1 / s")
+    eventually(lambda: pixels(page, WHITE)["count"] > 1000)
+
+    page.hover("#stage")
+    expect(page.locator("#pointed")).to_contain_text("grass: 10")
+    expect(page.locator("#pointed")).to_contain_text("rabbits: female, young, age 0, health 2")
+
+    page.get_by_role("slider", name="Speed", exact=True).press("End")
+    button(page, "Play").click()
+    expect(page.locator("#fibonacci")).to_have_text("They part on turn 7: 9 pairs, not 13.")
+    expect(page.locator("#panel td:nth-child(2)")).to_have_text(list("1123589"))
+    expect(page.locator("#notice")).to_contain_text("no animals since turn")
+
+
+def test_tools_work_and_rates_change_while_it_runs(visit):
+    page = visit(ga.Rabbits("year"))
+    for tool, x, color in (("Foxes", 200, ORANGE), ("Mow", 300, EARTH)):
+        button(page, tool).click()
+        page.mouse.click(x, 200)
+        eventually(lambda color=color: pixels(page, color)["count"] > 0)
+    assert readout(page, "foxes") == 2
+    button(page, "Step").click()
+    expect(page.locator("#readout-turn")).to_have_text("2")
+    enter(page, "rabbit youth", "0")
+    button(page, "Step").click()
+    button(page, "Step").click()
+    expect(page.locator("#readout-turn")).to_have_text("4")
+    assert readout(page, "pairs") == 4
+    expect(page.get_by_role("img", name="Foxes against rabbits")).to_be_visible()
