@@ -4,14 +4,15 @@ Numba turns arithmetic on a signed and an unsigned integer into a float, or a sh
 one, so bit-twiddling code uses these unsigned constants throughout.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, cast
 
 import numba
 import numpy as np
 from llvmlite import ir
 from numba.core import cgutils
-from numba.extending import intrinsic
+from numba.core.imputils import RefType, iternext_impl
+from numba.extending import intrinsic, lower_builtin, models, register_model
 from numpy.typing import NDArray
 
 from gridarium.core.kernel import inline
@@ -65,3 +66,33 @@ def _prefetch(typing_context: Any, array: Any, index: Any) -> Any:
 
 prefetch: Callable[[NDArray[Any], int], None] = intrinsic(_prefetch)
 """Start to bring an item of a contiguous array into the cache. Any index is harmless."""
+
+
+class _SetBitsType(numba.types.SimpleIteratorType):  # type: ignore[misc]
+    """What Numba knows of a loop over set bits: a pointer to those that are left."""
+
+
+_SET_BITS = _SetBitsType("SetBits", numba.int64)
+register_model(_SetBitsType)(
+    lambda manager, kind: models.PrimitiveModel(manager, kind, ir.IntType(64).as_pointer())
+)
+
+
+def _set_bits(typing_context: Any, word: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return cgutils.alloca_once_value(builder, arguments[0])
+
+    return _SET_BITS(numba.uint64), build
+
+
+def _next_set_bit(context: Any, builder: Any, signature: Any, arguments: Any, result: Any) -> None:
+    left = builder.load(arguments[0])
+    result.set_valid(builder.icmp_unsigned("!=", left, left.type(0)))
+    result.yield_(builder.cttz(left, cgutils.false_bit))
+    builder.store(builder.and_(left, builder.sub(left, left.type(1))), arguments[0])
+
+
+lower_builtin("iternext", _SET_BITS)(iternext_impl(RefType.UNTRACKED)(_next_set_bit))
+
+set_bits: Callable[[Word], Iterator[int]] = intrinsic(_set_bits)
+"""The index of each set bit, lowest first, for a kernel's `for` loop."""

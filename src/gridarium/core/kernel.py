@@ -43,10 +43,12 @@ def kernel(function: Function) -> Function:
 
 
 def inline(function: Function) -> Function:
-    """Mark a helper that only kernels call. It is compiled into them, so the call is free."""
-    compile_ = numba.njit(
-        forceinline=True, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True
-    )
+    """Mark a helper that only kernels call. It is compiled into them, so the call is free.
+
+    It may not make arrays, and in return counts no references to those that it is given.
+    """
+    wrappers = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    compile_ = numba.njit(forceinline=True, error_model="numpy", _nrt=False, **wrappers)
     return cast(Function, compile_(function))
 
 
