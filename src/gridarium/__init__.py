@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from gridarium.output.table import record as record
     from gridarium.playground.launch import play as play
     from gridarium.rabbits.world import Rabbits as Rabbits
+    from gridarium.sand.world import Sand as Sand
 
 _HOMES = {
     **{title: f"{name}.world" for name, title in WORLDS.items()},

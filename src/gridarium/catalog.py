@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 WORLDS = {
     "life": "Life",
+    "sand": "Sand",
     "rabbits": "Rabbits",
 }
 

@@ -17,6 +17,9 @@ GRID_CELLS = 2**26  # of a world that states no limit of its own
 LIFE_CELLS = 2**32
 LIFE_SIDE = 2**26  # A grid one cell wide still takes a 64-bit word for each row.
 LIFE_PLANE_CELLS = 2**28
+SAND_CELLS = 8192**2
+MATERIALS = 255
+MATERIALS_BYTES = 2**20
 RABBITS_CELLS = 4096**2
 
 

@@ -35,6 +35,9 @@ class Tool:
 
     label: str
     color: tuple[int, int, int]
+    about: str = ""
+    repeats: bool = False
+    """Whether the playground goes on using it while the button is held."""
 
 
 @dataclass(frozen=True)
@@ -60,3 +63,7 @@ class Display:
     """Steps a second when it is watched."""
     detail: int = 1
     """The pixels per cell past which its picture is only enlarged, and gains no detail."""
+    tool: str | None = None
+    """The tool that is in hand at first. With none, a click pauses."""
+    brush: int = 0
+    """The brush's radius at first."""

@@ -49,6 +49,8 @@ class Settings(BaseModel):
     argument: ClassVar[str | None] = None
     """The setting that the first positional argument fills, in Python and on the command line."""
     most_cells: ClassVar[int] = limits.GRID_CELLS
+    kept_across_presets: ClassVar[tuple[str, ...]] = ()
+    """The settings that stay when the playground moves to another preset."""
 
     size: Size | None = setting((100, 100), SIZE_HELP)
     seed: int | None = setting(

@@ -44,7 +44,7 @@ class World(ABC):
 
     name: ClassVar[str]
     settings_model: ClassVar[type[Settings]] = Settings
-    colors: ClassVar[Sequence[Color]] = ((0, 0, 0), (255, 255, 255))
+    colors: Sequence[Color] = ((0, 0, 0), (255, 255, 255))
     """The colour of each value in `cells`."""
     presets: ClassVar[Mapping[str, Preset]] = {}
     formats: ClassVar[Mapping[str, Format]] = {
@@ -54,7 +54,7 @@ class World(ABC):
     }
     actions: ClassVar[Mapping[str, str]] = {}
     """The methods that `act` may call, each with a label for its button."""
-    display: ClassVar[Display] = Display()
+    display: Display = Display()
 
     def __init_subclass__(cls) -> None:
         cls.name = cls.__dict__.get("name", cls.__name__.lower())
@@ -243,7 +243,7 @@ class World(ABC):
         target = as_path(path)
         kind = kind_of(target, self.formats)
         if kind == ".png":
-            write_png(self.render(whole_view(self.bounds, scale)), target)
+            write_png(self._still(whole_view(self.bounds, scale)), target)
         else:
             self.formats[kind].write(self, target)
 
@@ -319,6 +319,10 @@ class World(ABC):
     def _render(self, view: View) -> Picture:
         cells, palette = self.cells, np.array(self.colors, np.uint8)
         return draw_grid(self.bounds[2:], lambda shown: palette.take(cells[shown], axis=0), view)
+
+    def _still(self, view: View) -> Picture:
+        """The picture that a `.png` holds."""
+        return self._render(view)
 
     def _inspect(self, x: int, y: int) -> dict[str, Any]:
         return {"cell": int(self.cells[y, x])}

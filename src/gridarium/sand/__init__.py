@@ -1,0 +1,1 @@
+"""Falling sand: the classic rule, and a sandbox of many materials."""

@@ -1,0 +1,51 @@
+"""Sand's settings and the list of its built-in scenes."""
+
+from gridarium.core import limits
+from gridarium.core.parts import Preset
+from gridarium.core.settings import SIZE_HELP, Settings, Size, setting
+from gridarium.core.source import Source
+
+SCENE_SIZE = (300, 200)
+
+# `scenes.py` draws them.
+SCENES = {
+    "cascade": Preset("Sand, water and oil pour down over ledges.", steps=600),
+    "hourglass": Preset("Sand runs through a narrow neck.", steps=1500),
+    "dam-break": Preset("A wall of water collapses and comes to rest.", steps=400),
+    "u-tube": Preset("Water climbs the far arm until both are level.", steps=400),
+    "volcano": Preset("Lava wells up, runs through the woods and meets the sea.", steps=1200),
+    "forest-fire": Preset("One ember, and the fire leaps from tree to tree.", steps=900),
+    "quarry": Preset("A fuse leads to gunpowder, under a lake.", steps=600),
+    "shower": Preset("Half the cells are sand or water, which fall and sort.", steps=600),
+    "empty": Preset("Nothing but air, to draw in.", steps=0),
+}
+
+
+class SandSettings(Settings):
+    """Falling sand, water, fire and much else."""
+
+    argument = "scene"
+    most_cells = limits.SAND_CELLS
+    kept_across_presets = ("classic", "materials")
+
+    scene: Source | None = setting(
+        None,
+        f"A picture, an .npy file of material ids, or a built-in name: {', '.join(SCENES)}. "
+        "If left out, cascade; for the classic rule, shower.",
+    )
+    size: Size | None = setting(
+        None,
+        f"{SIZE_HELP} A file stands in the middle of the floor. "
+        "If left out: the file's own, or 300x200.",
+    )
+    classic: bool = setting(False, "The classic rule: only sand moves, and water is an obstacle.")
+    materials: Source | None = setting(
+        None, "A TOML file of materials and reactions, which add to or replace the built-in ones."
+    )
+    reactions: bool = setting(
+        True, "Materials react, decay and are copied. Off, every count stays the same.", live=True
+    )
+
+    @property
+    def usual_scene(self) -> str:
+        return "shower" if self.classic else "cascade"

@@ -1,0 +1,42 @@
+import numpy as np
+
+import gridarium as ga
+from gridarium.sand.materials import read_materials
+
+ID = read_materials(None).ids
+
+
+def scene(width, height, *boxes):
+    """Each box is a material and the [y, x] index that it fills."""
+    cells = np.zeros((height, width), np.uint8)
+    for material, index in boxes:
+        cells[index] = ID[material]
+    return cells
+
+
+def jumble(seed, width, height, materials):
+    """Air and these materials, in specks and blocks."""
+    rng = np.random.default_rng(seed)
+    ids = [0, 0, 0, *(ID[name] for name in materials)]
+    cells = rng.choice(ids, (height, width)).astype(np.uint8)
+    for _ in range(25):
+        x, y = rng.integers(width), rng.integers(height)
+        cells[y : y + rng.integers(1, 25), x : x + rng.integers(1, 50)] = rng.choice(ids)
+    return cells
+
+
+def after(steps, cells, **settings):
+    world = ga.Sand(cells, **{"seed": 1} | settings)
+    world.step(steps)
+    return world
+
+
+def at_rest(cells, most=5000, **settings):
+    world = ga.Sand(cells, **{"seed": 1} | settings)
+    assert world.run_until_settled(most)
+    return world
+
+
+def tops(world, material):
+    """The y of the material's highest cell in each column."""
+    return (world.cells == ID[material]).argmax(axis=0)
