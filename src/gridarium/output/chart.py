@@ -69,12 +69,13 @@ class ChartFile(Recorder):
     def _draw(self, axes: Any, chart: Chart) -> None:
         xs = [float(row[chart.x]) for row in self._rows]
         marker = "o" if len(xs) <= 40 else ""
-        for name, color in chart.series.items():
+        shown = [name for name in chart.series if any(row[name] for row in self._rows)]
+        for name in shown or list(chart.series)[:1]:
             ys = [float(row[name]) for row in self._rows]
             axes.plot(
                 xs,
                 ys,
-                color=color,
+                color=chart.series[name],
                 label=name,
                 linewidth=1.2,
                 alpha=0.8,

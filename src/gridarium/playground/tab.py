@@ -51,7 +51,9 @@ class Tab:
         if name not in kind.presets:
             raise SettingError(f"there is no preset {quote(name)}; {suggest(name, kind.presets)}")
         # A Source is taken as it stands, so a file that happens to have this name is not opened.
-        self._load(kind(Source(name), threads=self.world.threads))
+        settings = self.world.settings
+        kept = {key: getattr(settings, key) for key in settings.kept_across_presets}
+        self._load(kind(Source(name), threads=self.world.threads, **kept))
 
     def change(self, name: str, value: object) -> None:
         """A live setting takes effect at once; any other starts the run again."""
@@ -112,6 +114,8 @@ class Tab:
             "presets": [{"name": name, "description": one.description} for name, one in presets],
             "preset": next((name for name, one in presets if one is world.preset), None),
             "tools": [{"name": name, **asdict(tool)} for name, tool in world.tools.items()],
+            "tool": world.display.tool,
+            "brush": world.display.brush,
             "actions": [{"name": name, "label": label} for name, label in world.actions.items()],
             "charts": [asdict(chart) for chart in charts_of(world)],
         }

@@ -32,13 +32,14 @@ class Visit:
         self._pointer: tuple[int, int] | None = None
         self._frame_in_flight = False
         self._frame_is_stale = True
+        self._has_shown_a_picture = False
 
     def seconds_until_due(self) -> float | None:
         """How long there is nothing to do unless a command comes; None for ever.
 
         Stepping waits for the page to take the last frame, so a hidden page costs nothing.
         """
-        if self._tab is None or self._frame_in_flight:
+        if self._tab is None or self._viewport is None or self._frame_in_flight:
             return None
         if self._frame_is_stale:
             return 0
@@ -84,17 +85,22 @@ class Visit:
             raise SettingError(f"there is no world {quote(name)}; {suggest(name, self._worlds)}")
         if name not in self._tabs:
             self._tabs[name] = Tab(self._worlds[name]())
+        if self._tab is not self._tabs[name]:
+            # The page sends this world's own viewport. Its picture comes before its first step,
+            # which may have to be compiled.
+            self._viewport, self._has_shown_a_picture = None, False
         self._tab = self._tabs[name]
 
     def _next_frame(self, tab: Tab) -> list[Reply]:
         replies: list[Reply] = []
         try:
-            if tab.running:
+            if tab.running and self._has_shown_a_picture:
                 tab.catch_up()
         except (GridariumError, MemoryError) as error:
             tab.running = False
             replies += [tab.state(), problem(error)]
         self._frame_in_flight, self._frame_is_stale = True, False
+        self._has_shown_a_picture = True
         return [*replies, pack_frame(*tab.frame(self._viewport, self._pointer))]
 
 

@@ -36,9 +36,10 @@ class Plot {
     this.#chart = chart;
     this.#canvas.ariaLabel = `Chart: ${chart.title}`;
     this.#series = Object.entries(chart.series).map(([name, color]) => {
-      return { name, color, legend: make("span") };
+      const legend = make("span");
+      return { name, color, legend, key: make("span", {}, swatch(color), legend) };
     });
-    const keys = this.#series.map(({ color, legend }) => make("span", {}, swatch(color), legend));
+    const keys = this.#series.map(({ key }) => key);
     const [title, caption] = [make("h2", {}, chart.title), make("figcaption", {}, ...keys)];
     this.element = make("figure", {}, title, this.#canvas, caption);
   }
@@ -53,11 +54,14 @@ class Plot {
     context.scale(devicePixelRatio, devicePixelRatio);
 
     const xs = samples.map((sample) => Number(sample[this.#chart.x]));
-    const lines = this.#series.map(({ name }) => samples.map((sample) => Number(sample[name])));
+    const seen = this.#series.filter(({ name }) => samples.some((sample) => sample[name]));
+    const shown = seen.length ? seen : this.#series.slice(0, 1);
+    for (const one of this.#series) one.key.hidden = !shown.includes(one);
+    const lines = shown.map(({ name }) => samples.map((sample) => Number(sample[name])));
     const left = Math.min(...xs);
     const right = Math.max(left + 1, ...xs);
-    const bottom = Math.min(0, ...lines.flat());
-    const top = Math.max(bottom + 1, ...lines.flat());
+    const bottom = Math.min(0, ...lines.map((ys) => Math.min(...ys)));
+    const top = Math.max(bottom + 1, ...lines.map((ys) => Math.max(...ys)));
     const floor = height - LABEL_HEIGHT;
     /** @type {(x: number, y: number) => [number, number]} */
     const place = (x, y) => [
@@ -77,7 +81,7 @@ class Plot {
     const last = samples.length - 1;
     context.lineWidth = 1.4;
     context.lineJoin = "round";
-    this.#series.forEach(({ name, color, legend }, index) => {
+    shown.forEach(({ name, color, legend }, index) => {
       const ys = lines[index];
       context.strokeStyle = context.fillStyle = color;
       context.beginPath();

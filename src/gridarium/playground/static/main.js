@@ -35,7 +35,7 @@ const memories = new Map();
 let current;
 
 find("fit", HTMLElement).onclick = () => stage.fit();
-watchPointer(stage, toolbox, send, () => transport.toggle());
+const pour = watchPointer(stage, toolbox, send, () => transport.toggle());
 watchKeys({
   " ": () => transport.toggle(),
   n: () => send({ type: "step" }),
@@ -117,6 +117,7 @@ function showFrame(frame) {
   showLabels(frame);
   // A hidden page gets no animation frames, so it asks for no more and the server rests.
   requestAnimationFrame(() => {
+    pour();
     send({ type: "ack" });
     if (memory && memory === current && frame.samples.length) charts.draw(memory.samples);
   });

@@ -13,6 +13,7 @@ const ZOOM_PER_PIXEL = 0.002;
  * @param {Toolbox} toolbox
  * @param {Send} send
  * @param {() => void} onClick
+ * @returns {() => void} To be called for each frame, so that a held brush goes on pouring.
  */
 export function watchPointer(stage, toolbox, send, onClick) {
   const { canvas } = stage;
@@ -33,6 +34,7 @@ export function watchPointer(stage, toolbox, send, onClick) {
    * @param {Point} to
    */
   function paint(from, to) {
+    if (!toolbox.tool) return;
     const [start, end] = [stage.cellAt(from), stage.cellAt(to)];
     send({ type: "paint", tool: toolbox.tool, start, end, radius: toolbox.radius });
   }
@@ -71,5 +73,9 @@ export function watchPointer(stage, toolbox, send, onClick) {
     event.preventDefault();
     const pixels = event.deltaY * (event.deltaMode ? PIXELS_PER_WHEEL_LINE : 1);
     stage.zoom(Math.exp(-pixels * ZOOM_PER_PIXEL), pixelOf(event));
+  };
+
+  return () => {
+    if (gesture?.paints && toolbox.repeats) paint(gesture.last, gesture.last);
   };
 }

@@ -5,7 +5,7 @@
 /** @typedef {Record<string, number>} Sample The step, and the stats at that step. */
 /** @typedef {{x: number, y: number, width: number, height: number, scale: number}} View */
 /** @typedef {{title: string, x: string, series: Record<string, string>}} Chart */
-/** @typedef {{name: string, label: string, color: number[]}} Tool */
+/** @typedef {{name: string, label: string, color: number[], about: string, repeats: boolean}} Tool */
 /** @typedef {(command: {type: string} & Record<string, unknown>) => void} Send */
 
 /**
@@ -34,6 +34,8 @@
  * @property {{name: string, description: string}[]} presets
  * @property {string | null} preset
  * @property {Tool[]} tools
+ * @property {string | null} tool
+ * @property {number} brush
  * @property {{name: string, label: string}[]} actions
  * @property {Chart[]} charts
  */

@@ -8,6 +8,11 @@ export class Toolbox {
   /** Empty when dragging pans and a click pauses. */
   tool = "";
   #usualTool = "";
+  #world = "";
+  /** @type {State["tools"]} */
+  #tools = [];
+  /** @type {Map<string, {tool: string, radius: number}>} What was in hand in the other worlds. */
+  #putAside = new Map();
   #buttons = find("tools", HTMLElement);
   #brush = find("brush", HTMLInputElement);
   #send;
@@ -27,8 +32,12 @@ export class Toolbox {
     return this.#brush.valueAsNumber;
   }
 
+  get repeats() {
+    return this.#tools.some(({ name, repeats }) => name === this.tool && repeats);
+  }
+
   /** @param {State} state */
-  show({ tools, actions }) {
+  show({ world, tools, actions, tool, brush }) {
     fill(this.#buttons, [tools, actions], () => [
       this.#button("", "Pan"),
       ...tools.map(({ name, label, color }) => this.#button(name, swatch(`rgb(${color})`), label)),
@@ -36,9 +45,14 @@ export class Toolbox {
         make("button", { onclick: () => this.#send({ type: "act", name }) }, label),
       ),
     ]);
+    this.#putAside.set(this.#world, { tool: this.tool, radius: this.radius });
+    const hand = this.#putAside.get(world) ?? { tool: tool ?? "", radius: brush };
+    this.#world = world;
+    this.#tools = tools;
+    this.#brush.valueAsNumber = hand.radius;
     const names = tools.map(({ name }) => name);
     if (!names.includes(this.#usualTool)) this.#usualTool = names[0] ?? "";
-    this.#choose(names.includes(this.tool) ? this.tool : "");
+    this.#choose(names.includes(hand.tool) ? hand.tool : "");
   }
 
   /** Picks up the brush that was last used, or puts it down. */
@@ -61,6 +75,7 @@ export class Toolbox {
     this.#usualTool = tool || this.#usualTool;
     press(this.#buttons, tool);
     find("brush-row", HTMLElement).hidden = !tool;
+    say("tool-about", this.#tools.find(({ name }) => name === tool)?.about ?? "");
     say("brush-text", `${2 * this.radius + 1} wide`);
     this.#onChoose(tool !== "");
   }
