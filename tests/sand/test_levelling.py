@@ -19,8 +19,17 @@ U_TUBE = ("wall", s_[:]), ("air", s_[:, 20:40]), ("air", s_[:, 160:180]), ("air"
         scene(200, 150, ("water", s_[:, :3])),
         scene(200, 150, *U_TUBE, ("water", s_[:, 20:40])),
         scene(200, 150, *U_TUBE, ("wall", s_[140:149, 40:160]), ("water", s_[10:, 160:180])),
+        scene(200, 150, ("wall", s_[:140, 90:110]), ("water", s_[:, :90]), ("water", s_[140:])),
     ],
-    ids=["dam-break", "u-tube", "from the right", "thin", "dry pipe", "one-cell pipe"],
+    ids=[
+        "dam-break",
+        "u-tube",
+        "from the right",
+        "thin",
+        "dry pipe",
+        "one-cell pipe",
+        "full to the lid",
+    ],
 )
 def test_water_is_level_and_at_rest_within_400_steps(start, seed):
     world = at_rest(start, 400, size=(200, 150), seed=seed)

@@ -125,6 +125,11 @@ def test_a_snapshot_carries_the_materials():
         ("1400", "1\nflow = 50", "flow = 50: must be less than or equal to 1"),
         ("1400", "1\ndecay = { smok = 0.1 }", "decay: .* 'smok'; did you mean 'smoke'"),
         ("1400", "1\ndecay = { air = 0.6, ash = 0.6 }", "add up to more than 1"),
+        ("1400", "1\ndecay = { slime = 0.5 }", "cannot decay into itself"),
+        ('"liquid"\ndensity = 1400', '"Solid"', "phase = 'Solid': .*did you mean 'solid'"),
+        ("#55cc66", "tael", "did you mean 'teal'"),
+        ("materials.slime", "materials.hot", "materials.hot: that name has another meaning"),
+        ('["slime", "sand"]', '[[], "sand"]', "between.*at least 1"),
         ("1400", "1\ncopies = 1", "only a solid can copy"),
         ("#55cc66", "#C2B280", "materials.slime.color: 'sand' has this colour too"),
         ("#55cc66", "#55cc6", "materials.slime.color = '#55cc6': must be a colour like"),
@@ -167,3 +172,13 @@ def test_the_manual_lists_each_material_and_its_example_works():
     for number, (name, kind) in enumerate(read_materials(None).kinds.items()):
         assert f"| {number} | `{name}` | `#{bytes(kind.color).hex()}` | {kind.phase} |" in page
     assert world_with(page.split("```toml")[1].split("```")[0]).materials[-1] == "slime"
+
+
+def test_one_pair_cannot_react_differently_on_two_sides():
+    with pytest.raises(ga.GridariumError, match=r"reactions\[2\].where: .*only one reaction"):
+        world_with(f'{SLIME}where = "above"\n{SLIME[SLIME.index("[[") :]}where = "below"')
+
+
+def test_a_heavy_gas_that_does_not_flow_still_sinks():
+    text = 'materials.fog = { color = "navy", phase = "gas", density = 5, flow = 0 }'
+    assert stepped(text, [[NEW, 0], [0, 0], [0, 0]], 50) == [[0, 0], [0, 0], [NEW, 0]]

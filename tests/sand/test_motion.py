@@ -150,3 +150,18 @@ def test_grains_keep_their_shade_and_flames_flicker():
     first = world.render()
     world.step()
     assert (world.render() != first).any(axis=2).mean() > 0.5
+
+
+def test_a_lasting_gas_settles_as_a_layer():
+    world = at_rest(scene(120, 60, ("methane", s_[20:45, 48:72])), 50_000)
+    assert (world.cells == ID["methane"]).nonzero()[0].max() < 8
+
+
+def test_a_snapshot_just_after_painting_has_the_same_future():
+    world = after(30, "dam-break", size=(600, 400))
+    world.paint("wall", 0, 50, to=(599, 50), radius=40)
+    world.save("state.npz")
+    twin = ga.load("state.npz")
+    for one in (world, twin):
+        one.step(40)
+    assert_array_equal(twin.cells, world.cells)

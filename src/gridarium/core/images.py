@@ -1,15 +1,18 @@
-"""Reading pictures, however a paint program saved them."""
+"""Pictures and colours, however they were saved or written."""
 
+import base64
 import io
 import struct
 import warnings
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageColor, ImageOps, UnidentifiedImageError
+from pydantic import BeforeValidator
 
 from gridarium.core import limits
-from gridarium.core.errors import FileError, LimitError, quote
+from gridarium.core.errors import FileError, LimitError, SettingError, quote, suggest
 
 _FORMATS = ("PNG", "GIF", "BMP", "JPEG", "WEBP", "TIFF", "PPM", "TGA")
 _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, struct.error)
@@ -33,7 +36,7 @@ def read_image(content: bytes, name: str, most_pixels: int) -> NDArray[np.uint8]
     except Image.DecompressionBombError:
         raise LimitError(f"{quote(name)} has more than {most_pixels:,} pixels, the limit") from None
     except _DAMAGE as error:
-        raise FileError(f"{quote(name)} is a damaged picture: {error}") from None
+        raise FileError(f"{quote(name)} is a damaged or unusable picture: {error}") from None
     pixels[pixels[..., 3] == 0] = 0
     return pixels
 
@@ -44,5 +47,51 @@ def _rgba(image: Image.Image) -> NDArray[np.uint8]:
     # Pillow would clip 16-bit greys to 255 instead of scaling them.
     deep = np.asarray(image)
     grey = (deep.clip(0, 65535) >> 8).astype(np.uint8)
+    if np.unique(grey).size < np.unique(deep).size <= 256:
+        raise ValueError("some of its 16-bit greys are too close to tell apart in 8 bits")
     alpha = np.where(deep == image.info.get("transparency", -1), 0, 255).astype(np.uint8)
     return np.dstack((grey, grey, grey, alpha))
+
+
+def rgba_of(array: NDArray[Any], name: str) -> NDArray[np.uint8]:
+    """Pixels from an RGB or RGBA array: of whole numbers up to 255, or of fractions up to 1."""
+    if array.ndim != 3 or array.shape[2] not in (3, 4) or not array.size:
+        raise SettingError(
+            f"{quote(name)} has shape {array.shape}; expected (height, width), or with 3 or 4 "
+            "channels as well"
+        )
+    top = 1 if array.dtype.kind in "fb" else 255
+    if not (array.min() >= 0 and array.max() <= top):
+        raise SettingError(f"{quote(name)}: channels of type {array.dtype} run from 0 to {top}")
+    pixels = np.full((*array.shape[:2], 4), 255, np.uint8)
+    pixels[..., : array.shape[2]] = array if top == 255 else np.rint(array * 255)
+    pixels[pixels[..., 3] == 0] = 0
+    return pixels
+
+
+def png_bytes(pixels: NDArray[np.uint8]) -> bytes:
+    stream = io.BytesIO()
+    Image.fromarray(pixels).save(stream, "PNG")
+    return stream.getvalue()
+
+
+def data_url(pixels: NDArray[np.uint8]) -> str:
+    return f"data:image/png;base64,{base64.b64encode(png_bytes(pixels)).decode()}"
+
+
+def _color(value: object) -> tuple[int, int, int]:
+    if isinstance(value, str):
+        text = value.strip()
+        try:
+            value = ImageColor.getrgb(text)
+        except ValueError:
+            if (advice := suggest(text, ImageColor.colormap)).endswith("?"):
+                raise ValueError(f"there is no such colour; {advice}") from None
+    match value:
+        case [int(), int(), int()] if all(type(part) is int and 0 <= part <= 255 for part in value):
+            return value[0], value[1], value[2]
+    raise ValueError('must be a colour like "#c2b280", "teal" or [194, 178, 128]')
+
+
+WrittenColor = Annotated[tuple[int, int, int], BeforeValidator(_color)]
+"""A field of a Pydantic model that takes a colour as people write one."""

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from gridarium.core.bits import Word, Words, popcount, set_bits
 from gridarium.core.kernel import inline, kernel
+from gridarium.core.window import WINDOW, window
 from gridarium.sand.cell import FALLS, FIRM, MATERIAL, MOTION, MOVED
 from gridarium.sand.grid import ASLEEP, STALE, Grid, get, index_of, look, segment_index, within
-from gridarium.sand.window import WINDOW, window
 
 Indices = NDArray[np.int64]
 

@@ -9,6 +9,7 @@ import numpy as np
 from gridarium.core.bits import ALL, ZERO, Word, popcount, set_bits, signed
 from gridarium.core.kernel import inline, kernel
 from gridarium.core.random import random_word
+from gridarium.core.window import WINDOW
 from gridarium.sand.cell import (
     DRIFT,
     FALLS,
@@ -43,7 +44,6 @@ from gridarium.sand.grid import (
     within,
 )
 from gridarium.sand.rules import CERTAIN, Rules, roll
-from gridarium.sand.window import WINDOW
 
 SPLASHING_SPEED = 3 * QUARTERS
 SPLASH_ONE_IN = 4

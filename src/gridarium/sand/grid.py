@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 
 from gridarium.core.bits import Word, low_bits, popcount, prefetch, signed
 from gridarium.core.kernel import inline, kernel
+from gridarium.core.window import WINDOW, window
 from gridarium.sand.cell import EDGE_CELL, moved
-from gridarium.sand.window import WINDOW, window
 
 # A segment's alertness, which runs down by itself as far as STALE.
 ASLEEP = 0

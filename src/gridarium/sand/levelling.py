@@ -25,6 +25,7 @@ from gridarium.sand.cell import (
     can_enter,
     is_air,
     is_resting,
+    is_solid,
     is_thin,
     outweighs,
 )
@@ -36,7 +37,7 @@ FULL_FLOW_DEPTH = 16
 BUBBLE_HEIGHT = 6
 
 _OPEN_AIR = -1
-_CLOSED = -(2**62)  # The head of a port whose load has no air above it.
+
 
 # The rows of a table of ports.
 _BODY, _COVER, _IS_RECEIVER, _HEAD, _DISTANCE, _CELL = _ROWS = range(6)
@@ -83,6 +84,7 @@ def _find_ports(grid: Grid, rules: Rules, runs: Runs, ports: Ports) -> tuple[int
     count = examined = above = signed(0)
     for run in range(runs.first.size):
         first, last, body = runs.first[run], runs.last[run], runs.body[run]
+        is_top_row = place_of(grid, first)[1] == place_of(grid, runs.first[body])[1]
         at = first - 1
         while at <= last + 1:
             # More liquid would enter beside each end of the run, or above any cell of it.
@@ -94,13 +96,17 @@ def _find_ports(grid: Grid, rules: Rules, runs: Runs, ports: Ports) -> tuple[int
             if is_on_top and cover == body:
                 at = min(runs.last[above] + grid.stride, last) + 1
                 continue
-            liquid = get(grid, first)
-            if _is_port(grid, liquid, entry, not is_on_top):
+            vessel = _Vessel(get(grid, first), body, _OPEN_AIR, summits[body])
+            is_topmost = is_on_top and is_top_row
+            if _is_port(grid, vessel.liquid, entry, not is_on_top) or (
+                is_topmost and is_solid(get(grid, entry))
+            ):
                 for traded_with in range(1 if cover == _OPEN_AIR else 2):
-                    vessel = _Vessel(
-                        liquid, body, cover if traded_with else _OPEN_AIR, summits[body]
+                    if traded_with:
+                        vessel = _Vessel(vessel.liquid, body, cover, vessel.summit)
+                    count, load = _add_ports(
+                        grid, rules, vessel, entry, (is_on_top, is_topmost), ports, count
                     )
-                    count, load = _add_ports(grid, rules, vessel, entry, is_on_top, ports, count)
                     examined += load
             at, examined = at + 1, examined + 1
     return count, examined
@@ -152,19 +158,30 @@ def _head(grid: Grid, rules: Rules, liquid: int, entry: int, cover: int) -> tupl
     while is_resting(get(grid, top)) and outweighs(liquid, get(grid, top)):
         head += rules.traits[get(grid, top) & MATERIAL]["density"]
         top -= grid.stride
-    return head if is_thin(get(grid, top)) else _CLOSED, top
+    return head, top
 
 
 @inline
 def _add_ports(
-    grid: Grid, rules: Rules, vessel: _Vessel, entry: int, is_on_top: bool, ports: Ports, count: int
+    grid: Grid,
+    rules: Rules,
+    vessel: _Vessel,
+    entry: int,
+    place: tuple[bool, bool],
+    ports: Ports,
+    count: int,
 ) -> tuple[int, int]:
-    """A receiver, and on top a donor below it. Returns the new count, and the load's height."""
+    """A receiver, and on top a donor below it. Returns the new count, and the load's height.
+
+    Only the body's top row gives from under a lid. Lower down, that would open gaps to no end.
+    """
+    is_on_top, is_topmost = place
     head, top = _head(grid, rules, vessel.liquid, entry, vessel.cover)
+    is_open = vessel.cover != _OPEN_AIR or is_thin(get(grid, top))
     distance = abs(2 * place_of(grid, entry)[0] - vessel.summit)
-    if head != _CLOSED:
+    if is_open:
         count = _add(ports, count, (vessel.body, vessel.cover, 1, head, distance, entry))
-    if head != _CLOSED and is_on_top:
+    if is_on_top and (is_open or (is_topmost and is_solid(get(grid, top)))):
         # Negated, so that the highest and farthest sort first.
         depth, below = rules.traits[vessel.liquid & MATERIAL]["density"] - head, entry + grid.stride
         count = _add(ports, count, (vessel.body, vessel.cover, 0, depth, -distance, below))
@@ -231,9 +248,10 @@ def _carry(grid: Grid, rules: Rules, liquid: int, source: int, target: int, cove
     low, target_top = _head(grid, rules, liquid, target, cover)
     is_there = is_resting(cell) and cell & MATERIAL == liquid & MATERIAL
     other = get(grid, target)
-    has_room = cover == _OPEN_AIR or (is_resting(other) and can_enter(cell, other))
+    is_lighter = is_resting(other) and can_enter(cell, other)
+    has_room = is_thin(get(grid, target_top)) if cover == _OPEN_AIR else is_lighter
     density = rules.traits[liquid & MATERIAL]["density"]
-    if not (is_there and has_room and _CLOSED < low < high - density):
+    if not (is_there and has_room and low < high - density):
         return False
     # The cell rises through its load, crosses, and sinks through the other load.
     source_top += grid.stride

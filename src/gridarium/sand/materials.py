@@ -12,11 +12,11 @@ from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar, get_args
 
-from PIL import ImageColor
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 
 from gridarium.core import limits
 from gridarium.core.errors import FileError, LimitError, quote, suggest
+from gridarium.core.images import WrittenColor
 from gridarium.core.source import Source
 from gridarium.core.view import Color
 
@@ -35,23 +35,10 @@ _HEADINGS = {
 _SEEN_FROM_THE_OTHER: dict[Where, Where] = {"above": "below", "below": "above"}
 
 
-def _color(value: object) -> Color:
-    if isinstance(value, str):
-        try:
-            value = list(ImageColor.getrgb(value.strip()))
-        except ValueError:
-            value = None
-    match value:
-        case [int(), int(), int()] if all(type(part) is int and 0 <= part <= 255 for part in value):
-            return value[0], value[1], value[2]
-    raise ValueError('must be a colour like "#c2b280", "teal" or [194, 178, 128]')
-
-
 def _as_list(value: object) -> object:
     return [value] if isinstance(value, str) else value
 
 
-_Color = Annotated[Color, BeforeValidator(_color)]
 _Share = Annotated[float, Field(ge=0, le=1)]
 _Names = Annotated[list[str], BeforeValidator(_as_list)]
 
@@ -61,7 +48,7 @@ class _Table(BaseModel, strict=True, extra="forbid", allow_inf_nan=False, defer_
 
 
 class Material(_Table):
-    color: _Color
+    color: WrittenColor
     phase: Phase
     density: Annotated[float, Field(ge=0.001, le=100_000)] = 1000
     flow: _Share = 1
@@ -70,12 +57,14 @@ class Material(_Table):
     breaks_into: str | None = None
     tags: _Names = []
     grain: _Share = 0.08
-    glow: _Color | None = None
+    glow: WrittenColor | None = None
     about: str = ""
 
 
 class Reaction(_Table):
-    between: Annotated[list[_Names], Field(min_length=2, max_length=2)]
+    between: Annotated[
+        list[Annotated[_Names, Field(min_length=1)]], Field(min_length=2, max_length=2)
+    ]
     gives: Annotated[list[str], Field(min_length=2, max_length=2)]
     chance: _Share = 1
     where: Where = "anywhere"
@@ -142,14 +131,14 @@ def _built_in() -> tuple[_File, Materials]:
 
 def _combine(*files: _File) -> Materials:
     tables: dict[str, dict[str, Any]] = {}
+    # A built-in reaction may name a tag that the user has taken off every material.
+    built_in_tags = [tag for table in files[0].materials.values() for tag in table.get("tags", ())]
     for file in files:
         for name, table in file.materials.items():
             if name not in tables:
-                _check_new(name, table, list(tables))
+                _check_new(name, table, list(tables), built_in_tags)
             tables[name] = tables.get(name, {}) | table
     kinds = {name: _checked(Material, table, f"materials.{name}") for name, table in tables.items()}
-    # A built-in reaction may name a tag that the user has taken off every material.
-    built_in_tags = [tag for table in files[0].materials.values() for tag in table.get("tags", ())]
     groups = _groups(kinds, built_in_tags)
     for name in files[-1].materials:
         _check_material(name, kinds)
@@ -157,11 +146,16 @@ def _combine(*files: _File) -> Materials:
     reactions: dict[tuple[str, str], Reaction] = {}
     used: set[str] = set()
     for file in files:
+        sides: dict[frozenset[str], Where] = {}
         for number, table in enumerate(file.reactions, 1):
             key = f"reactions[{number}]"
             written = _checked(Reaction, table, key)
             used.update(*written.between)
             for pair, reaction in _each_pair(written, key, groups, kinds):
+                where = sides.setdefault(frozenset(pair), reaction.where)
+                if "anywhere" not in (where, reaction.where) and where != reaction.where:
+                    reason = "{!r} and {!r} can have only one reaction, and this is a second"
+                    raise _MistakeError(f"{key}.where", reason.format(*pair))
                 reactions.pop(pair[::-1], None)
                 reactions[pair] = reaction
     _check_tags(kinds, used)
@@ -175,7 +169,7 @@ def _combine(*files: _File) -> Materials:
     )
 
 
-def _check_new(name: str, table: Mapping[str, Any], known: list[str]) -> None:
+def _check_new(name: str, table: Mapping[str, Any], known: list[str], tags: list[str]) -> None:
     key = f"materials.{name}" if _NAME.fullmatch(name) else f"materials.{quote(name)}"
     nearest = suggest(name, known)
     hint = f"; {nearest}" if nearest.endswith("?") else ""
@@ -183,11 +177,15 @@ def _check_new(name: str, table: Mapping[str, Any], known: list[str]) -> None:
         raise _MistakeError(
             key, f"a name is up to 40 small letters, digits and _, from a letter{hint}"
         )
-    if name in _RESERVED or name in get_args(Phase):
+    if name in (*_RESERVED, *get_args(Phase), *tags):
         raise _MistakeError(key, "that name has another meaning; choose a different one")
     if len(known) == limits.MATERIALS:
         raise LimitError(f"there are more than {limits.MATERIALS} materials, the limit")
-    needed = ["color", "phase", *(["density"] if table.get("phase") != "solid" else [])]
+    needed = [
+        "color",
+        "phase",
+        *(["density"] if table.get("phase") in ("powder", "liquid", "gas") else []),
+    ]
     missing = [one for one in needed if one not in table]
     hint = hint if "color" in missing else ""  # One with a colour of its own is meant to be new.
     if missing and set(table) <= set(Material.model_fields):
@@ -204,6 +202,8 @@ def _check_material(name: str, kinds: Mapping[str, Material]) -> None:
             )
     for product in kind.decay:
         _check_name(product, f"{key}.decay", kinds)
+    if name in kind.decay:
+        raise _MistakeError(f"{key}.decay", "a material cannot decay into itself")
     if kind.breaks_into is not None:
         _check_name(kind.breaks_into, f"{key}.breaks_into", kinds)
     if sum(kind.decay.values()) > 1 + 1e-9:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from gridarium.core.bits import Word, set_bits, signed
 from gridarium.core.kernel import inline, kernel
 from gridarium.core.random import random_word
+from gridarium.core.window import WINDOW
 from gridarium.sand.cell import (
     AIR,
     EDGE,
@@ -42,7 +43,6 @@ from gridarium.sand.grid import (
     within,
 )
 from gridarium.sand.rules import ABOVE, BELOW, CERTAIN, RIGHT, Rules, new_cell, roll
-from gridarium.sand.window import WINDOW
 
 BLAST_RAYS = 6
 

@@ -122,6 +122,8 @@ class Sandbox:
     def paint(self, material: int, xs: Indices, ys: Indices, step: int) -> None:
         _paint(self.grid, self._rules, self._keys(step)[_SHADE], material, xs, ys)
         self._note_arrivals(material)
+        # Only a step's own waking counts towards the time of levelling; a snapshot keeps none.
+        np.minimum(self.grid.alertness, AWAKE, out=self.grid.alertness)
 
     def set_reacting(self, reacting: bool) -> None:
         self._rules = tabulate(self._materials, reacting)

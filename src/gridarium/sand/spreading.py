@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from gridarium.core.bits import ZERO, Word, set_bits, signed
 from gridarium.core.kernel import inline, kernel
+from gridarium.core.window import WINDOW
 from gridarium.sand.cell import (
     AIR,
     FALLS,
@@ -46,10 +47,10 @@ from gridarium.sand.grid import (
     within,
 )
 from gridarium.sand.rules import Rules, roll
-from gridarium.sand.window import WINDOW
 
 LIQUID_REACH = 8
 """How far to the side a liquid finds a drop. A powder looks one cell."""
+GAS_REACH = 24
 WIDEST_STREAM = 3
 """A cell may cross what is already falling off an edge, up to this width."""
 DRAG_ONE_IN = 16
@@ -122,12 +123,12 @@ def _near_shores(grid: Grid, start: int) -> Word:
 @inline
 def _could_move(grid: Grid, rules: Rules, at: int, has_room: bool) -> bool:
     cell = get(grid, at)
+    if is_thin(cell):
+        return _could_waft(grid, rules, at)
     if not rules.traits[cell & MATERIAL]["flow"]:
         return bool(is_thrown(cell))
     if has_room:
         return True
-    if is_thin(cell):
-        return _could_waft(grid, rules, at)
     return _drop_beside(grid, at, signed(-1)) != at or _drop_beside(grid, at, signed(1)) != at
 
 
@@ -139,15 +140,16 @@ def _move_cell(grid: Grid, rules: Rules, key: Word, x: int, y: int) -> bool:
         return False  # Another took its place.
     if is_thrown(cell):
         return _fly(grid, x, y, luck)
-    if luck >= rules.traits[cell & MATERIAL]["flow"]:
-        return False
-    if cell & FALLS:
-        side = 1 if luck & 1 else -1
+    flows, side = luck < rules.traits[cell & MATERIAL]["flow"], 1 if luck & 1 else -1
+    if is_thin(cell):
+        # Half the time a step to the side; then, three times in four, a step up.
+        to = _waft(grid, rules, at, side if flows and luck & 2 else 0, luck & 12 != 0)
+    elif flows:
         to = _drop_beside(grid, at, side)
         to = to if to != at else _drop_beside(grid, at, -side)
         cell = with_speed(cell, signed(QUARTERS))
     else:
-        to = _waft_target(grid, rules, at, luck)
+        return False
     if to != at:
         move(grid, cell, at, to)
         if get(grid, at - grid.stride) & FALLS:
@@ -186,27 +188,29 @@ def _gives_way(gas: int, other: int, upwards: int) -> bool:
 
 @inline
 def _could_waft(grid: Grid, rules: Rules, at: int) -> bool:
-    """Under a ceiling a gas moves only while it lasts or more is behind it, so it can settle."""
+    """Under a ceiling, a lasting gas moves only if it is near a way up, so that it can settle."""
     gas = get(grid, at)
-    upwards = _upwards(grid, rules, gas)
-    is_pressed = get(grid, at - upwards) & MATERIAL == gas & MATERIAL
-    roams = is_pressed or (rules.traits[gas & MATERIAL]["decay"] > 0 and gas & REACTS != 0)
+    traits, upwards = rules.traits[gas & MATERIAL], _upwards(grid, rules, gas)
+    if _gives_way(gas, get(grid, at + upwards), upwards):
+        return True
+    roams = traits["decay"] > 0 and gas & REACTS != 0
     for side in (-1, 1):
-        if _gives_way(gas, get(grid, at + side), upwards) and (
-            roams or _gives_way(gas, get(grid, at + side + upwards), upwards)
-        ):
-            return True
-    return _gives_way(gas, get(grid, at + upwards), upwards)
+        for to in range(at + side, at + side * (GAS_REACH if traits["flow"] else 1), side):
+            other = get(grid, to)
+            if not _gives_way(gas, other, upwards):
+                break
+            if roams or _gives_way(gas, get(grid, to + upwards), upwards):
+                return True
+    return False
 
 
 @inline
-def _waft_target(grid: Grid, rules: Rules, at: int, luck: int) -> int:
-    """Half the time a step to the side; then, three times in four, a step up."""
+def _waft(grid: Grid, rules: Rules, at: int, side: int, rises: bool) -> int:
     gas, to = get(grid, at), at
-    upwards, side = _upwards(grid, rules, gas), 1 if luck & 1 else -1
-    if luck & 2 and _gives_way(gas, get(grid, to + side), upwards):
+    upwards = _upwards(grid, rules, gas)
+    if _gives_way(gas, get(grid, to + side), upwards):
         to += side
-    if luck & 12 and _gives_way(gas, get(grid, to + upwards), upwards):
+    if rises and _gives_way(gas, get(grid, to + upwards), upwards):
         to += upwards
     return to
 
