@@ -13,7 +13,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from gridarium.catalog import WORLDS, load
-from gridarium.core.errors import GridariumError, GridariumWarning
+from gridarium.core.errors import GaveUp, GridariumError, GridariumWarning, Unsolvable
 
 if TYPE_CHECKING:
     from gridarium.core.kernel import kernel as kernel
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from gridarium.playground.launch import play as play
     from gridarium.rabbits.world import Rabbits as Rabbits
     from gridarium.sand.world import Sand as Sand
+    from gridarium.wfc.world import Wfc as Wfc
 
 _HOMES = {
     **{title: f"{name}.world" for name, title in WORLDS.items()},
@@ -46,7 +47,7 @@ _HOMES = {
     "setting": "core.settings",
 }
 
-__all__ = ["GridariumError", "GridariumWarning", "load"]
+__all__ = ["GaveUp", "GridariumError", "GridariumWarning", "Unsolvable", "load"]
 __all__ += sorted(_HOMES)
 
 

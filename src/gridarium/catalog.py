@@ -22,6 +22,7 @@ WORLDS = {
     "life": "Life",
     "sand": "Sand",
     "rabbits": "Rabbits",
+    "wfc": "Wfc",
 }
 
 

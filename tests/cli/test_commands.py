@@ -78,7 +78,8 @@ def test_one_run_writes_every_kind_of_file(summary, name):
     kinds = [*catalog.world_class(name).formats, ".gif", ".mp4", ".webm", ".csv"]
     outputs = " ".join(f"-o out{kind}" for kind in kinds)
     result = summary(f"{name} --size 40x30 --steps 10 --every 4 --scale 2 {outputs} --plot c.png")
-    assert files_here() == sorted(["c.png", *(f"out{kind}" for kind in kinds)])
+    sheets = ["out-tiles.png"] if ".tmx" in kinds else []
+    assert files_here() == sorted(["c.png", *sheets, *(f"out{kind}" for kind in kinds)])
     assert [row["step"] for row in rows("out.csv")] == ["0", "4", "8", "10"]
     assert all(float(value) == result[key] for key, value in rows("out.csv")[-1].items())
     with Image.open("out.png") as still, Image.open("out.gif") as moving:

@@ -2,6 +2,7 @@
 
 import json
 import pickle
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from PIL import Image
 
 import gridarium as ga
 from gridarium import catalog
+from gridarium.core.errors import SettingError
 from tests.helpers import Rain, files_here
 
 MAKERS = {
@@ -118,7 +120,7 @@ def test_a_viewport_is_a_crop_of_the_whole_picture(world, scale):
 def test_every_format_is_written(world):
     for extension in world.formats:
         world.save(f"un été{extension.upper()}", scale=2)
-    assert len(files_here()) == len(world.formats)
+    assert len(files_here()) == len(world.formats) + (".tmx" in world.formats)  # And its sheet.
     assert_array_equal(np.load("un été.NPY"), world.cells)
     assert_array_equal(Image.open("un été.PNG"), world.render(ga.View.of(world.bounds, 2)))
 
@@ -126,7 +128,8 @@ def test_every_format_is_written(world):
 @pytest.mark.kernel
 def test_every_tool_can_be_dragged_across_the_edges(world):
     for tool in world.tools:
-        world.paint(tool, -20, -9, to=(90, 70), radius=4)
+        with suppress(SettingError):  # Pins that clash are refused.
+            world.paint(tool, -20, -9, to=(90, 70), radius=4)
         world.step(2)
     assert world.steps == 2 * len(world.tools)
     assert_same(saved_and_loaded(world), world)

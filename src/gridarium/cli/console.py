@@ -65,8 +65,8 @@ def library_notes() -> Iterator[None]:
 
 
 @contextmanager
-def progress_bar(total: int, done: Callable[[], int]) -> Iterator[None]:
-    """On a terminal, a bar that asks `done()` as it is redrawn, and so costs the run nothing."""
+def progress_bar(done: Callable[[], tuple[int, float]]) -> Iterator[None]:
+    """On a terminal, a bar that asks for the steps and the share done only as it is redrawn."""
     if not sys.stderr.isatty():
         yield
         return
@@ -77,8 +77,8 @@ def progress_bar(total: int, done: Callable[[], int]) -> Iterator[None]:
     class Polling(progress.Progress):
         def get_renderables(self) -> Iterator[RenderableType]:
             for task in self.tasks:
-                steps = done()
-                self.update(task.id, completed=steps / max(total, 1), description=f"step {steps:,}")
+                steps, share = done()
+                self.update(task.id, completed=share, description=f"step {steps:,}")
                 if (task.elapsed or 0) > _PROGRESS_DELAY:
                     yield from super().get_renderables()
 

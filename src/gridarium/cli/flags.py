@@ -28,7 +28,7 @@ class RunFlags:
             "Run",
             "N",
             "Take this many more steps: 1000, 1e6 or 2^40. If left out, a built-in start runs "
-            "for its own length, and a file is only converted.",
+            "for its own length, and a file is only converted; wfc runs to the end.",
         ),
     ] = None
     until_settled: Annotated[
@@ -76,6 +76,16 @@ RUN_PARAMETERS = [
     parameter.replace(kind=Parameter.KEYWORD_ONLY)
     for parameter in signature(RunFlags).parameters.values()
 ]
+
+_COUNT_HELP = (
+    "Make this many runs from consecutive seeds, in numbered files, with a JSON line each."
+)
+COUNT = Parameter(
+    "count",
+    Parameter.KEYWORD_ONLY,
+    default=None,
+    annotation=Annotated[str | None, _option("Run", "K", _COUNT_HELP)],
+)
 
 
 def argument(name: str, help: str, default: Any = Parameter.empty) -> Parameter:

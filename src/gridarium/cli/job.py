@@ -1,17 +1,19 @@
 """One run of one world, from the flags to the last file."""
 
+import os
+from dataclasses import replace
 from typing import Any
 
 from gridarium import catalog
 from gridarium.cli import console
 from gridarium.cli.flags import RunFlags
-from gridarium.core import interrupts
-from gridarium.core.errors import SettingError
+from gridarium.core import interrupts, limits
+from gridarium.core.errors import GaveUp, NoResultError, SettingError
 from gridarium.core.files import as_path, read_stream, reporting
 from gridarium.core.numbers import parse_count
 from gridarium.core.settings import specs
 from gridarium.core.source import Source
-from gridarium.core.world import World
+from gridarium.core.world import TO_THE_END, World
 from gridarium.output.files import Outputs
 from gridarium.output.run import CUT_SHORT, Plan, run
 
@@ -27,36 +29,75 @@ def build_world(name: str, settings: dict[str, Any]) -> World:
     return catalog.world_class(name)(**settings)
 
 
-def do_job(world: World, flags: RunFlags, usual_steps: int | None = None) -> None:
-    """`usual_steps` replaces the world's own default length."""
+def do_variations(first: World, flags: RunFlags, count_text: str) -> None:
+    """Runs from consecutive seeds, in numbered files. One that gives up does not stop the rest."""
+    count, seed = parse_count("count", count_text, 1, limits.VARIATIONS), first.settings.seed or 0
+    if flags.play:
+        raise SettingError("--play opens the playground instead of a run; leave out --count")
+    failures = 0
+    for index in range(count):
+        number = f"{index + 1:0{len(str(count))}}"
+        output = [_numbered(path, number) for path in flags.output or []]
+        plot = flags.plot and _numbered(flags.plot, number)
+        try:
+            world = first.restarted(seed=(seed + index) % 2**64) if index else first
+            do_job(world, replace(flags, output=output, plot=plot, json=True))
+        except GaveUp as error:
+            console.say(f"variation {number}: {error}")
+            failures += 1
+    if failures:
+        raise GaveUp(f"{failures} of {count} variations gave up")
+
+
+def _numbered(path: str, number: str) -> str:
+    stem, suffix = os.path.splitext(path)  # noqa: PTH122 (any text, not yet a checked path)
+    return f"{stem}-{number}{suffix}"
+
+
+def do_job(world: World, flags: RunFlags, is_resumed: bool = False) -> None:
     world.threads = _count("threads", flags.threads)
     if flags.play:
         _play(world, flags)
         return
 
-    steps = usual_steps if flags.steps is None and not flags.until_settled else flags.steps
-    plan = Plan.of(world, steps, 1 if flags.every is None else flags.every, flags.until_settled)
+    # A snapshot is only converted, unless it has an end to reach.
+    stays = (
+        is_resumed and flags.steps is None and not flags.until_settled and world.progress is None
+    )
+    plan = Plan.of(world, 0 if stays else flags.steps, flags.every, flags.until_settled)
     paths = [as_path(path) for path in flags.output or []]
     plot = None if flags.plot is None else as_path(flags.plot)
     scale, fps = _count("scale", flags.scale), _count("fps", flags.fps)
     outputs = Outputs(world, plan, paths, plot, scale, fps)
 
     start = world.steps
+
+    def progress() -> tuple[int, float]:
+        done = world.steps - start
+        return done, (world.progress or 0) if plan.steps == TO_THE_END else done / max(
+            plan.steps, 1
+        )
+
     with interrupts.Held():
         try:
-            with console.progress_bar(plan.steps, lambda: world.steps - start):
+            with console.progress_bar(progress):
                 run(world, plan, outputs.recorders)
         except CUT_SHORT:
             console.say(f"stopped at step {world.steps:,}")
             _finish(world, outputs, flags)
             raise
-        if plan.until_settled and not world.settled:
+        except NoResultError:
+            console.print_summary(world.summary(), flags.json)
+            raise
+        if flags.until_settled and not world.settled:
             console.say(f"not settled after {plan.steps:,} steps; raise the cap with --steps")
         _finish(world, outputs, flags)
 
 
 def _finish(world: World, outputs: Outputs, flags: RunFlags) -> None:
     outputs.save_stills()
+    if world.progress is not None and not world.settled:
+        console.say(f"the result is partial: {int(100 * world.progress)}% is done")
     console.print_summary(world.summary(), flags.json)
 
 

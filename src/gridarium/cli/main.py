@@ -12,11 +12,11 @@ import typer
 
 from gridarium import catalog
 from gridarium.cli import console
-from gridarium.cli.flags import RUN_PARAMETERS, RunFlags, argument, parameters_for
+from gridarium.cli.flags import COUNT, RUN_PARAMETERS, RunFlags, argument, parameters_for
 from gridarium.core import interrupts
-from gridarium.core.errors import GridariumError
+from gridarium.core.errors import GridariumError, NoResultError
 
-_BAD_INPUT = 2
+_NO_RESULT, _BAD_INPUT = 1, 2
 
 app = typer.Typer(
     add_completion=False,
@@ -72,18 +72,21 @@ def _add_run_command(
 
 def _add_world(name: str) -> None:
     def action(settings: dict[str, Any], flags: RunFlags) -> None:
-        from gridarium.cli.job import build_world, do_job
+        from gridarium.cli.job import build_world, do_job, do_variations
 
-        do_job(build_world(name, settings), flags)
+        if (count := settings.pop(COUNT.name)) is None:
+            do_job(build_world(name, settings), flags)
+        else:
+            do_variations(build_world(name, settings), flags, count)
 
     model = catalog.settings_class(name)
-    _add_run_command(name, model.__doc__ or "", parameters_for(model), action)
+    _add_run_command(name, model.__doc__ or "", [*parameters_for(model), COUNT], action)
 
 
 def _resume(values: dict[str, Any], flags: RunFlags) -> None:
     from gridarium.cli.job import do_job
 
-    do_job(catalog.load(values["snapshot"]), flags, usual_steps=0)
+    do_job(catalog.load(values["snapshot"]), flags, is_resumed=True)
 
 
 for _name in catalog.WORLDS:
@@ -105,6 +108,9 @@ def exit_code(arguments: Sequence[str] | None = None) -> int:
         context = getattr(error, "ctx", None)
         command = context.command_path if context else "gridarium"
         console.say(f"error: {error.format_message().rstrip('.')}; see '{command} --help'")
+    except NoResultError as error:
+        console.say(error)
+        return _NO_RESULT
     except GridariumError as error:
         console.say(f"error: {error}")
     except MemoryError:

@@ -34,6 +34,18 @@ class MissingExtraError(GridariumError):
         )
 
 
+class NoResultError(GridariumError):
+    """The input was sound, but the job has no result."""
+
+
+class Unsolvable(NoResultError):  # noqa: N818
+    """It is proved that no output meets the rules."""
+
+
+class GaveUp(NoResultError):  # noqa: N818
+    """The effort limit was reached. An output may or may not exist."""
+
+
 class GridariumWarning(UserWarning):
     """The job went ahead, but with a doubt that the user should hear about."""
 

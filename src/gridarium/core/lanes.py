@@ -9,6 +9,7 @@ import operator
 from collections.abc import Callable
 from typing import Any, Protocol
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -18,6 +19,12 @@ from numba.extending import intrinsic, models, overload, register_model
 from gridarium.core.bits import Word, Words
 
 LANES = 4
+
+
+def aligned_words(count: int) -> Words:
+    """Uninitialised. They begin on a cache line, so that no row of lanes lies across two."""
+    room = np.empty(count + 8, Word)
+    return room[-room.ctypes.data % 64 // 8 :][:count]
 
 
 class Lanes(Protocol):
@@ -90,3 +97,15 @@ load: Callable[[Words, int], Lanes] = intrinsic(_load)
 """One row of a contiguous array of shape (rows, LANES)."""
 store: Callable[[Words, int, Lanes], None] = intrinsic(_store)
 """Write one row of a contiguous array of shape (rows, LANES)."""
+
+
+def _any_bit(typing: Any, lanes: Any) -> Any:
+    def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        whole = builder.bitcast(arguments[0], ir.IntType(64 * LANES))
+        return builder.icmp_unsigned("!=", whole, whole.type(0))
+
+    return signature(types.boolean, lanes), emit
+
+
+any_bit: Callable[[Lanes], bool] = intrinsic(_any_bit)
+"""Whether any bit of any lane is set."""

@@ -4,12 +4,14 @@ from gridarium.core.errors import LimitError
 
 FILE_BYTES = 256 * 2**20  # after decompression
 PLAYGROUND_MESSAGE_BYTES = 2**16
+PLAYGROUND_FILE_BYTES = 32 * 2**20
 IMAGE_SIDE = 16_384
 ANIMATION_SIDE = 4096
 ANIMATION_FRAMES = 20_000
 TABLE_ROWS = 10_000_000
 COUNT_BITS = 10_000  # of a number of steps
 THREADS = 256
+VARIATIONS = 1_000_000
 BRUSH_RADIUS = 256
 STROKE_CELLS = 2**24
 
@@ -21,6 +23,10 @@ SAND_CELLS = 8192**2
 MATERIALS = 255
 MATERIALS_BYTES = 2**20
 RABBITS_CELLS = 4096**2
+WFC_CELLS = 2048**2
+WFC_OPTIONS = 20_000
+WFC_SAMPLE_PIXELS = 8192**2
+WFC_BYTES = 4 * 2**30
 
 
 def check_grid(what: str, width: int, height: int, most_cells: int) -> None:

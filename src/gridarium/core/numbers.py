@@ -28,7 +28,7 @@ def parse_count(name: str, value: object, low: int = 0, high: int | None = None)
     return count
 
 
-def parse_size(value: Any) -> tuple[int, int]:
+def parse_size(value: Any, name: str = "size") -> tuple[int, int]:
     """(width, height), from a pair, from text such as 200x150, or from one number for a square."""
     sides: list[Any] = [value, value]
     if isinstance(value, str) and (match := _SIZE.fullmatch(value.strip().lower())):
@@ -38,7 +38,7 @@ def parse_size(value: Any) -> tuple[int, int]:
     width, height = (whole_number(side) or 0 for side in sides)
     if not (0 < width < _LONGEST_SIDE and 0 < height < _LONGEST_SIDE):
         raise SettingError(
-            f"size {quote(value)}: must be a width and a height from 1 up, like 200x150, "
+            f"{name} {quote(value)}: must be a width and a height from 1 up, like 200x150, "
             "or 64 for a square"
         )
     return width, height

@@ -38,6 +38,8 @@ class Tool:
     about: str = ""
     repeats: bool = False
     """Whether the playground goes on using it while the button is held."""
+    icon: str = ""
+    """A picture as a data URL, which the playground shows in place of the colour and label."""
 
 
 @dataclass(frozen=True)
@@ -67,3 +69,7 @@ class Display:
     """The tool that is in hand at first. With none, a click pauses."""
     brush: int = 0
     """The brush's radius at first."""
+    inset: str = ""
+    """A small picture of what it started from, as a data URL."""
+    cell_pixels: tuple[int, int] | None = None
+    """For a world whose picture is its product: a cell's true size, which a scale multiplies."""

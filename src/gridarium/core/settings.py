@@ -14,7 +14,7 @@ from gridarium.core.errors import SettingError, quote, suggest
 from gridarium.core.numbers import parse_size
 from gridarium.core.source import Source
 
-Size = Annotated[tuple[int, int], BeforeValidator(parse_size)]
+Size = Annotated[tuple[int, int], BeforeValidator(lambda value: parse_size(value))]
 Kind = Literal["bool", "int", "float", "choice", "size", "file", "text"]
 SIZE_HELP = "Width and height in cells, like 200x150; 64 means 64x64."
 
@@ -61,7 +61,7 @@ class Settings(BaseModel):
         for spec in specs(type(self)).values():
             value = values.get(spec.name)
             if spec.kind == "size" and value is not None:
-                values[spec.name] = parse_size(value)
+                values[spec.name] = parse_size(value, spec.name)
             elif spec.kind == "choice" and isinstance(value, str):
                 same_but_for_case = (one for one in spec.choices if one.lower() == value.lower())
                 values[spec.name] = next(same_but_for_case, value)
@@ -110,7 +110,7 @@ def _spec(name: str, field: FieldInfo) -> Spec:
     if get_origin(annotation) in (Union, types.UnionType):
         annotation = next(part for part in get_args(annotation) if part is not type(None))
     kinds: dict[Any, Kind] = {bool: "bool", int: "int", float: "float", Source: "file"}
-    kind = "size" if name == "size" else kinds.get(annotation, "text")
+    kind = "size" if name == "size" or annotation == Size else kinds.get(annotation, "text")
     choices: tuple[str, ...] = ()
     if get_origin(annotation) is Literal:
         kind, choices = "choice", tuple(str(choice) for choice in get_args(annotation))

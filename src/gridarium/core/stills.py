@@ -10,6 +10,7 @@ from gridarium.core import limits
 from gridarium.core.errors import LimitError
 from gridarium.core.files import atomic_write
 from gridarium.core.numbers import parse_count
+from gridarium.core.parts import Display
 from gridarium.core.view import Bounds, Picture, View, whole_scale
 
 _COMFORTABLE_SIDE = 800
@@ -17,24 +18,33 @@ _LARGEST_DEFAULT_SCALE = 50
 _SLOW_TO_COMPRESS = 2**24  # bytes
 
 
-def whole_view(bounds: Bounds, scale: int | None, longest_side: int = limits.IMAGE_SIDE) -> View:
+def whole_view(
+    bounds: Bounds, scale: int | None, display: Display, longest_side: int = limits.IMAGE_SIDE
+) -> View:
     """A view of all of `bounds`, of at most `longest_side` pixels a side.
 
     Without a `scale`, small worlds are enlarged to a comfortable size and huge ones zoomed out.
     """
-    side = max(bounds.width, bounds.height, 1)
+    cells, pixels = max(bounds.width, bounds.height, 1), max(display.cell_pixels or [1])
+    fitting = whole_scale(longest_side / cells)
     if scale is None:
-        comfortable = max(1, min(_COMFORTABLE_SIDE // side, _LARGEST_DEFAULT_SCALE))
-        return View.of(bounds, min(comfortable, whole_scale(longest_side / side)))
-    scale = parse_count("scale", scale, 1, longest_side)
+        comfortable = max(1, min(_COMFORTABLE_SIDE // cells, _LARGEST_DEFAULT_SCALE))
+        whole_tiles = comfortable // pixels * pixels
+        return View.of(bounds, min(whole_tiles or comfortable, fitting))
+    scale, side = parse_count("scale", scale, 1, longest_side), cells * pixels
     if side * scale <= longest_side:
-        return View.of(bounds, scale)
+        return View.of(bounds, scale * pixels)
     if scale == 1:
-        return View.of(bounds, whole_scale(longest_side / side))
+        return View.of(bounds, fitting)
     raise LimitError(
         f"scale {scale} makes a picture {side * scale:,} pixels a side; the limit is "
         f"{longest_side:,}, so use a scale of at most {max(1, longest_side // side)}"
     )
+
+
+def still_view(bounds: Bounds, scale: int | None, display: Display) -> View:
+    """For a `.png`. A picture that is the world's product is enlarged only on request."""
+    return whole_view(bounds, 1 if scale is None and display.cell_pixels else scale, display)
 
 
 def write_png(picture: Picture, path: Path) -> None:

@@ -21,13 +21,14 @@ from gridarium.core.parts import Display, Format, Preset, Tool
 from gridarium.core.settings import Settings, specs
 from gridarium.core.snapshot import Snapshot, write_snapshot
 from gridarium.core.source import Source
-from gridarium.core.stills import whole_view, write_npy, write_png
+from gridarium.core.stills import still_view, whole_view, write_npy, write_png
 from gridarium.core.view import Bounds, Color, Picture, View, draw_grid
 
 AnyWorld = TypeVar("AnyWorld", bound="World")
 
 DEFAULT_STEPS = 1000
-SETTLE_CAP = 100_000
+TO_THE_END = 2**62
+_SETTLE_CAP = 100_000
 _FARTHEST_CELL = 2**61
 _BASE_ATTRIBUTES = ("settings", "rng", "_steps", "_threads")
 
@@ -88,9 +89,17 @@ class World(ABC):
         """True once it is known that nothing new can happen."""
         return False
 
-    def run_until_settled(self, max_steps: int = SETTLE_CAP) -> bool:
-        """Step until it has settled, at most `max_steps` times, and say whether it has."""
-        most = parse_count("max_steps", max_steps)
+    @property
+    def progress(self) -> float | None:
+        """For a world that works towards an end, how far it has got, from 0 to 1."""
+        return None
+
+    def run_until_settled(self, max_steps: int | None = None) -> bool:
+        """Step until it has settled, at most `max_steps` times, and say whether it has.
+
+        The cap is 100,000 if left out, unless the world works towards an end.
+        """
+        most = settle_cap(self) if max_steps is None else parse_count("max_steps", max_steps)
         self._run(self._advance_watching, most, until=lambda: self.settled)
         return self.settled
 
@@ -161,7 +170,7 @@ class World(ABC):
         """The RGB pixels of a viewport, by default the whole world: (height, width, 3) bytes."""
         if not isinstance(view, View | None):
             raise SettingError(f"expected a View, such as View.of(bounds), got {quote(view)}")
-        return self._render(view or whole_view(self.bounds, None))
+        return self._render(view or whole_view(self.bounds, None, self.display))
 
     # Changing
 
@@ -227,6 +236,8 @@ class World(ABC):
     @property
     def default_steps(self) -> int:
         """How long to run when the user does not say. A file is only converted."""
+        if self.progress is not None:
+            return TO_THE_END
         if self.preset:
             return self.preset.steps
         return 0 if isinstance(self._start, Source) else DEFAULT_STEPS
@@ -243,7 +254,7 @@ class World(ABC):
         target = as_path(path)
         kind = kind_of(target, self.formats)
         if kind == ".png":
-            write_png(self._still(whole_view(self.bounds, scale)), target)
+            write_png(self._still(still_view(self.bounds, scale, self.display)), target)
         else:
             self.formats[kind].write(self, target)
 
@@ -268,9 +279,13 @@ class World(ABC):
             values[model.argument] = start
         for name, spec in known.items():
             if spec.kind == "file" and name in values:
-                values[name] = cls._find(name, Source.read(values[name]))
+                values[name] = cls._find(name, cls._read(name, values[name]))
         preset = cls._preset_named(values.get(model.argument or ""))
         return model(**{"seed": _draw_seed(), **(preset.settings if preset else {}), **values})
+
+    @classmethod
+    def _read(cls, setting: str, value: object) -> Source:
+        return Source.read(value)
 
     @classmethod
     def _find(cls, setting: str, source: Source) -> Source:
@@ -352,6 +367,10 @@ class World(ABC):
                 setattr(self, name, snapshot.array(name, fresh.shape, fresh.dtype))
             else:
                 setattr(self, name, snapshot.value(name, object))
+
+
+def settle_cap(world: World) -> int:
+    return _SETTLE_CAP if world.progress is None else TO_THE_END
 
 
 def restore(kind: type[AnyWorld], snapshot: Snapshot) -> AnyWorld:

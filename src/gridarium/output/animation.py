@@ -1,19 +1,21 @@
 """A run as a GIF or a video."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from gridarium.core import limits
+from gridarium.core.errors import NoResultError, collecting_warnings
 from gridarium.core.files import PathLike, as_path, atomic_write, kind_of
 from gridarium.core.numbers import parse_count
 from gridarium.core.stills import whole_view
 from gridarium.core.view import Bounds, View, whole_scale
-from gridarium.core.world import World
+from gridarium.core.world import TO_THE_END, World
 from gridarium.output.encoders import KINDS, encoder_for
 from gridarium.output.run import LimitedRecorder, Plan, run
 
 _USUAL_FPS = 25
+_USUAL_FRAMES = 200
 _MOST_FPS = 50  # Browsers slow down any GIF that is faster.
 _LEAST_OPEN_MARGIN = 16
 
@@ -23,14 +25,15 @@ def animate(
     path: PathLike,
     steps: int | None = None,
     *,
-    every: int = 1,
+    every: int | None = None,
     scale: int | None = None,
     fps: int | None = None,
     until_settled: bool = False,
 ) -> None:
     """Run the world and write a .gif, .mp4 or .webm, with a frame for every `every` steps.
 
-    `scale` is pixels per cell. Video needs the `video` extra.
+    A run to the end gets about 200 frames unless `every` is given. `scale` is pixels per cell.
+    Video needs the `video` extra.
     """
     plan = Plan.of(world, steps, every, until_settled)
     run(world, plan, [AnimationFile(as_path(path), world, plan, scale, fps)])
@@ -39,11 +42,13 @@ def animate(
 class AnimationFile(LimitedRecorder):
     def __init__(self, path: Path, world: World, plan: Plan, scale: int | None, fps: int | None):
         super().__init__(plan, limits.ANIMATION_FRAMES, "frames")
+        if plan.steps == TO_THE_END and not plan.is_every_given:
+            self.every = max(1, -(-_steps_to_the_end(world) // _USUAL_FRAMES))
         self._path, self._encoder = path, encoder_for(kind_of(path, KINDS))
         natural_fps = max(1, min(round(world.rate), _USUAL_FPS))
         self._fps = natural_fps if fps is None else parse_count("fps", fps, 1, _MOST_FPS)
         self._shown = world.bounds if world.bounded else _with_room(world.bounds)
-        self._view = whole_view(self._shown, scale, limits.ANIMATION_SIDE)
+        self._view = whole_view(self._shown, scale, world.display, limits.ANIMATION_SIDE)
 
     @contextmanager
     def open(self, world: World) -> Iterator[None]:
@@ -64,6 +69,14 @@ class AnimationFile(LimitedRecorder):
         across, down = int(width / scale), int(height / scale)
         x, y = bounds.x - (across - bounds.width) // 2, bounds.y - (down - bounds.height) // 2
         self._shown, self._view = Bounds(x, y, across, down), View(x, y, width, height, scale)
+
+
+def _steps_to_the_end(world: World) -> int:
+    """Found by a rehearsal, which is cheap beside the drawing. A failure shows in the real run."""
+    twin = world.copy()
+    with collecting_warnings(), suppress(NoResultError):
+        twin.run_until_settled()
+    return twin.steps - world.steps
 
 
 def _with_room(bounds: Bounds) -> Bounds:

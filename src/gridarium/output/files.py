@@ -5,7 +5,7 @@ from pathlib import Path
 
 from gridarium.core.errors import FileError, GridariumError, quote
 from gridarium.core.files import check_writable, kind_of
-from gridarium.core.stills import whole_view
+from gridarium.core.stills import still_view
 from gridarium.core.world import World
 from gridarium.output import encoders
 from gridarium.output.animation import AnimationFile
@@ -36,7 +36,7 @@ class Outputs:
             else:
                 self._stills.append(path)
             if kind == ".png":
-                whole_view(world.bounds, scale)
+                still_view(world.bounds, scale, world.display)
             check_writable(path)
         if plot:
             check_writable(plot)

@@ -1,0 +1,1 @@
+"""Wave Function Collapse: large pictures and tile maps in the manner of a small one."""

@@ -1,0 +1,68 @@
+"""Reading the cells that an output must keep."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridarium.core import limits
+from gridarium.core.arrays import array_in
+from gridarium.core.errors import SettingError, quote
+from gridarium.core.images import read_image, rgba_of
+from gridarium.core.source import Source
+from gridarium.wfc.constraints import OPEN, Given
+from gridarium.wfc.model import Pixels, Tiles, number_rows
+from gridarium.wfc.samples import cut_into_tiles
+from gridarium.wfc.tile_text import read_text
+
+
+def read_fixed(source: Source, tiles: Tiles) -> Given:
+    array = array_in(source)
+    if array is not None and array.ndim == 2 and array.size:
+        return _from_values(array, source, tiles)
+    if array is not None:
+        return _from_pixels(rgba_of(array, source), source, tiles)
+    assert isinstance(source.content, bytes)
+    if source.content.startswith((b"\xff\xfe", b"\xfe\xff")) or b"\0" not in source.content[:1024]:
+        return read_text(source.content, source, tiles)
+    return _from_pixels(read_image(source.content, source, limits.WFC_SAMPLE_PIXELS), source, tiles)
+
+
+def _from_values(array: NDArray[Any], name: str, tiles: Tiles) -> Given:
+    limits.check_grid(quote(name), array.shape[1], len(array), limits.WFC_CELLS)
+    numbers = tiles.values.searchsorted(array).clip(max=tiles.values.size - 1)
+    is_open = array == OPEN
+    for y, x in np.argwhere((tiles.values[numbers] != array) & ~is_open)[:1]:
+        raise SettingError(
+            f"{quote(name)} has {array[y, x]} at x={x}, y={y}, which the sample does not have; "
+            "-1 leaves a cell open"
+        )
+    return np.where(is_open, OPEN, numbers).astype(np.int32)
+
+
+def _from_pixels(pixels: Pixels, name: str, tiles: Tiles) -> Given:
+    count, height, width, _ = tiles.pictures.shape
+    blocks = cut_into_tiles(pixels, name, width, height)
+    limits.check_grid(quote(name), blocks.shape[1], len(blocks), limits.WFC_CELLS)
+    is_given = blocks[..., 3].any(axis=(2, 3))
+    firsts, numbers = number_rows(np.concatenate((tiles.pictures, blocks[is_given])))
+    given = np.full(is_given.shape, OPEN, np.int32)
+    given[is_given] = firsts[numbers[count:]]
+
+    for y, x in np.argwhere(given >= count)[:1]:
+        what = (
+            f"#{blocks[y, x].tobytes().hex()}".removesuffix("ff")
+            if width == height == 1
+            else "a tile"
+        )
+        raise SettingError(
+            f"{quote(name)} has {what} at x={x}, y={y}, which the sample does not have; "
+            "leave open cells wholly transparent"
+        )
+    twins = np.flatnonzero(firsts[numbers[:count]] != np.arange(count))
+    for twin in twins[np.isin(firsts[numbers[twins]], given)][:1]:
+        alike = " and ".join(quote(tiles.names[one]) for one in (firsts[numbers[twin]], twin))
+        raise SettingError(
+            f"{quote(name)}: {alike} look the same, so fix them in a .txt map instead"
+        )
+    return given

@@ -1,0 +1,79 @@
+"""Wfc's settings and the list of its built-in samples."""
+
+from typing import Any, Literal
+
+from gridarium.core import limits
+from gridarium.core.parts import Preset
+from gridarium.core.settings import SIZE_HELP, Settings, Size, setting
+from gridarium.core.source import Source
+
+Order = Literal["entropy", "fewest", "scanline"]
+
+PICTURE_SIZE, MAP_SIZE = (48, 48), (24, 24)
+USUAL_SAMPLE = "islands"
+
+_WIDE: dict[str, Any] = {"size": (96, 64)}
+_UPRIGHT: dict[str, Any] = {"size": (96, 48), "periodic": True, "symmetry": 2, "ground": True}
+_TILED = {"size": (30, 20)}
+
+# Each is a file in samples/.
+SAMPLES = {
+    "islands": Preset("Sea, shallows, beaches and woods.", _WIDE),
+    "dungeon": Preset("Rooms, doors and corridors.", _WIDE),
+    "garden": Preset("Flowers that branch as they grow.", _UPRIGHT | {"choice": "uniform"}),
+    "night": Preset("Towers with lit windows, under the stars.", _UPRIGHT),
+    "weave": Preset("Ribbons that pass over and under.", _WIDE | {"n": 4}),
+    "lava": Preset("Dark rock, split by glowing cracks.", _WIDE),
+    "maze": Preset("Hedges and paths.", _WIDE | {"symmetry": 2}),
+    "coast": Preset("A tileset: shores, roads, trees and houses.", _TILED, rate=60),
+    "pipes": Preset("A tileset: plumbing with no loose ends.", _TILED, rate=60),
+}
+
+
+class WfcSettings(Settings):
+    """Wave Function Collapse: a large picture or tile map in the manner of a small one."""
+
+    argument = "sample"
+    most_cells = limits.WFC_CELLS
+
+    sample: Source | None = setting(
+        None,
+        "A picture, a tileset (.xml or .zip), a Tiled .tmx map, rules as .json, or a built-in "
+        f"name: {', '.join(SAMPLES)}. If left out, the first.",
+    )
+    size: Size | None = setting(
+        None, f"{SIZE_HELP} If left out: that of the fixed cells, or 48 pixels, or 24 tiles."
+    )
+    n: int | None = setting(
+        None, "The side of a pattern. If left out: 3; for an example map, 1.", low=1, high=8
+    )
+    symmetry: int | None = setting(
+        None,
+        "How many of a pattern's mirror images and turns count: 1 for none, 2 for left and "
+        "right, up to 8 for all, which is the default.",
+        low=1,
+        high=8,
+    )
+    periodic_input: bool | None = setting(
+        None, "The sample wraps round. If left out: on for a picture, off for an example map."
+    )
+    periodic: bool = setting(False, "The output wraps round, so that it tiles without seams.")
+    ground: bool = setting(False, "The sample's bottom row runs along the bottom, and only there.")
+    tile_size: Size | None = setting(
+        None, "Cut the picture into tiles of this size, like 16 or 16x8, and learn from that map."
+    )
+    subset: str | None = setting(None, "Use only the tiles of this subset of a tileset.")
+    layer: str | None = setting(None, "Learn only this layer of a Tiled map. If left out, all.")
+    fixed: Source | None = setting(
+        None, "Cells to keep: a partly transparent picture, or a .txt map with ? for open cells."
+    )
+    order: Order = setting(
+        "entropy", "Which cell is next: lowest Shannon entropy, fewest options, or row by row."
+    )
+    choice: Literal["weighted", "uniform"] = setting(
+        "weighted", "Whether common options are drawn more often."
+    )
+    classic: bool = setting(False, "Fewest options with uniform choice, whatever those two say.")
+    effort: float = setting(
+        1, "How long to persist without progress; 2 is twice as long.", low=0.001, high=10_000
+    )

@@ -1,0 +1,207 @@
+import base64
+import gzip
+import shutil
+import subprocess
+import zipfile
+import zlib
+from pathlib import Path
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+from PIL import Image
+
+import gridarium as ga
+from tests.helpers import program
+from tests.reference.wfc import SHAPES, neighbors, stray_windows, tileset_rules
+from tests.wfc.staging import SAMPLES, names, obeys, picture, pixels, solved
+
+FLIPPED, TURNED = 1 << 31, 1 << 29 | 1 << 30
+IDS = np.array(
+    [[5, 5, 5, 5], [5, 6, 6 | FLIPPED, 5], [5, 8 | TURNED, 0, 5], [5, 5, 5, 5], [5, 5, 5, 5]], "<u4"
+)
+RAW = IDS.tobytes()
+DATA = {
+    "csv": f'<data encoding="csv">\n{",".join(map(str, IDS.ravel()))}\n</data>',
+    **{
+        name or "plain": f'<data encoding="base64" compression="{name}"> '
+        f"{base64.b64encode(compress(RAW)).decode()} </data>"
+        for name, compress in (("", bytes), ("zlib", zlib.compress), ("gzip", gzip.compress))
+    },
+    "xml": "<data>" + "".join(f'<tile gid="{one}"/>' for one in IDS.ravel()) + "</data>",
+}
+
+
+def write_map(data=DATA["csv"], more="", attributes=""):
+    """Its tileset is in another folder, and has a margin, spacing and oblong tiles."""
+    Path("art").mkdir(exist_ok=True)
+    Path("maps").mkdir(exist_ok=True)
+    Image.fromarray(np.random.default_rng(1).integers(256, size=(12, 12, 3), dtype=np.uint8)).save(
+        "art/sheet.png"
+    )
+    Path("art/set.tsx").write_text(
+        '<tileset name="mine" tilewidth="4" tileheight="4" margin="1" spacing="2" columns="2">'
+        '<image source="sheet.png" width="12" height="12"/>'
+        '<tile id="1"><properties><property name="deadly" value="yes"/></properties></tile>'
+        "</tileset>"
+    )
+    Path("maps/in.tmx").write_text(
+        f'<map width="4" height="5" tilewidth="4" tileheight="4" {attributes}>'
+        '<tileset firstgid="5" source="../art/set.tsx"/>'
+        f'<layer name="floor" width="4" height="5">{data}</layer>{more}</map>'
+    )
+    return "maps/in.tmx"
+
+
+def drawn_by_tiled(path, monkeypatch):
+    monkeypatch.setenv("QT_QPA_PLATFORM", "offscreen")
+    command = [program("tmxrasterizer", "tiled"), "--no-smoothing", path, "tiled.png"]
+    subprocess.run(command, check=True, capture_output=True)
+    return pixels("tiled.png")
+
+
+@pytest.mark.parametrize("name", ["coast", "pipes"])
+@pytest.mark.parametrize("periodic", [False, True])
+def test_every_adjacency_is_one_that_the_tileset_allows(name, periodic):
+    assert obeys(
+        solved(name, size=(60, 40), periodic=periodic), *tileset_rules(SAMPLES / f"{name}.xml")
+    )
+
+
+@pytest.mark.parametrize("symmetry", SHAPES)
+@pytest.mark.parametrize("orientations", [(0, 1), (3, 6), (5, 2)])
+def test_each_symmetry_class_gives_exactly_the_pairs_of_its_shape(symmetry, orientations):
+    Path("set").mkdir()
+    for name, shape in (("a", SHAPES[symmetry]), ("b", SHAPES["F"])):
+        Image.fromarray(np.array([[cell == "#" for cell in row] for row in shape.split("|")])).save(
+            f"set/{name}.png"
+        )
+    Path("set.xml").write_text(
+        f'<set><tiles><tile name="a" symmetry="{symmetry}"/><tile name="b" symmetry="F"/></tiles>'
+        '<neighbors><neighbor left="a {}" right="b {}"/></neighbors></set>'.format(*orientations)
+    )
+    for size, allowed in zip(((2, 1), (1, 2)), tileset_rules("set.xml"), strict=True):
+        worlds = [solved("set.xml", size=size, seed=seed) for seed in range(50)]
+        assert {tuple(np.ravel(names(world))) for world in worlds} == allowed
+
+
+def test_a_turned_tile_is_drawn_turned():
+    Path("one.txt").write_text("bend 1")
+    assert_array_equal(
+        picture(solved("pipes", fixed="one.txt")), np.rot90(pixels(SAMPLES / "pipes/bend.png"))
+    )
+
+
+def test_a_subset_drops_the_other_tiles():
+    used = {
+        name.split()[0] for row in names(solved("pipes", subset="Loops", size=40)) for name in row
+    }
+    assert used == {"plate", "straight", "bend", "bridge"}
+
+
+@pytest.mark.parametrize("start", ["old/data.xml", "old", "new/pipes", "old.zip", "new.zip"])
+def test_both_folder_layouts_and_zips_of_them_are_read_and_travel_with_a_snapshot(start):
+    for folder, xml in (("old", "old/data.xml"), ("new/pipes", "new/pipes.xml")):
+        shutil.copytree(SAMPLES / "pipes", folder)
+        Path(xml).write_text(
+            (SAMPLES / "pipes.xml").read_text(), "utf-16" if folder == "old" else "utf-8-sig"
+        )
+    for folder in ("old", "new"):
+        with zipfile.ZipFile(shutil.make_archive(folder, "zip", ".", folder), "a") as archive:
+            archive.writestr(f"__MACOSX/{folder}/._pipes.xml", "")
+    ga.Wfc(start, size=9, seed=1, subset="loops").save("state.npz")
+    for folder in ("old", "new"):
+        shutil.rmtree(folder)
+    world = ga.load("state.npz").restarted(subset=None)
+    world.solve()
+    assert_array_equal(picture(world), picture(solved("pipes", size=9)))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (
+            'left="plate"',
+            'left="plait"',
+            "left='plait': there is no tile 'plait'; did you mean 'plate'",
+        ),
+        ('left="plate"', 'left="plate 9"', "from 0 to 7"),
+        ('symmetry="L"', 'symmetry="Q"', "tile 'bend': symmetry 'Q' must be one of"),
+        ('symmetry="L"', 'symetry="L"', "did you mean 'symmetry'"),
+        ('weight="0.7"', 'weight="0,7"', "weight '0,7' must be a number"),
+        ('name="tank"', 'name="tee"', "a name of its own"),
+        ("tank", "vat", "needs 'pipes/vat.png', which is missing"),
+        ("</set>", "", "not valid XML"),
+    ],
+)
+def test_a_mistake_in_a_tileset_is_named(old, new, message):
+    shutil.copytree(SAMPLES / "pipes", "pipes")
+    Path("pipes.xml").write_text((SAMPLES / "pipes.xml").read_text().replace(old, new))
+    with pytest.raises(ga.GridariumError, match=message):
+        ga.Wfc("pipes.xml")
+
+
+@pytest.mark.parametrize(("width", "n"), [(16, 1), (16, 2), (8, 1)])
+def test_a_picture_of_a_map_is_learnt_by_its_tiles(width, n):
+    def cut(image):
+        return [
+            [image[y : y + 16, x : x + width].tobytes() for x in range(0, image.shape[1], width)]
+            for y in range(0, len(image), 16)
+        ]
+
+    example = picture(solved("pipes", size=14))
+    output = picture(solved(example, tile_size=(width, 16), n=n, size=(20, 18)))
+    assert output.shape[:2] == (18 * 16, 20 * width)
+    for found, known in zip(neighbors(cut(output)), neighbors(cut(example)), strict=True):
+        assert found <= known
+    assert (
+        stray_windows(np.array(cut(output), object), np.array(cut(example), object), n, 1, False)
+        == []
+    )
+
+
+@pytest.mark.parametrize("encoding", DATA)
+def test_a_tiled_map_keeps_its_ids_and_its_tileset(encoding):
+    solved(write_map(DATA[encoding]), size=12).save("out.tmx")
+    text = Path("out.tmx").read_text()
+    ids = np.array(text.split('"csv">')[1].split("<")[0].split(","), int).reshape(12, 12).tolist()
+    for found, known in zip(neighbors(ids), neighbors(IDS.tolist()), strict=True):
+        assert found <= known
+    assert set(np.ravel(ids)) == set(IDS.ravel())
+    assert 'firstgid="5"' in text
+    assert 'name="deadly"' in text
+
+
+@pytest.mark.parametrize("start", ["coast", "maps/in.tmx"])
+def test_tiled_draws_our_map_as_we_do(start, monkeypatch):
+    top = ",".join("7" if one == 6 else "0" for one in IDS.ravel())
+    write_map(more=f'<group><layer name="top"><data encoding="csv">{top}</data></layer></group>')
+    world = solved(start, size=(13, 9))
+    world.save("an output.tmx")
+    assert_array_equal(drawn_by_tiled("an output.tmx", monkeypatch), picture(world))
+    assert ga.Wfc("an output.tmx").summary()["patterns"] == np.unique(world.cells).size
+
+
+def test_an_infinite_map_is_cut_down_to_what_is_drawn():
+    chunk = ",".join(map(str, np.pad(IDS, ((3, 8), (10, 2))).ravel()))
+    data = (
+        f'<data encoding="csv"><chunk x="-16" y="32" width="16" height="16">{chunk}</chunk></data>'
+    )
+    infinite = solved(write_map(data, attributes='infinite="1"'))
+    assert names(infinite) == names(solved(write_map()))
+
+
+@pytest.mark.parametrize(
+    ("data", "settings", "message"),
+    [
+        ('<data encoding="csv">5,5</data>', {}, "2 tiles where 20 are expected"),
+        ('<data encoding="base64" compression="zstd"/>', {}, "'zstd' cannot be read"),
+        (DATA["csv"].replace(",6,", ",66,"), {}, "tile 66 is outside"),
+        (DATA["csv"].replace("\n5", "\n2"), {}, "no tileset has tile 2"),
+        (DATA["csv"], {"layer": "flor"}, "did you mean 'floor'"),
+        (DATA["csv"], {"symmetry": 8}, "symmetry must be 1"),
+    ],
+)
+def test_a_map_that_cannot_be_used_is_refused(data, settings, message):
+    with pytest.raises(ga.GridariumError, match=message):
+        ga.Wfc(write_map(data), **settings)
