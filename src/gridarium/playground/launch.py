@@ -54,7 +54,7 @@ class Playground:
         config = uvicorn.Config(
             create_app(worlds, first=world.name if world else next(iter(worlds))),
             ws="websockets-sansio",
-            ws_max_size=limits.PLAYGROUND_MESSAGE_BYTES,
+            ws_max_size=limits.PLAYGROUND_FILE_BYTES + limits.PLAYGROUND_MESSAGE_BYTES,
             ws_per_message_deflate=False,  # Compressing a frame takes far longer than sending it.
             lifespan="off",
             log_config=None,

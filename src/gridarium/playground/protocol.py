@@ -1,6 +1,7 @@
 """What the page and the server say to each other over the websocket.
 
-The page sends JSON objects, each one of the `Command`s below. The server sends JSON objects too
+The page sends JSON objects, each one of the `Command`s below, and files: a line of JSON for `Open`,
+and then the content. The server sends JSON objects too
 (`hello`, `state`, `busy`, `problem`), and frames: a 4-byte little-endian length, that much JSON,
 and then RGB pixels. Only one frame is in flight; the page answers each with `ack`.
 """
@@ -10,7 +11,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
-from gridarium.core.errors import SettingError, quote
+from gridarium.core import limits
+from gridarium.core.errors import LimitError, SettingError, quote
 from gridarium.core.view import Picture
 
 _Coordinate = Annotated[int, Field(ge=-(2**53), le=2**53)]
@@ -70,15 +72,32 @@ class Change(_Message):
     value: _Value
 
 
-Command = Plain | Named | Rate | Viewport | Point | Paint | Change
+class Open(_Message):
+    """Start the world that is shown from a file. Its name is only a label."""
+
+    type: Literal["open"]
+    name: Annotated[str, Field(max_length=255)]
+    settings: dict[str, _Value] = {}
+    content: bytes = b""
+
+
+Command = Open | Plain | Named | Rate | Viewport | Point | Paint | Change
 _COMMAND: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="type")])
 
 
-def read_command(text: str | bytes) -> Command:
+def read_command(message: str | bytes) -> Command:
+    text, _, content = (
+        message.partition(b"\n") if isinstance(message, bytes) else (message, "", b"")
+    )
+    if len(text) > limits.PLAYGROUND_MESSAGE_BYTES or len(content) > limits.PLAYGROUND_FILE_BYTES:
+        raise LimitError("that is more than the playground takes in one message")
     try:
-        return _COMMAND.validate_json(text)
+        command = _COMMAND.validate_json(text)
     except ValidationError as error:
         raise SettingError(f"message {quote(text)}: {error.errors()[0]['msg'][:200]}") from None
+    if isinstance(command, Open):
+        command.content = content
+    return command
 
 
 def pack_frame(header: dict[str, Any], picture: Picture | None) -> bytes:

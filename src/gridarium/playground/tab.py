@@ -1,12 +1,15 @@
 """One world as the playground holds it: its pace, and what the page needs to know about it."""
 
+import io
 import itertools
 import math
 import time
+from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
 from gridarium.core.errors import SettingError, quote, suggest
+from gridarium.core.files import read_stream
 from gridarium.core.settings import specs
 from gridarium.core.source import Source
 from gridarium.core.view import Picture, View, whole_scale
@@ -51,19 +54,30 @@ class Tab:
         if name not in kind.presets:
             raise SettingError(f"there is no preset {quote(name)}; {suggest(name, kind.presets)}")
         # A Source is taken as it stands, so a file that happens to have this name is not opened.
-        settings = self.world.settings
-        kept = {key: getattr(settings, key) for key in settings.kept_across_presets}
-        self._load(kind(Source(name), threads=self.world.threads, **kept))
+        self._start_from(Source(name), {})
+
+    def open(self, name: str, content: bytes, settings: Mapping[str, object]) -> None:
+        for setting in settings:
+            self._control(setting)
+        self._start_from(Source(name, read_stream(io.BytesIO(content), name)), settings)
+
+    def _start_from(self, source: Source, settings: Mapping[str, object]) -> None:
+        old = self.world.settings
+        kept = {name: getattr(old, name) for name in old.kept_across_presets}
+        self._load(type(self.world)(source, threads=self.world.threads, **{**kept, **settings}))
 
     def change(self, name: str, value: object) -> None:
         """A live setting takes effect at once; any other starts the run again."""
-        known = {spec["name"]: spec for spec in self._controls()}
-        if name not in known:
-            raise SettingError(f"there is no control {quote(name)}; {suggest(name, known)}")
-        if known[name]["live"]:
+        if self._control(name)["live"]:
             self.world.configure(**{name: value})
         else:
             self.start_over(self.world.restarted(**{name: value}))
+
+    def _control(self, name: str) -> dict[str, Any]:
+        known = {spec["name"]: spec for spec in self._controls()}
+        if name not in known:
+            raise SettingError(f"there is no control {quote(name)}; {suggest(name, known)}")
+        return known[name]
 
     def seconds_until_due(self) -> float:
         return max(0.0, (1 - self._owed) / self.rate - (time.monotonic() - self._clock))
@@ -97,6 +111,12 @@ class Tab:
         if world.steps > before:
             self._samples.append(row_of(world))
 
+    def act(self, action: str) -> None:
+        before = self.world.steps
+        self.world.act(action)
+        if self.world.steps > before:
+            self._samples.append(row_of(self.world))
+
     def state(self) -> dict[str, Any]:
         """What changes only when the user does something."""
         world = self.world
@@ -115,6 +135,7 @@ class Tab:
             "preset": next((name for name, one in presets if one is world.preset), None),
             "tools": [{"name": name, **asdict(tool)} for name, tool in world.tools.items()],
             "tool": world.display.tool,
+            "inset": world.display.inset,
             "brush": world.display.brush,
             "actions": [{"name": name, "label": label} for name, label in world.actions.items()],
             "charts": [asdict(chart) for chart in charts_of(world)],

@@ -9,6 +9,7 @@ from gridarium.playground.protocol import (
     Change,
     Command,
     Named,
+    Open,
     Paint,
     Plain,
     Point,
@@ -120,7 +121,9 @@ def _apply(command: Command, tab: Tab) -> None:
         case Named(type="preset"):
             tab.load_preset(command.name)
         case Named(type="act"):
-            tab.world.act(command.name)
+            tab.act(command.name)
+        case Open():
+            tab.open(command.name, command.content, command.settings)
         case Change():
             tab.change(command.name, command.value)
         case Paint():

@@ -86,5 +86,5 @@ const numbers = new Intl.NumberFormat("en-US", { maximumFractionDigits: 2 });
 /** @param {unknown} value */
 export function readable(value) {
   if (typeof value === "boolean") return value ? "yes" : "no";
-  return typeof value === "number" ? numbers.format(value) : String(value);
+  return typeof value === "number" ? numbers.format(value) : String(value ?? "none");
 }

@@ -96,13 +96,14 @@ function showState(state) {
  * A new run gets empty charts. It keeps the camera if its grid is the same.
  * @param {State} state
  */
-function remember({ world, run, bounds, bounded }) {
+function remember(state) {
+  const { world, run, bounds, bounded } = state;
   const old = memories.get(world);
   if (old?.run === run) return old;
   const extent = bounded ? String(bounds) : `open ${run}`;
   const camera = old?.extent === extent ? old.camera : new Camera();
   /** @type {Memory} */
-  const memory = { run, extent, camera, samples: [], panel: newPanel(world) };
+  const memory = { run, extent, camera, samples: [], panel: newPanel(state, send) };
   memories.set(world, memory);
   return memory;
 }
@@ -110,7 +111,7 @@ function remember({ world, run, bounds, bounded }) {
 /** @param {Frame} frame */
 function showFrame(frame) {
   const memory = current;
-  for (const sample of frame.samples) memory?.panel?.add(sample);
+  for (const sample of frame.samples) memory?.panel?.add?.(sample);
   memory?.samples.push(...frame.samples);
   memory?.samples.splice(0, memory.samples.length - MOST_SAMPLES);
   stage.showFrame(frame);

@@ -2,9 +2,10 @@
 
 import { make, readable } from "./dom.js";
 
-/** @import {Sample} from "./protocol.js" */
-/** @typedef {{element: HTMLElement, add: (sample: Sample) => void}} Panel It lasts for one run. */
-/** @typedef {(helpers: {make: typeof make, readable: typeof readable}) => Panel} CreatePanel */
+/** @import {Sample, Send, State} from "./protocol.js" */
+/** @typedef {{element: HTMLElement, add?: (sample: Sample) => void}} Panel It lasts for one run. */
+/** @typedef {{make: typeof make, readable: typeof readable, send: Send, state: State}} Helpers */
+/** @typedef {(helpers: Helpers) => Panel} CreatePanel */
 
 /** @type {Map<string, CreatePanel>} */
 const creators = new Map();
@@ -15,7 +16,10 @@ export async function loadPanels(worlds) {
     creators.set(world, (await import(`/panels/${world}.js`)).createPanel);
 }
 
-/** @param {string} world */
-export function newPanel(world) {
-  return creators.get(world)?.({ make, readable });
+/**
+ * @param {State} state
+ * @param {Send} send
+ */
+export function newPanel(state, send) {
+  return creators.get(state.world)?.({ make, readable, send, state });
 }

@@ -5,8 +5,8 @@
 /** @typedef {Record<string, number>} Sample The step, and the stats at that step. */
 /** @typedef {{x: number, y: number, width: number, height: number, scale: number}} View */
 /** @typedef {{title: string, x: string, series: Record<string, string>}} Chart */
-/** @typedef {{name: string, label: string, color: number[], about: string, repeats: boolean}} Tool */
-/** @typedef {(command: {type: string} & Record<string, unknown>) => void} Send */
+/** @typedef {{name: string, label: string, color: number[], about: string, repeats: boolean, icon: string}} Tool */
+/** @typedef {(command: {type: string} & Record<string, unknown>, file?: Blob) => void} Send */
 
 /**
  * @typedef {object} Control One setting.
@@ -36,6 +36,7 @@
  * @property {Tool[]} tools
  * @property {string | null} tool
  * @property {number} brush
+ * @property {string} inset A picture of what it started from, or nothing.
  * @property {{name: string, label: string}[]} actions
  * @property {Chart[]} charts
  */
@@ -60,6 +61,9 @@
  *   | {type: "closed"}} Message
  */
 
+const MOST_MEGABYTES = 32;
+const TOO_LARGE = `That file is over ${MOST_MEGABYTES} MB, the playground's limit.`;
+
 /**
  * Opens the websocket, and returns the function that sends a command down it.
  * @param {(message: Message) => void} receive
@@ -71,8 +75,12 @@ export function connect(receive) {
   socket.onmessage = ({ data }) =>
     receive(typeof data === "string" ? JSON.parse(data) : unpackFrame(data));
   socket.onclose = () => receive({ type: "closed" });
-  return (command) => {
-    if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(command));
+  return (command, file) => {
+    if (socket.readyState !== WebSocket.OPEN) return;
+    const text = JSON.stringify(command);
+    if (!file) socket.send(text);
+    else if (file.size <= MOST_MEGABYTES * 2 ** 20) socket.send(new Blob([text, "\n", file]));
+    else receive({ type: "problem", text: TOO_LARGE, setting: null });
   };
 }
 

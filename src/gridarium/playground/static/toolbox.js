@@ -40,7 +40,11 @@ export class Toolbox {
   show({ world, tools, actions, tool, brush }) {
     fill(this.#buttons, [tools, actions], () => [
       this.#button("", "Pan"),
-      ...tools.map(({ name, label, color }) => this.#button(name, swatch(`rgb(${color})`), label)),
+      ...tools.map(({ name, label, color, icon }) =>
+        icon
+          ? this.#button(name, make("img", { src: icon, alt: label, title: label }))
+          : this.#button(name, swatch(`rgb(${color})`), label),
+      ),
       ...actions.map(({ name, label }) =>
         make("button", { onclick: () => this.#send({ type: "act", name }) }, label),
       ),
