@@ -1,4 +1,5 @@
 import json
+from enum import Enum
 from pathlib import Path
 
 import numpy as np
@@ -211,3 +212,20 @@ def test_a_snapshot_with_impossible_state_is_refused(name, value):
     np.savez("state.npz", **arrays)
     with pytest.raises(ga.GridariumError, match="damaged"):
         ga.load("state.npz")
+
+
+@pytest.mark.parametrize("seed", range(40, 50))
+def test_a_large_model_with_dead_ends_starts_consistent(seed):
+    """Or its snapshots would be refused, and an erase would never find a fit."""
+    sample = np.random.default_rng(seed).integers(0, 3, (9, 9))
+    world = ga.Wfc(sample, size=9, periodic=seed % 2 == 0, periodic_input=False, seed=1)
+    assert world.summary()["patterns"] > 256
+    world.save("state.npz")
+    assert ga.load("state.npz").summary() == world.summary()
+
+
+def test_tiles_may_be_members_of_an_enum():
+    land, sea = Enum("Tile", {"LAND": "land", "SEA": "sea"})
+    beside = {land: [sea], sea: [land]}
+    world = ga.Wfc.from_rules([land, sea], {"right": beside, "down": beside}, weights={sea: 2})
+    assert world.tiles == {0: "land", 1: "sea"}

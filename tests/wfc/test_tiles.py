@@ -8,11 +8,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image
 
 import gridarium as ga
-from tests.helpers import program
+from tests.helpers import files_here, program
 from tests.reference.wfc import SHAPES, neighbors, stray_windows, tileset_rules
 from tests.wfc.staging import SAMPLES, names, obeys, picture, pixels, solved
 
@@ -131,6 +131,7 @@ def test_both_folder_layouts_and_zips_of_them_are_read_and_travel_with_a_snapsho
         ('weight="0.7"', 'weight="0,7"', "weight '0,7' must be a number"),
         ('name="tank"', 'name="tee"', "a name of its own"),
         ("tank", "vat", "needs 'pipes/vat.png', which is missing"),
+        ("<neighbor ", "<neighbour ", "cannot hold 'neighbour'; did you mean 'neighbor'"),
         ("</set>", "", "not valid XML"),
     ],
 )
@@ -205,3 +206,33 @@ def test_an_infinite_map_is_cut_down_to_what_is_drawn():
 def test_a_map_that_cannot_be_used_is_refused(data, settings, message):
     with pytest.raises(ga.GridariumError, match=message):
         ga.Wfc(write_map(data), **settings)
+
+
+def test_a_tile_sheet_never_replaces_another_file():
+    Path("out-tiles.png").write_text("mine")
+    for _ in range(2):
+        solved("pipes", size=3).save("out.tmx")
+    assert Path("out-tiles.png").read_text() == "mine"
+    assert files_here() == ["out-tiles-2.png", "out-tiles.png", "out.tmx"]
+    assert 'source="out-tiles-2.png"' in Path("out.tmx").read_text()
+
+
+def test_hidden_groups_opacity_and_properties_carry_over(monkeypatch):
+    def layer(attributes, tile):
+        notes = '<properties><property name="collides" value="true"/></properties>'
+        return f'<layer {attributes}>{notes}<data encoding="csv">{f"{tile}," * 19}0</data></layer>'
+
+    more = layer('name="mist" opacity="0.4"', 6)
+    more += f"""<group visible="0">{layer('name="walls"', 7)}</group>"""
+    world = solved(write_map(more=more), size=8)
+    world.save("out.tmx")
+    assert Path("out.tmx").read_text().count("collides") == 2
+    assert Path("out.tmx").read_text().count('visible="0"') == 1
+    assert_allclose(drawn_by_tiled("out.tmx", monkeypatch), picture(world), atol=3)
+
+
+def test_a_tile_may_be_part_of_a_picture_of_its_own():
+    part = '<tile id="0" x="3" y="5" width="4" height="4"><image source="../art/sheet.png"/></tile>'
+    data = f'<data encoding="csv">{"20," * 19}20</data>'
+    world = solved(write_map(data, f'<tileset firstgid="20">{part}</tileset>'), size=1)
+    assert_array_equal(picture(world), pixels("art/sheet.png")[5:9, 3:7])

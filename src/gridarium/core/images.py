@@ -2,6 +2,7 @@
 
 import base64
 import io
+import re
 import struct
 import warnings
 from typing import Annotated, Any
@@ -39,6 +40,14 @@ def read_image(content: bytes, name: str, most_pixels: int) -> NDArray[np.uint8]
         raise FileError(f"{quote(name)} is a damaged or unusable picture: {error}") from None
     pixels[pixels[..., 3] == 0] = 0
     return pixels
+
+
+def may_be_image(content: bytes) -> bool:
+    """False for what is plainly text. Every picture format but PPM has a zero byte early on."""
+    is_utf_16 = content.startswith((b"\xff\xfe", b"\xfe\xff"))
+    return bool(re.match(rb"P[1-6]\s+[#0-9]", content)) or (
+        b"\0" in content[:1024] and not is_utf_16
+    )
 
 
 def _rgba(image: Image.Image) -> NDArray[np.uint8]:

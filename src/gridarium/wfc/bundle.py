@@ -5,6 +5,7 @@ beside it. Only `pack` touches the disk, and only for a path that the user gave.
 """
 
 import io
+import os
 import posixpath
 import zipfile
 import zlib
@@ -64,7 +65,8 @@ def pack(path: Path, gather: Callable[[Bundle], object]) -> bytes:
     """A zip of the file at `path` and all that `gather` reads through it."""
 
     def fetch(name: str) -> bytes | None:
-        return read_file(path.parent / name) if (path.parent / name).is_file() else None
+        is_there = os.path.isfile(path.parent / name)  # noqa: PTH113 (never raises)
+        return read_file(path.parent / name) if is_there else None
 
     bundle = Bundle(path.name, fetch)
     gather(bundle)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from gridarium.core import limits
 from gridarium.core.arrays import array_in
 from gridarium.core.errors import SettingError, quote
-from gridarium.core.images import read_image, rgba_of
+from gridarium.core.images import may_be_image, read_image, rgba_of
 from gridarium.core.source import Source
 from gridarium.wfc.constraints import OPEN, Given
 from gridarium.wfc.model import Pixels, Tiles, number_rows
@@ -23,7 +23,7 @@ def read_fixed(source: Source, tiles: Tiles) -> Given:
     if array is not None:
         return _from_pixels(rgba_of(array, source), source, tiles)
     assert isinstance(source.content, bytes)
-    if source.content.startswith((b"\xff\xfe", b"\xfe\xff")) or b"\0" not in source.content[:1024]:
+    if not may_be_image(source.content):
         return read_text(source.content, source, tiles)
     return _from_pixels(read_image(source.content, source, limits.WFC_SAMPLE_PIXELS), source, tiles)
 

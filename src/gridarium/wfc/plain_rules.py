@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping
+from enum import Enum
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -24,8 +25,10 @@ class _Rules(BaseModel, extra="forbid", allow_inf_nan=False, coerce_numbers_to_s
 
 def as_json(**rules: Any) -> bytes:
     def plain(value: Any) -> Any:
+        if isinstance(value, Enum):
+            return value.value
         if isinstance(value, Mapping):
-            return {str(key): plain(item) for key, item in value.items()}
+            return {str(plain(key)): plain(item) for key, item in value.items()}
         if isinstance(value, Iterable) and not isinstance(value, str):
             return [plain(item) for item in value]
         return value.item() if isinstance(value, np.generic) else value
@@ -41,9 +44,8 @@ def read_rules(content: bytes, name: str) -> Model:
         error = failure.errors()[0]
         path = ".".join(str(part) for part in error["loc"] if "[" not in str(part))
         reason = error["msg"].removeprefix("Value error, ")
-        raise SettingError(
-            f"{quote(name)}: {quote(path)}: {reason[:1].lower()}{reason[1:]}"
-        ) from None
+        where = f"{quote(name)}: {quote(path)}" if path else quote(name)
+        raise SettingError(f"{where}: {reason[:1].lower()}{reason[1:]}") from None
     check_tile_count(len(rules.tiles), quote(name))
     numbers = {tile: number for number, tile in enumerate(rules.tiles)}
     if len(numbers) < len(rules.tiles) or any(not tile.strip("? ") for tile in numbers):

@@ -15,7 +15,7 @@ from gridarium.core import limits
 from gridarium.core.arrays import array_in
 from gridarium.core.errors import FileError, GridariumError, LimitError, SettingError, quote, warn
 from gridarium.core.files import as_path
-from gridarium.core.images import read_image, rgba_of
+from gridarium.core.images import may_be_image, read_image, rgba_of
 from gridarium.core.source import Source
 from gridarium.wfc.bundle import ZIP_MAGIC, Bundle, is_xml, pack, unpack
 from gridarium.wfc.model import (
@@ -113,6 +113,10 @@ def _from_bytes(content: bytes, name: str, reading: Reading) -> Model:
     if content[:200].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{"):
         reading.only(name, "plain rules")
         return read_rules(content, name)
+    if not may_be_image(content):
+        raise FileError(
+            f"{quote(name)} is not a picture, an XML tileset, a Tiled map or rules as JSON"
+        )
     return _from_pixels(read_image(content, name, limits.WFC_SAMPLE_PIXELS), name, reading)
 
 

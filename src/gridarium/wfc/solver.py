@@ -132,7 +132,8 @@ class Solver:
         self.options[:] = options
         wave.standing[:-1], wave.standing[queue] = TOUCHED, QUEUED
         wave.touched[:-1], wave.trail_cells[: queue.size] = np.arange(len(options)), queue
-        self._trail()[: queue.size] = options if suspects is None else options[queue]
+        # With no past to compare with, each is checked in full, even if it shrinks while it waits.
+        self._trail()[: queue.size] = 0
         tally["head"] = tally["depth"] = tally["backtracks"] = tally["calm"] = 0
         tally["tail"], tally["touched"] = queue.size, len(options)
         tally["mark"], tally["is_exhaustive"], work = -1, True, tally["work"]

@@ -29,6 +29,13 @@ _CLASSES = {
     "T": ((1, 2, 3, 0), (0, 3, 2, 1)),
     "F": ((1, 2, 3, 0, 7, 4, 5, 6), (4, 5, 6, 7, 0, 1, 2, 3)),
 }
+_CHILDREN = {
+    "set": ("tiles", "neighbors", "subsets"),
+    "tiles": ("tile",),
+    "neighbors": ("neighbor",),
+    "subsets": ("subset",),
+    "subset": ("tile",),
+}
 
 
 class _Tile(NamedTuple):
@@ -38,6 +45,7 @@ class _Tile(NamedTuple):
 
 
 def read_tileset(bundle: Bundle, root: Element, subset: str | None) -> Model:
+    _check_tags(bundle.main, root)
     known = _declared(bundle.main, root)
     kept = _subset(bundle.main, root, subset, known)
     names = [f"{name} {k}" for name, tile in kept.items() for k in range(len(tile.turns))]
@@ -62,6 +70,17 @@ def read_tileset(bundle: Bundle, root: Element, subset: str | None) -> Model:
     weights = [tile.weight for tile in kept.values() for _ in tile.turns]
     tiles = Tiles.numbered(names, _pictures(bundle, root, kept))
     return from_pairs("tileset", tiles, weights, across, down)
+
+
+def _check_tags(file: str, parent: Element) -> None:
+    """A misspelt tag would otherwise drop its tile or rule without a word."""
+    for child in parent if parent.tag in _CHILDREN else ():
+        if child.tag not in _CHILDREN[parent.tag]:
+            advice = suggest(child.tag, _CHILDREN[parent.tag])
+            raise FileError(
+                f"{quote(file)}: <{parent.tag}> cannot hold {quote(child.tag)}; {advice}"
+            )
+        _check_tags(file, child)
 
 
 def _declared(file: str, root: Element) -> dict[str, _Tile]:

@@ -2,9 +2,12 @@
 
 import base64
 import copy
+import itertools
 import math
+import os
 import posixpath
 import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from xml.etree import ElementTree
@@ -16,7 +19,7 @@ from PIL import Image
 
 from gridarium.core import limits
 from gridarium.core.errors import FileError, SettingError, quote, suggest
-from gridarium.core.files import atomic_write
+from gridarium.core.files import atomic_write, reporting
 from gridarium.core.images import png_bytes, read_image
 from gridarium.wfc.bundle import Bundle, beside
 from gridarium.wfc.model import (
@@ -36,8 +39,8 @@ _ZLIB_OR_GZIP = 32 + zlib.MAX_WBITS
 
 @dataclass(frozen=True)
 class TiledMap:
-    layers: list[dict[str, str]]
-    """The attributes of each."""
+    layers: list[Element]
+    """Without their data."""
     ids: NDArray[np.uint32]
     """Indexed [tile, layer]: one of our tiles is all that is stacked in a cell."""
     tilesets: list[Element]
@@ -50,12 +53,13 @@ def read_tmx(bundle: Bundle, root: Element, layer: str | None) -> tuple[Indices,
     name = quote(bundle.main)
     if (shape := root.get("orientation", "orthogonal")) != "orthogonal":
         raise FileError(f"{name} is {quote(shape)}; only orthogonal maps can be read")
-    layers = list(root.iter("layer"))
+    layers = list(_layers_in(root))
     if layer is not None:
         names = [one.get("name", "") for one in layers]
         if layer not in names:
             raise SettingError(f"{name} has no tile layer {quote(layer)}; {suggest(layer, names)}")
         layers = [layers[names.index(layer)]]
+        layers[0].set("visible", "1")
     if not layers:
         raise FileError(f"{name} has no tile layer")
     try:
@@ -64,7 +68,9 @@ def read_tmx(bundle: Bundle, root: Element, layer: str | None) -> tuple[Indices,
         check_tile_count(len(firsts), name)
         tilesets = [_complete(bundle, one) for one in root.iterfind("tileset")]
         ids = stacks.reshape(-1, len(layers))[firsts]
-        tiled = TiledMap([one.attrib for one in layers], ids, tilesets, bundle.files)
+        for one in layers:
+            one[:] = one.findall("properties")
+        tiled = TiledMap(layers, ids, tilesets, bundle.files)
         pictures = _pictures(
             bundle.main, tiled, _count(root, "tilewidth"), _count(root, "tileheight")
         )
@@ -72,6 +78,17 @@ def read_tmx(bundle: Bundle, root: Element, layer: str | None) -> tuple[Indices,
         raise FileError(f"{name} is not a usable Tiled map: {error}") from None
     names = [f"{'+'.join(map(str, stack))} 0" for stack in ids.tolist()]
     return numbers.reshape(stacks.shape[:2]), Tiles.numbered(names, pictures, tiled)
+
+
+def _layers_in(group: Element) -> Iterator[Element]:
+    """Groups are not kept, so a hidden one hides its layers instead."""
+    hidden = {
+        layer for one in group.iterfind(".//group[@visible='0']") for layer in one.iter("layer")
+    }
+    for layer in group.iter("layer"):
+        if layer in hidden:
+            layer.set("visible", "0")
+        yield layer
 
 
 def _count(element: Element, key: str, least: int = 1) -> int:
@@ -130,6 +147,8 @@ def _decode(data: Element, part: Element, count: int) -> NDArray[np.uint32]:
 def _complete(bundle: Bundle, tileset: Element) -> Element:
     home, first = bundle.main, _count(tileset, "firstgid")
     if source := tileset.get("source"):
+        if source.lower().endswith((".tsj", ".json")):
+            raise ValueError(f"its tileset {quote(source)} is JSON; save that as .tsx")
         home = beside(bundle.main, source)
         tileset = bundle.xml(home)
     tileset.attrib = {"firstgid": str(first), **tileset.attrib}
@@ -146,14 +165,15 @@ def _pictures(name: str, tiled: TiledMap, width: int, height: int) -> Pixels:
     for stack in tiled.ids.tolist():
         cell = Image.new("RGBA", (width, height))
         for flagged, layer in zip(stack, tiled.layers, strict=True):
-            if flagged & _ID and (layer.get("visible") != "0" or len(stack) == 1):
+            if flagged & _ID and layer.get("visible") != "0":
                 tile = _cut_out(tiled, sheets, flagged & _ID)
                 tile = tile.transpose(1, 0, 2) if flagged & _DIAGONAL else tile
                 tile = tile[
                     :: -1 if flagged & _VERTICAL else 1, :: -1 if flagged & _HORIZONTAL else 1
                 ]
                 # One that is larger than a cell stands on the cell's bottom left corner.
-                tile = tile[-height:, :width]
+                tile = tile[-height:, :width].copy()
+                tile[..., 3] = np.rint(tile[..., 3] * np.clip(float(layer.get("opacity", 1)), 0, 1))
                 cell.alpha_composite(Image.fromarray(tile), (0, height - len(tile)))
         pictures.append(np.asarray(cell))
     return np.stack(pictures)
@@ -175,7 +195,9 @@ def _cut_out(tiled: TiledMap, sheets: dict[Element, Pixels], wanted: int) -> Pix
         if clear := image.get("trans"):
             pixels[(pixels[..., :3] == list(bytes.fromhex(clear.lstrip("#")))).all(axis=2)] = 0
     if sheet is None:
-        return sheets[image]
+        part = tileset.findall(f"tile[@id='{number}']")[0]
+        x, y, wide, high = (_count(part, key, 0) for key in ("x", "y", "width", "height"))
+        return sheets[image][y:, x:][: high or None, : wide or None]
 
     width, height = _count(tileset, "tilewidth"), _count(tileset, "tileheight")
     margin, spacing = _count(tileset, "margin", 0), _count(tileset, "spacing", 0)
@@ -202,20 +224,31 @@ def write_tmx(cells: NDArray[np.int32], tiles: Tiles, path: Path) -> None:
     for image in root.iter("image"):
         file = image.attrib["source"]
         if file not in renamed:
-            number = f"-{len(renamed) + 1}" if renamed else ""
-            renamed[file] = f"{path.stem}-tiles{number}{posixpath.splitext(file)[1]}"
-            with atomic_write(path.with_name(renamed[file])) as stream:
-                stream.write(tiled.files[file])
+            renamed[file] = _save_beside(path, posixpath.splitext(file)[1], tiled.files[file])
         image.set("source", renamed[file])
 
-    for index, attributes in enumerate(tiled.layers):
-        layer = SubElement(root, "layer", attributes | size | {"id": str(index + 1)})
+    for index, layer in enumerate(copy.deepcopy(tiled.layers)):
+        layer.attrib |= size | {"id": str(index + 1)}
+        root.append(layer)
         texts = np.append(tiled.ids[:, index], 0).astype(str).astype(object)
         rows = ",\n".join(",".join(texts[row]) for row in cells)
         SubElement(layer, "data", encoding="csv").text = f"\n{rows}\n"
     ElementTree.indent(root, " ")
     with atomic_write(path) as stream:
         ElementTree.ElementTree(root).write(stream, "UTF-8", xml_declaration=True)
+
+
+def _save_beside(path: Path, suffix: str, content: bytes) -> str:
+    """Returns the name. The user did not ask for this file, so it never replaces another."""
+    for number in itertools.count(1):
+        sheet = path.with_name(f"{path.stem}-tiles{f'-{number}' if number > 1 else ''}{suffix}")
+        if not os.path.lexists(sheet):
+            with atomic_write(sheet) as stream:
+                stream.write(content)
+        with reporting("read", sheet):
+            if sheet.is_file() and sheet.read_bytes() == content:
+                break
+    return sheet.name
 
 
 def _tile_size(tiles: Tiles) -> dict[str, str]:
@@ -237,4 +270,6 @@ def _with_a_sheet(tiles: Tiles) -> TiledMap:
     for number, name in enumerate(tiles.names):
         SubElement(tileset, "tile", id=str(number), type=name)
     ids = np.arange(1, count + 1, dtype=np.uint32)[:, None]
-    return TiledMap([{"name": "Tiles"}], ids, [tileset], {"sheet.png": png_bytes(sheet)})
+    return TiledMap(
+        [Element("layer", name="Tiles")], ids, [tileset], {"sheet.png": png_bytes(sheet)}
+    )
