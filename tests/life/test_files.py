@@ -20,10 +20,6 @@ HEADER = "x = 3, y = 3, rule = B3/S23\n"
 REFUSED = {
     "empty": "is empty",
     "html404": "not a pattern",
-    "apgcode": "an apgcode",
-    **dict.fromkeys(["cells", "cells_nocomment_star", "cells_ragged", "cells_star"], "plaintext"),
-    **dict.fromkeys(["life105", "life105_noP"], "Life 1.05"),
-    **dict.fromkeys(["life106", "life106_nohdr"], "Life 1.06"),
 }
 
 
@@ -38,6 +34,9 @@ def test_a_glider_as_people_save_it_is_read_or_refused_by_name(path):
             life = ga.Life(path)
     else:
         life = ga.Life(path)
+    if path.stem == "apgcode":  # The same glider, flying another way.
+        assert_array_equal(life.cells, GLIDER[::-1])
+        return
     assert_array_equal(life.cells, GLIDER)
     assert life.settings.rule == ("B36/S23" if path.stem == "hash_r" else "B3/S23")
 
@@ -76,7 +75,7 @@ def test_pasted_text_keeps_its_cells_and_its_rule(text):
         (HEADER + "bo$2bC$3o!", "third state"),
         ("x = 3, y = 3, rule = B3/S23 5\no$o!", "space between digits"),
         (HEADER + "bo$2bo$\n...\n3o!", "line 3"),
-        (".o.\n..o\nooo!", "plaintext"),
+        (".o.\n..o\nooo!", "line 3.*a row is made of"),
         ("1 x = 3, y = 3\n2 bo$2bo$\n3 3o!", "line numbers"),
         ("#N Glider x = 3, y = 3 bo$2bo$3o!", "inside a # comment"),
         ("rule = B36/S23, x = 3, y = 3\nbo$2bo$3o!", "line 1.*after"),

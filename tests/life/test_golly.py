@@ -85,3 +85,20 @@ def test_a_pattern_meets_a_dead_edge_when_it_does_in_golly(extended, frame, grid
     life.step(6)
     for saved in ("start.rle", "middle.rle"):
         assert_array_equal(cropped(life.cells), golly(saved, life.generation))
+
+
+@pytest.mark.parametrize("kind", ["cells", "lif", "life"])
+def test_golly_sees_the_same_cells_in_each_format(kind):
+    life = ga.Life(size=(190, 30), edges="open", density=0.05, seed=3)
+    life.save(f"soup.{kind}")
+    life.step(2)
+    assert_array_equal(life.cells, golly(f"soup.{kind}", 2))
+
+
+def test_gollys_life_105_files_match():
+    files = [path for path in collected("..").rglob("*.lif") if b"#Life 1.05" in path.read_bytes()]
+    assert files
+    for path in files:
+        life = ga.Life(path)
+        life.step(10)
+        assert_array_equal(life.cells, golly(path, 10))

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gridarium.core.brush import Indices
 from gridarium.core.errors import SettingError, quote
 from gridarium.core.view import Bounds
 from gridarium.life.bitmap import Bitmap
@@ -72,3 +73,15 @@ def pattern_of(array: NDArray[Any], name: str) -> Pattern:
             "so try array > 0"
         )
     return Pattern(Bitmap.of(alive), frame=(width, height), shape=Shape((width, height), "wrap"))
+
+
+def pattern_at(xs: Indices, ys: Indices, **notes: Any) -> Pattern:
+    """From the coordinates of its live cells, which are their places on the open plane."""
+    if not xs.size:
+        return Pattern(Bitmap.empty(0, 0), **notes)
+    left, top = int(xs.min()), int(ys.min())
+    size = int(xs.max()) - left + 1, int(ys.max()) - top + 1
+    check_size("the pattern", *size)
+    cells = Bitmap.empty(*size)
+    cells.set(xs - left, ys - top, alive=True)
+    return Pattern(cells, frame=size, position=(left, top), **notes)

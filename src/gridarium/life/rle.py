@@ -7,16 +7,15 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from gridarium.core.errors import FileError, GridariumError, quote, warn
+from gridarium.core.errors import FileError, quote, warn
 from gridarium.core.files import atomic_write
 from gridarium.life import runs
 from gridarium.life.pattern import Pattern
 from gridarium.life.rule import parse_rule
+from gridarium.life.text import error_at
 
 _ANY_LINE = re.MULTILINE | re.IGNORECASE
-_WRAPPING = re.compile(r"\[/?(?i:code)\]|```[a-z]*$|```|\u200b|\ufeff|\x1a", re.MULTILINE)
 _COMMENT = re.compile(r"#(?:(?<=^#)|(?<=\s#)).*", re.MULTILINE)
-_ODD_SPACE = re.compile(r"[^\S\n ]")
 _HEADER = re.compile(
     r"\bx *= *(?P<width>[0-9]{1,18})[ ,;]*y *= *(?P<height>[0-9]{1,18})(?![0-9])[ ,;]*"
     # A rule takes the rest of the line, unless the cells were pasted onto that line too.
@@ -41,16 +40,6 @@ class _Alphabet(NamedTuple):
 
 _TWO_STATES = _Alphabet("b.B", "oAOxy")
 _HISTORY = _Alphabet("b.BD", "oACE")  # Its state F is a wall, which Life does not have.
-_OTHER_FORMATS = {
-    r"\[M2\]": "a macrocell file",
-    r"#Life 1\.05": "a Life 1.05 file",
-    r"#Life 1\.06|(-?\d+ +-?\d+\s*\n){2}": "a Life 1.06 file",
-    r"(!.*\n\s*)*[.oO*]+ *(\n|\Z)(?![^!]*\$)": "a plaintext (.cells) file",
-    r"x[spq]\d+_[0-9a-z]+\s*\Z": "an apgcode",
-    r"<[!a-zA-Z]": "a web page, not a pattern",
-    r".PNG|GIF8|...\udce0..JFIF": "a picture",
-    r"PK\x03\x04": "a zip archive or a snapshot (which `resume` and `load` open)",
-}
 
 
 class _Notes(NamedTuple):
@@ -63,13 +52,8 @@ class _Notes(NamedTuple):
     generation: int
 
 
-def read_rle(data: bytes, name: str) -> Pattern:
-    # Bytes that are not UTF-8 can only be in comments, and are written back as they were.
-    text = data.decode("utf-8-sig", "surrogateescape")
-    try:
-        return _parse(_WRAPPING.sub("", text.replace("\r\n", "\n").replace("\r", "\n")), name)
-    except GridariumError as error:
-        raise type(error)(f"{quote(name)}: {error}") from None
+def has_header(text: str) -> bool:
+    return bool(_HEADER.search(_COMMENT.sub("", re.sub(r"^ *!.*", "", text, flags=re.MULTILINE))))
 
 
 def write_rle(pattern: Pattern, path: Path) -> None:
@@ -85,19 +69,17 @@ def write_rle(pattern: Pattern, path: Path) -> None:
         runs.encode(pattern.cells, stream)
 
 
-def _parse(text: str, name: str) -> Pattern:
+def read_rle(text: str, name: str) -> Pattern:
     if not text or text.isspace():
         raise FileError("the file is empty")
     notes = _read_notes(text)
-    bare = _ODD_SPACE.sub(" ", _COMMENT.sub("", text))  # Its lines keep their numbers.
+    bare = _COMMENT.sub("", text)  # Its lines keep their numbers.
     header = _HEADER.search(bare)
-    if header is None or "\0" in text[:64]:
-        _refuse_other_formats(text[:4096].lstrip())
     for form, reason in _NOT_PROSE.items():
         if header and (lost := re.search(form, bare[: header.start()], _ANY_LINE)):
-            raise _at(bare, lost.start(), reason)
+            raise error_at(bare, lost.start(), reason)
     if not bare.strip() and (hidden := _HEADER.search(text)):
-        raise _at(
+        raise error_at(
             text, hidden.start(), "the pattern is inside a # comment; restore its line breaks"
         )
 
@@ -134,7 +116,7 @@ def _read_extended(text: str, offset: int, line: str) -> tuple[tuple[int, int] |
     position = re.search(rf"Pos *= *{_POSITION}", line)
     generation = re.search(r"Gen *= *([0-9][0-9,]{0,2999})(?!\S)", line)
     if ("Pos" in line and not position) or ("Gen" in line and not generation):
-        raise _at(text, offset, "expected a line like '#CXRLE Pos=-10,5 Gen=100'")
+        raise error_at(text, offset, "expected a line like '#CXRLE Pos=-10,5 Gen=100'")
     corner = (int(position[1]), int(position[2])) if position else None
     return corner, int(generation[1].replace(",", "")) if generation else 0
 
@@ -156,7 +138,7 @@ def _body(bare: str, header: re.Match[str] | None, alphabet: _Alphabet, name: st
     if stray:
         what = "is a third state, and Life has two" if "A" <= stray[0] <= "X" else "cannot be read"
         reason = f"{quote(stray[0])} {what}" if header else "not a pattern"
-        raise _at(bare, start + stray.start(), f"{reason}; {example}")
+        raise error_at(bare, start + stray.start(), f"{reason}; {example}")
     if not header and not (re.search("[oOA]", body) and (closed or "$" in body)):
         raise FileError(f"not a pattern: it has no header and no row of cells; {example}")
 
@@ -169,18 +151,3 @@ def _body(bare: str, header: re.Match[str] | None, alphabet: _Alphabet, name: st
     elif _HEADER.search(bare, end) or _MORE_CELLS.search(bare, end):
         warn(f"{quote(name)} holds more than one pattern; only the first was read")
     return symbols
-
-
-def _refuse_other_formats(beginning: str) -> None:
-    for form, what in _OTHER_FORMATS.items():
-        if re.match(form, beginning):
-            raise FileError(f"this is {what}; Gridarium reads RLE and .npy")
-    if "\0" in beginning:
-        raise FileError("this is not a pattern in plain text; if it is UTF-16, save it as UTF-8")
-
-
-def _at(text: str, offset: int, reason: str) -> FileError:
-    start = text.rfind("\n", 0, offset) + 1
-    line = text[max(start, offset - 30) : offset + 30].partition("\n")[0]
-    number = text.count("\n", 0, offset) + 1
-    return FileError(f"line {number}, {quote(line.strip())}: {reason}")

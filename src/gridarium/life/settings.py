@@ -34,7 +34,8 @@ class LifeSettings(Settings):
 
     pattern: Source | None = setting(
         None,
-        f"An RLE or .npy file, or a built-in name: {', '.join(PRESETS)}. If left out, a soup.",
+        "A pattern file, an .npy file, an apgcode, or a built-in name: "
+        f"{', '.join(PRESETS)}. If left out, a soup.",
     )
     size: Size | None = setting(
         None, f"{SIZE_HELP} A pattern is centred in it. If left out: the file's own, or 200x150."

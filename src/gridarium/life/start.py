@@ -7,9 +7,9 @@ from gridarium.core.arrays import array_in
 from gridarium.core.errors import SettingError, quote, warn
 from gridarium.core.source import Source
 from gridarium.life.bitmap import Bitmap
+from gridarium.life.formats import read_text
 from gridarium.life.grid import Grid, Plane
 from gridarium.life.pattern import Pattern, pattern_of
-from gridarium.life.rle import read_rle
 from gridarium.life.rule import CONWAY, Edges, Rule, Shape, parse_rule
 from gridarium.life.settings import CLASSIC_DENSITY, CLASSIC_SIZE, SOUP, LifeSettings
 
@@ -20,10 +20,10 @@ def read_pattern(source: Source | None) -> Pattern | None:
         return None
     if source.content is None:
         built_in = resources.files("gridarium.life") / "patterns" / f"{source.lower()}.rle"
-        return read_rle(built_in.read_bytes(), source)
+        return read_text(built_in.read_bytes(), source)
     if (array := array_in(source)) is not None:
         return pattern_of(array, source)
-    return read_rle(bytes(source.content), source)
+    return read_text(bytes(source.content), source)
 
 
 def resolve(settings: LifeSettings, pattern: Pattern | None) -> LifeSettings:

@@ -1,6 +1,6 @@
 """Life, as a world."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
@@ -18,8 +18,11 @@ from gridarium.core.source import Source
 from gridarium.core.view import Bounds, Picture, View
 from gridarium.core.world import World
 from gridarium.life import start
+from gridarium.life.apgcode import APGCODE
 from gridarium.life.bitmap import Bitmap, strip_count, tally
+from gridarium.life.coordinates import write_life_106
 from gridarium.life.cycles import Cycle, Watch
+from gridarium.life.drawings import write_life_105, write_plaintext
 from gridarium.life.pattern import Pattern
 from gridarium.life.render import ALIVE, DEAD, render
 from gridarium.life.rle import write_rle
@@ -33,6 +36,10 @@ _SHARE_WATCHED = 16
 
 _Coordinate = Annotated[int, Field(gt=-(2**62), lt=2**62)]
 _Window = tuple[_Coordinate, _Coordinate, NonNegativeInt, NonNegativeInt]
+
+
+def _text_format(description: str, write: Callable[[Pattern, Path], None]) -> Format:
+    return Format(description, lambda life, path: write(life._as_pattern(), path), readable=True)
 
 
 class Life(World):
@@ -49,7 +56,10 @@ class Life(World):
     formats: ClassVar = {
         **World.formats,
         ".npy": Format("the cells", World.formats[".npy"].write, readable=True),
-        ".rle": Format("a pattern", lambda life, path: life._save_rle(path), readable=True),
+        ".rle": _text_format("a pattern", write_rle),
+        ".cells": _text_format("a pattern as plaintext", write_plaintext),
+        ".lif": _text_format("a pattern as Life 1.05", write_life_105),
+        ".life": _text_format("a pattern as Life 1.06", write_life_106),
     }
     actions: ClassVar = {"clear": "Clear"}
     display = Display(
@@ -117,6 +127,12 @@ class Life(World):
         edges = self.settings.edges if self.bounded else None
         return self.restarted(pattern=None, seed=None, edges=edges)
 
+    @classmethod
+    def _read(cls, setting: str, value: object) -> Source:
+        source = Source.read(value)
+        is_code = source.content is None and APGCODE.fullmatch(source)
+        return Source(source, source.encode()) if is_code else source
+
     def _setup(self) -> None:
         pattern = start.read_pattern(self.settings.pattern)
         self.settings = start.resolve(self.settings, pattern)
@@ -175,14 +191,14 @@ class Life(World):
             self._grid.rule = rule
             self._begin_history()
 
-    def _save_rle(self, path: Path) -> None:
+    def _as_pattern(self) -> Pattern:
         live = self._grid.live_bounds()
         position, shape = (live.x, live.y), None
         if self.bounded:
             _, _, width, height = self.bounds
             position = live.x - width // 2, live.y - height // 2
             shape = Shape((width, height), "wrap" if self._grid.wraps else "dead")
-        pattern = Pattern(
+        return Pattern(
             self._grid.cut(live),
             frame=(live.width, live.height),
             position=position,
@@ -191,7 +207,6 @@ class Life(World):
             generation=self.generation,
             comments=self._comments,
         )
-        write_rle(pattern, path)
 
     def _state(self) -> dict[str, Any]:
         grid, watch = self._grid, self._watch

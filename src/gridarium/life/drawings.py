@@ -1,0 +1,109 @@
+"""Patterns drawn a character to a cell: plaintext (`.cells`) and Life 1.05."""
+
+import re
+import textwrap
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridarium.core.brush import Indices
+from gridarium.core.errors import warn
+from gridarium.core.files import atomic_write
+from gridarium.life.pattern import Pattern, pattern_at
+from gridarium.life.rule import CONWAY, parse_rule
+from gridarium.life.text import error_at
+
+LIFE_105 = "#Life 1.05"
+
+_ALIVE = b"Oo*"
+_LINE_LENGTH = 80  # of Life 1.05
+_BLOCK = re.compile(r"^ *#P(.*)\n?", re.MULTILINE)
+_POSITION = re.compile(r" *([-+]?[0-9]{1,18})[ ,]+([-+]?[0-9]{1,18}) *")
+# How plaintext begins each of RLE's kinds of comment. The plainest comes last.
+_LABELS = {"#N": "!Name:", "#O": "!Author:", "#C": "!"}
+
+
+def read_plaintext(text: str) -> Pattern:
+    comments = []
+    for line in re.findall(r"^ *([!#].*)", text, re.MULTILINE):
+        kind, label = next((item for item in _LABELS.items() if line.startswith(item[1])), ("", ""))
+        comments.append(f"{kind} {line.removeprefix(label).strip()}".strip())
+    return pattern_at(*_cells(text, 0, len(text)), comments=tuple(comments))
+
+
+def read_life_105(text: str) -> Pattern:
+    blocks = list(_BLOCK.finditer(text))
+    ends = [*(block.start() for block in blocks), len(text)]
+    pieces = [np.stack(_cells(text, 0, ends[0]))]
+    for block, end in zip(blocks, ends[1:], strict=True):
+        if not (corner := _POSITION.fullmatch(block[1].strip() or "0 0")):
+            raise error_at(text, block.start(), "expected a position like '#P -1 4'")
+        pieces.append(
+            np.stack(_cells(text, block.end(), end)) + np.array(corner.groups(), int)[:, None]
+        )
+    rules = re.findall(r"^ *#R *(\S.*)", text, re.MULTILINE)
+    rule, shape = parse_rule(rules[-1].strip()) if rules else (None, None)
+    comments = tuple(f"#C{line}" for line in re.findall(r"^ *#[DC](.*)", text, re.MULTILINE))
+    xs, ys = np.concatenate(pieces, axis=1)
+    return pattern_at(xs, ys, rule=rule, shape=shape, comments=comments)
+
+
+def _cells(text: str, start: int, end: int) -> tuple[Indices, Indices]:
+    """The live cells of a drawing, from its first row on. A blank line within it is a dead row."""
+    drawing = text[start:end]
+    if stray := re.search(r"^(?! *[!#]) *+[.Oo*]*+ *+[^\n]", drawing, re.MULTILINE):
+        raise error_at(
+            text, start + stray.end() - 1, "a row is made of . for dead and O or * for alive"
+        )
+    if len(indents := set(re.findall(r"^ *(?=[.Oo*])", drawing, re.MULTILINE))) > 1:
+        deepest = re.search(rf"^{max(indents)}[.Oo*]", drawing, re.MULTILINE)
+        offset = start + (deepest.start() if deepest else 0)
+        raise error_at(text, offset, "the rows are unevenly indented; write . for a dead cell")
+    rows = re.sub(r"^ *[!#].*\n?| ", "", drawing, flags=re.MULTILINE)
+    characters = np.frombuffer((rows if start else rows.lstrip("\n")).encode(), np.uint8)
+    alive = np.flatnonzero(np.isin(characters, list(_ALIVE)))
+    row_starts = np.append(0, np.flatnonzero(characters == ord("\n")) + 1)
+    ys = row_starts.searchsorted(alive, "right") - 1
+    return alive - row_starts[ys], ys
+
+
+def write_plaintext(pattern: Pattern, path: Path) -> None:
+    warn_of_a_lost_rule(pattern, "plaintext")
+    lines = [
+        f"{_LABELS.get(line[:2], '!')}{line[2:] if line[:2] in ('#N', '#O') else line[2:].strip()}"
+        for line in pattern.comments
+    ]
+    _write(path, [*(lines or ["!"]), *_rows(pattern.cells.to_array(), b"O")])
+
+
+def write_life_105(pattern: Pattern, path: Path) -> None:
+    lines, rule = [LIFE_105], pattern.rule or CONWAY
+    for comment in pattern.comments:
+        lines += (f"#D {line}" for line in textwrap.wrap(comment[2:].strip(), _LINE_LENGTH - 3))
+    survival, birth = ("".join(map(str, sorted(counts))) for counts in (rule.survival, rule.birth))
+    lines.append("#N" if rule == CONWAY else f"#R {survival}/{birth}")
+    (x, y), cells = pattern.position or (0, 0), pattern.cells.to_array()
+    for left in range(0, cells.shape[1], _LINE_LENGTH):
+        block = cells[:, left : left + _LINE_LENGTH]
+        if (filled := np.flatnonzero(block.any(axis=1))).size:
+            lines += [
+                f"#P {x + left} {y + filled[0]}",
+                *_rows(block[filled[0] : filled[-1] + 1], b"*"),
+            ]
+    _write(path, lines)
+
+
+def warn_of_a_lost_rule(pattern: Pattern, kind: str) -> None:
+    if pattern.rule != CONWAY:
+        warn(f"{kind} cannot hold the rule {pattern.rule}; RLE can")
+
+
+def _rows(cells: NDArray[np.uint8], alive: bytes) -> list[str]:
+    spelling = bytes.maketrans(b"\0\1", b"." + alive)
+    return [row.tobytes().translate(spelling).decode().rstrip(".") or "." for row in cells]
+
+
+def _write(path: Path, lines: list[str]) -> None:
+    with atomic_write(path) as stream:
+        stream.writelines(f"{line}\n".encode("utf-8", "surrogateescape") for line in lines)

@@ -1,0 +1,22 @@
+"""What the readers of patterns share: text as people paste it, and errors that point into it."""
+
+import re
+
+from gridarium.core.errors import FileError, quote
+
+_WRAPPING = re.compile(r"\[/?(?i:code)\]|```[a-z]*$|```|\u200b|\ufeff|\x1a", re.MULTILINE)
+_ODD_SPACE = re.compile(r"[^\S\n ]")
+
+
+def unwrapped(data: bytes) -> str:
+    """With plain line ends and spaces, and without a forum's tags. Lines keep their numbers."""
+    # Bytes that are not UTF-8 can only be in comments, and are written back as they were.
+    text = data.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n").replace("\r", "\n")
+    return _ODD_SPACE.sub(" ", _WRAPPING.sub("", text))
+
+
+def error_at(text: str, offset: int, reason: str) -> FileError:
+    start = text.rfind("\n", 0, offset) + 1
+    line = text[max(start, offset - 30) : offset + 30].partition("\n")[0]
+    number = text.count("\n", 0, offset) + 1
+    return FileError(f"line {number}, {quote(line.strip())}: {reason}")
