@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# A file to a process, so that its kernels are compiled or loaded once.
+SPREAD := --numprocesses auto --maxprocesses 4 --dist loadfile
 
 .PHONY: play test lint bench
 
@@ -7,8 +9,8 @@ play: .venv/has-video
 	$(BIN)/gridarium play
 
 test: .venv/has-test
-	$(BIN)/python -m pytest
-	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m pytest -m kernel
+	$(BIN)/python -m pytest $(SPREAD)
+	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m pytest $(SPREAD) -m kernel
 
 lint: .venv/has-test .venv/has-lint node_modules
 	$(BIN)/ruff check .
