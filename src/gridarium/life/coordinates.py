@@ -6,13 +6,11 @@ from pathlib import Path
 import numpy as np
 
 from gridarium.core.files import atomic_write
-from gridarium.life.drawings import warn_of_a_lost_rule
+from gridarium.life.drawings import stated_rule, warn_of_a_lost_rule
 from gridarium.life.pattern import Pattern, pattern_at
-from gridarium.life.rule import parse_rule
-from gridarium.life.text import error_at
+from gridarium.life.text import PAIR, error_at
 
 LIFE_106 = "#Life 1.06"
-PAIR = r" *[-+]?[0-9]{1,18}[ ,]+[-+]?[0-9]{1,18} *"
 
 
 def read_life_106(text: str) -> Pattern:
@@ -21,8 +19,7 @@ def read_life_106(text: str) -> Pattern:
     numbers = re.sub(r"#.*|,", " ", text).split()
     xs, ys = np.array(numbers, np.int64).reshape(-1, 2).T
     # The format has no rule, but people add one as Life 1.05 does.
-    rules = re.findall(r"^ *#R *(\S.*)", text, re.MULTILINE)
-    rule, shape = parse_rule(rules[-1].strip()) if rules else (None, None)
+    rule, shape = stated_rule(text)
     return pattern_at(xs, ys, rule=rule, shape=shape)
 
 

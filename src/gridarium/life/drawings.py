@@ -11,15 +11,14 @@ from gridarium.core.brush import Indices
 from gridarium.core.errors import warn
 from gridarium.core.files import atomic_write
 from gridarium.life.pattern import Pattern, pattern_at
-from gridarium.life.rule import CONWAY, parse_rule
-from gridarium.life.text import error_at
+from gridarium.life.rule import CONWAY, Rule, Shape, parse_rule
+from gridarium.life.text import PAIR, error_at
 
 LIFE_105 = "#Life 1.05"
 
 _ALIVE = b"Oo*"
 _LINE_LENGTH = 80  # of Life 1.05
 _BLOCK = re.compile(r"^ *#P(.*)\n?", re.MULTILINE)
-_POSITION = re.compile(r" *([-+]?[0-9]{1,18})[ ,]+([-+]?[0-9]{1,18}) *")
 # How plaintext begins each of RLE's kinds of comment. The plainest comes last.
 _LABELS = {"#N": "!Name:", "#O": "!Author:", "#C": "!"}
 
@@ -37,16 +36,21 @@ def read_life_105(text: str) -> Pattern:
     ends = [*(block.start() for block in blocks), len(text)]
     pieces = [np.stack(_cells(text, 0, ends[0]))]
     for block, end in zip(blocks, ends[1:], strict=True):
-        if not (corner := _POSITION.fullmatch(block[1].strip() or "0 0")):
+        if not (corner := re.fullmatch(PAIR, block[1].strip() or "0 0")):
             raise error_at(text, block.start(), "expected a position like '#P -1 4'")
         pieces.append(
             np.stack(_cells(text, block.end(), end)) + np.array(corner.groups(), int)[:, None]
         )
-    rules = re.findall(r"^ *#R *(\S.*)", text, re.MULTILINE)
-    rule, shape = parse_rule(rules[-1].strip()) if rules else (None, None)
+    rule, shape = stated_rule(text)
     comments = tuple(f"#C{line}" for line in re.findall(r"^ *#[DC](.*)", text, re.MULTILINE))
     xs, ys = np.concatenate(pieces, axis=1)
     return pattern_at(xs, ys, rule=rule, shape=shape, comments=comments)
+
+
+def stated_rule(text: str) -> tuple[Rule | None, Shape | None]:
+    """From the last #R line."""
+    rules = re.findall(r"^ *#R *(\S.*)", text, re.MULTILINE)
+    return parse_rule(rules[-1].strip()) if rules else (None, None)
 
 
 def _cells(text: str, start: int, end: int) -> tuple[Indices, Indices]:

@@ -5,11 +5,11 @@ from collections.abc import Callable
 
 from gridarium.core.errors import FileError, GridariumError, quote
 from gridarium.life.apgcode import APGCODE, read_apgcode
-from gridarium.life.coordinates import LIFE_106, PAIR, read_life_106
+from gridarium.life.coordinates import LIFE_106, read_life_106
 from gridarium.life.drawings import LIFE_105, read_life_105, read_plaintext
 from gridarium.life.pattern import Pattern
 from gridarium.life.rle import has_header, read_rle
-from gridarium.life.text import unwrapped
+from gridarium.life.text import PAIR, unwrapped
 
 _NOT_READ = {
     r"\[M2\]": "a macrocell file",

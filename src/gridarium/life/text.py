@@ -4,6 +4,9 @@ import re
 
 from gridarium.core.errors import FileError, quote
 
+PAIR = r" *([-+]?[0-9]{1,18})[ ,]+([-+]?[0-9]{1,18}) *"
+"""An x and a y."""
+
 _WRAPPING = re.compile(r"\[/?(?i:code)\]|```[a-z]*$|```|\u200b|\ufeff|\x1a", re.MULTILINE)
 _ODD_SPACE = re.compile(r"[^\S\n ]")
 

@@ -8,15 +8,13 @@ Liquid on the move is left out, so a waterfall does not join two pools.
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gridarium.core.bits import Word, Words, popcount, set_bits
+from gridarium.core.brush import Indices
 from gridarium.core.kernel import inline, kernel
 from gridarium.core.window import WINDOW, window
 from gridarium.sand.cell import FALLS, FIRM, MATERIAL, MOTION, MOVED
 from gridarium.sand.grid import ASLEEP, STALE, Grid, get, index_of, look, segment_index, within
-
-Indices = NDArray[np.int64]
 
 _STATE = FALLS | FIRM | MOTION | MOVED
 

@@ -16,8 +16,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridarium.core.bits import Word, Words, signed
+from gridarium.core.brush import Indices
 from gridarium.core.kernel import inline, kernel
-from gridarium.sand.bodies import Indices, Runs, find_runs
+from gridarium.sand.bodies import Runs, find_runs
 from gridarium.sand.cell import (
     FALLS,
     MATERIAL,
@@ -67,13 +68,17 @@ def level(grid: Grid, rules: Rules, marks: Words, key: Word, steps: int) -> Outc
     return Outcome(moves, is_level, effort + 60 * count + 3 * examined)
 
 
-class _Vessel(NamedTuple):
+class _Spot(NamedTuple):
+    """A cell that more of a body's liquid would enter: above a run, or beside one of its ends."""
+
+    entry: int
+    is_on_top: bool
+    is_over_top_row: bool
     liquid: int
-    """One of its cells."""
+    """A cell of it."""
     body: int
-    cover: int
-    summit: int
-    """Twice the x of the middle of the body's top row."""
+    distance: int
+    """From the middle of the body's top row, in half cells."""
 
 
 @kernel
@@ -87,7 +92,6 @@ def _find_ports(grid: Grid, rules: Rules, runs: Runs, ports: Ports) -> tuple[int
         is_top_row = place_of(grid, first)[1] == place_of(grid, runs.first[body])[1]
         at = first - 1
         while at <= last + 1:
-            # More liquid would enter beside each end of the run, or above any cell of it.
             is_on_top = first <= at <= last
             entry = at - grid.stride if is_on_top else at
             while is_on_top and runs.last[above] < entry:
@@ -96,18 +100,15 @@ def _find_ports(grid: Grid, rules: Rules, runs: Runs, ports: Ports) -> tuple[int
             if is_on_top and cover == body:
                 at = min(runs.last[above] + grid.stride, last) + 1
                 continue
-            vessel = _Vessel(get(grid, first), body, _OPEN_AIR, summits[body])
-            is_topmost = is_on_top and is_top_row
-            if _is_port(grid, vessel.liquid, entry, not is_on_top) or (
-                is_topmost and is_solid(get(grid, entry))
-            ):
-                for traded_with in range(1 if cover == _OPEN_AIR else 2):
-                    if traded_with:
-                        vessel = _Vessel(vessel.liquid, body, cover, vessel.summit)
-                    count, load = _add_ports(
-                        grid, rules, vessel, entry, (is_on_top, is_topmost), ports, count
-                    )
-                    examined += load
+            distance = abs(2 * place_of(grid, entry)[0] - summits[body])
+            spot = _Spot(
+                entry, is_on_top, is_on_top and is_top_row, get(grid, first), body, distance
+            )
+            if _is_port(grid, spot):
+                count, load = _add_ports(grid, rules, spot, signed(_OPEN_AIR), ports, count)
+                examined += load
+                if cover != _OPEN_AIR:
+                    count, _ = _add_ports(grid, rules, spot, cover, ports, count)
             at, examined = at + 1, examined + 1
     return count, examined
 
@@ -121,6 +122,7 @@ def _body_at(runs: Runs, run: int, at: int) -> int:
 
 @inline
 def _find_summits(grid: Grid, runs: Runs, summits: Indices) -> None:
+    """For each body, twice the x of the middle of its top row."""
     for run in range(runs.first.size):
         body = runs.body[run]
         left = place_of(grid, runs.first[body])[0]
@@ -130,11 +132,14 @@ def _find_summits(grid: Grid, runs: Runs, summits: Indices) -> None:
 
 
 @inline
-def _is_port(grid: Grid, liquid: int, entry: int, is_beside: bool) -> bool:
+def _is_port(grid: Grid, spot: _Spot) -> bool:
     """One at the side needs a floor, or a leak would swell into a cone. Bubbles are left alone."""
+    liquid, entry = spot.liquid, spot.entry
     cell, floor = get(grid, entry), get(grid, entry + grid.stride)
+    if is_solid(cell):
+        return spot.is_over_top_row
     is_own = floor & MATERIAL == liquid & MATERIAL  # Then it is a port on top already.
-    if is_beside and (is_own or floor & MOVED or can_enter(liquid, floor)):
+    if not spot.is_on_top and (is_own or floor & MOVED or can_enter(liquid, floor)):
         return False
     over = entry
     while entry - over < BUBBLE_HEIGHT * grid.stride and _is_gas(get(grid, over)):
@@ -163,28 +168,21 @@ def _head(grid: Grid, rules: Rules, liquid: int, entry: int, cover: int) -> tupl
 
 @inline
 def _add_ports(
-    grid: Grid,
-    rules: Rules,
-    vessel: _Vessel,
-    entry: int,
-    place: tuple[bool, bool],
-    ports: Ports,
-    count: int,
+    grid: Grid, rules: Rules, spot: _Spot, cover: int, ports: Ports, count: int
 ) -> tuple[int, int]:
     """A receiver, and on top a donor below it. Returns the new count, and the load's height.
 
     Only the body's top row gives from under a lid. Lower down, that would open gaps to no end.
     """
-    is_on_top, is_topmost = place
-    head, top = _head(grid, rules, vessel.liquid, entry, vessel.cover)
-    is_open = vessel.cover != _OPEN_AIR or is_thin(get(grid, top))
-    distance = abs(2 * place_of(grid, entry)[0] - vessel.summit)
+    entry = spot.entry
+    head, top = _head(grid, rules, spot.liquid, entry, cover)
+    is_open = cover != _OPEN_AIR or is_thin(get(grid, top))
     if is_open:
-        count = _add(ports, count, (vessel.body, vessel.cover, 1, head, distance, entry))
-    if is_on_top and (is_open or (is_topmost and is_solid(get(grid, top)))):
+        count = _add(ports, count, (spot.body, cover, 1, head, spot.distance, entry))
+    if spot.is_on_top and (is_open or (spot.is_over_top_row and is_solid(get(grid, top)))):
         # Negated, so that the highest and farthest sort first.
-        depth, below = rules.traits[vessel.liquid & MATERIAL]["density"] - head, entry + grid.stride
-        count = _add(ports, count, (vessel.body, vessel.cover, 0, depth, -distance, below))
+        depth, below = rules.traits[spot.liquid & MATERIAL]["density"] - head, entry + grid.stride
+        count = _add(ports, count, (spot.body, cover, 0, depth, -spot.distance, below))
     return count, (entry - top) // grid.stride
 
 

@@ -51,6 +51,7 @@ from gridarium.sand.rules import Rules, roll
 LIQUID_REACH = 8
 """How far to the side a liquid finds a drop. A powder looks one cell."""
 GAS_REACH = 24
+"""How far along a ceiling a gas finds a way up."""
 WIDEST_STREAM = 3
 """A cell may cross what is already falling off an edge, up to this width."""
 DRAG_ONE_IN = 16

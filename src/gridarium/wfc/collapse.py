@@ -6,10 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridarium.core.bits import Words
+from gridarium.core.brush import Indices
 from gridarium.core.errors import GaveUp, SettingError, Unsolvable, warn
 from gridarium.wfc import blame
 from gridarium.wfc.constraints import OPEN, Given, Layout, allowed_options
-from gridarium.wfc.model import Indices, Model
+from gridarium.wfc.model import Model
 from gridarium.wfc.settings import WfcSettings
 from gridarium.wfc.solver import Solver, Status, check_memory
 

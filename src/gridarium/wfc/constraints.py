@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridarium.core.bits import Words
-from gridarium.wfc.model import Indices, Model
+from gridarium.core.brush import Indices
+from gridarium.wfc.model import Model
 from gridarium.wfc.tables import as_bitsets
 
 OPEN = -1

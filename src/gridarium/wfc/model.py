@@ -16,12 +16,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridarium.core import limits
+from gridarium.core.brush import Indices
 from gridarium.core.errors import LimitError, quote
 
 if TYPE_CHECKING:
     from gridarium.wfc.tmx import TiledMap
 
-Indices = NDArray[np.int64]
 Pixels = NDArray[np.uint8]
 """RGBA along the last axis."""
 

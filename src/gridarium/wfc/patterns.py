@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridarium.core import limits
-from gridarium.wfc.model import DOWN, LEFT, RIGHT, UP, Indices, join, number_rows
+from gridarium.core.brush import Indices
+from gridarium.wfc.model import DOWN, LEFT, RIGHT, UP, join, number_rows
 
 _WINDOWS_AT_ONCE = 2**15
 _WORTH_COUNTING = 2**25  # Cells of windows. With more, a refusal gives only a lower bound.

@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridarium.core.bits import Words, set_bits
+from gridarium.core.brush import Indices
 from gridarium.core.kernel import kernel
 from gridarium.core.view import OUTSIDE, Picture, View
-from gridarium.wfc.model import Indices, Pixels
+from gridarium.wfc.model import Pixels
 from gridarium.wfc.solver import Solver
 
 

@@ -13,13 +13,13 @@ from numpy.typing import NDArray
 
 from gridarium.core import limits
 from gridarium.core.arrays import array_in
+from gridarium.core.brush import Indices
 from gridarium.core.errors import FileError, GridariumError, LimitError, SettingError, quote, warn
 from gridarium.core.files import as_path
 from gridarium.core.images import may_be_image, read_image, rgba_of
 from gridarium.core.source import Source
 from gridarium.wfc.bundle import ZIP_MAGIC, Bundle, is_xml, pack, unpack
 from gridarium.wfc.model import (
-    Indices,
     Model,
     Pixels,
     Tiles,

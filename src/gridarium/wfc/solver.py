@@ -9,13 +9,14 @@ from pydantic import Field
 
 from gridarium.core import limits
 from gridarium.core.bits import Word, Words
+from gridarium.core.brush import Indices
 from gridarium.core.errors import LimitError
 from gridarium.core.lanes import aligned_words
 from gridarium.core.random import keys_for
 from gridarium.core.snapshot import Snapshot
 from gridarium.core.window import WINDOW
 from gridarium.wfc.constraints import Layout
-from gridarium.wfc.model import Indices, Model
+from gridarium.wfc.model import Model
 from gridarium.wfc.ranking import DECIDED, ORDERS, SCANLINE, Ranking
 from gridarium.wfc.search import search
 from gridarium.wfc.settings import Order

@@ -12,8 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridarium.core.bits import ONE, Word, Words
+from gridarium.core.brush import Indices
 from gridarium.core.lanes import LANES, aligned_words
-from gridarium.wfc.model import DOWN, LEFT, RIGHT, UP, Indices, Model
+from gridarium.wfc.model import DOWN, LEFT, RIGHT, UP, Model
 
 BLOCK = 64 * LANES
 _LEAST_WEIGHT = 1e-12  # of the greatest. A weight of 0 is drawn only when nothing else fits.

@@ -18,12 +18,12 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from gridarium.core import limits
+from gridarium.core.brush import Indices
 from gridarium.core.errors import FileError, SettingError, quote, suggest
 from gridarium.core.files import atomic_write, reporting
 from gridarium.core.images import png_bytes, read_image
 from gridarium.wfc.bundle import Bundle, beside
 from gridarium.wfc.model import (
-    Indices,
     Pixels,
     Tiles,
     check_tile_count,
