@@ -12,6 +12,7 @@ import threading
 import weakref
 from collections.abc import Callable
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -56,8 +57,9 @@ def _cache_folder(source: Path) -> Path | None:
     """None if there is no source file to hash, as in a notebook, or nowhere to write."""
     if not source.is_file():
         return None
-    in_package = source.with_name("__init__.py").exists()
-    own = _package_hash(source.parent) if in_package else _hash([source])
+    packages = list(takewhile(lambda folder: (folder / "__init__.py").exists(), source.parents))
+    # A world's package lies directly within the outermost one, and may have packages within it.
+    own = _package_hash(packages[-2:][0]) if packages else _hash([source])
     version = f"{_package_hash(Path(__file__).parent)}-{own}"
     if numba.config.BOUNDSCHECK:
         version += "-checked"
@@ -72,7 +74,7 @@ def _cache_folder(source: Path) -> Path | None:
 
 @cache
 def _package_hash(folder: Path) -> str:
-    return _hash(sorted(folder.glob("*.py")))
+    return _hash(sorted(folder.rglob("*.py")))
 
 
 def _hash(files: list[Path]) -> str:

@@ -15,15 +15,14 @@ from gridarium.core.lanes import LANES
 from gridarium.core.threads import in_parallel, threads_for
 from gridarium.core.view import Bounds
 from gridarium.life.bitmap import Bitmap
-from gridarium.life.logic import terms_of
-from gridarium.life.rule import CONWAY, Rule
-from gridarium.life.sweep import Job, new_scratch, sweep_for
+from gridarium.life.routines import strip_routine
+from gridarium.life.rule import Rule
+from gridarium.life.sweep import Job, new_scratch, sweep
 
 _DEPTH = 32
 _BAND_HEIGHT = 512
 _WORDS_PER_SLICE = 2**26  # Word updates between two looks at Ctrl-C: under 0.1 s.
 _WORDS_PER_THREAD = 2**18  # A pass with less work than this for each thread gains nothing.
-_WORDS_WORTH_COMPILING = 2**13  # A smaller grid would wait longer for its own kernel than it saves.
 _LEAST_MARGIN = 64
 
 _NO_FINGERPRINTS = np.zeros(0, Word)
@@ -119,9 +118,8 @@ class Grid:
         # The fewest rounds of bands that cover the rows, with all bands of one even height.
         rounds = -((top - bottom) // (LANES * _BAND_HEIGHT))
         band = 2 * -((top - bottom) // (2 * LANES * rounds))
-        own_kernel = self.rule == CONWAY or strips * height >= _WORDS_WORTH_COMPILING
-        job = Job(self.now.width, self.wraps, terms_of(self.rule), top, bottom, band, depth, passes)
-        sweep = sweep_for(self.rule if own_kernel else None)
+        routine = strip_routine(self.rule)
+        job = Job(self.now.width, self.wraps, routine, top, bottom, band, depth, passes)
         sweep(job, self.now.words, self.before.words, new_scratch(strips, job), hashes)
 
 

@@ -7,10 +7,11 @@ from gridarium.core.arrays import array_in
 from gridarium.core.errors import SettingError, quote, warn
 from gridarium.core.source import Source
 from gridarium.life.bitmap import Bitmap
-from gridarium.life.formats import read_text
+from gridarium.life.files.formats import read_text
 from gridarium.life.grid import Grid, Plane
+from gridarium.life.notation import parse_rule
 from gridarium.life.pattern import Pattern, pattern_of
-from gridarium.life.rule import CONWAY, Edges, Rule, Shape, parse_rule
+from gridarium.life.rule import CONWAY, Edges, Rule, Shape
 from gridarium.life.settings import CLASSIC_DENSITY, CLASSIC_SIZE, SOUP, LifeSettings
 
 
@@ -65,7 +66,7 @@ def with_rule(settings: LifeSettings, text: str | None) -> LifeSettings:
 
 
 def _suited(rule: Rule, edges: Edges | None) -> Rule:
-    if edges == "open" and 0 in rule.birth:
+    if edges == "open" and rule.lives(0):
         raise SettingError(
             f"rule {quote(str(rule))}: with B0 the whole of the open plane would come alive; "
             "give it a bounded grid with a size"

@@ -18,14 +18,14 @@ from gridarium.core.source import Source
 from gridarium.core.view import Bounds, Picture, View
 from gridarium.core.world import World
 from gridarium.life import start
-from gridarium.life.apgcode import APGCODE
 from gridarium.life.bitmap import Bitmap, strip_count, tally
-from gridarium.life.coordinates import write_life_106
 from gridarium.life.cycles import Cycle, Watch
-from gridarium.life.drawings import write_life_105, write_plaintext
+from gridarium.life.files.apgcode import APGCODE
+from gridarium.life.files.coordinates import write_life_106
+from gridarium.life.files.drawings import write_life_105, write_plaintext
+from gridarium.life.files.rle import write_rle
 from gridarium.life.pattern import Pattern
 from gridarium.life.render import ALIVE, DEAD, render
-from gridarium.life.rle import write_rle
 from gridarium.life.rule import Shape
 from gridarium.life.settings import PRESETS, LifeSettings, check_size
 

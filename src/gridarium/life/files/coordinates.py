@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from gridarium.core.files import atomic_write
-from gridarium.life.drawings import stated_rule, warn_of_a_lost_rule
+from gridarium.life.files.drawings import stated_rule, warn_of_a_lost_rule
+from gridarium.life.files.text import PAIR, error_at
 from gridarium.life.pattern import Pattern, pattern_at
-from gridarium.life.text import PAIR, error_at
 
 LIFE_106 = "#Life 1.06"
 

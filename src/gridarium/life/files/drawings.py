@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 from gridarium.core.brush import Indices
 from gridarium.core.errors import warn
 from gridarium.core.files import atomic_write
+from gridarium.life.files.text import PAIR, error_at
+from gridarium.life.notation import parse_rule
 from gridarium.life.pattern import Pattern, pattern_at
-from gridarium.life.rule import CONWAY, Rule, Shape, parse_rule
-from gridarium.life.text import PAIR, error_at
+from gridarium.life.rule import CONWAY, Rule, Shape
 
 LIFE_105 = "#Life 1.05"
 
@@ -85,8 +86,10 @@ def write_life_105(pattern: Pattern, path: Path) -> None:
     lines, rule = [LIFE_105], pattern.rule or CONWAY
     for comment in pattern.comments:
         lines += (f"#D {line}" for line in textwrap.wrap(comment[2:].strip(), _LINE_LENGTH - 3))
-    survival, birth = ("".join(map(str, sorted(counts))) for counts in (rule.survival, rule.birth))
-    lines.append("#N" if rule == CONWAY else f"#R {survival}/{birth}")
+    counts = re.fullmatch(r"B([0-9]*)/S([0-9]*)", str(rule))
+    lines.append(
+        "#N" if rule == CONWAY else f"#R {counts[2]}/{counts[1]}" if counts else f"#R {rule}"
+    )
     (x, y), cells = pattern.position or (0, 0), pattern.cells.to_array()
     for left in range(0, cells.shape[1], _LINE_LENGTH):
         block = cells[:, left : left + _LINE_LENGTH]

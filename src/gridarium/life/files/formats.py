@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable
 
 from gridarium.core.errors import FileError, GridariumError, quote
-from gridarium.life.apgcode import APGCODE, read_apgcode
-from gridarium.life.coordinates import LIFE_106, read_life_106
-from gridarium.life.drawings import LIFE_105, read_life_105, read_plaintext
+from gridarium.life.files.apgcode import APGCODE, read_apgcode
+from gridarium.life.files.coordinates import LIFE_106, read_life_106
+from gridarium.life.files.drawings import LIFE_105, read_life_105, read_plaintext
+from gridarium.life.files.rle import has_header, read_rle
+from gridarium.life.files.text import PAIR, unwrapped
 from gridarium.life.pattern import Pattern
-from gridarium.life.rle import has_header, read_rle
-from gridarium.life.text import PAIR, unwrapped
 
 _NOT_READ = {
     r"\[M2\]": "a macrocell file",

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from gridarium.core.errors import FileError, quote, warn
 from gridarium.core.files import atomic_write
-from gridarium.life import runs
+from gridarium.life.files import runs
+from gridarium.life.files.text import error_at
+from gridarium.life.notation import parse_rule
 from gridarium.life.pattern import Pattern
-from gridarium.life.rule import parse_rule
-from gridarium.life.text import error_at
 
 _ANY_LINE = re.MULTILINE | re.IGNORECASE
 _COMMENT = re.compile(r"#(?:(?<=^#)|(?<=\s#)).*", re.MULTILINE)
