@@ -15,6 +15,9 @@ from gridarium.core.errors import FileError, SettingError, quote, suggest
 from gridarium.core.files import PathLike, as_path
 
 if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from gridarium.core.parts import Preset
     from gridarium.core.settings import Settings
     from gridarium.core.world import AnyWorld, World
 
@@ -24,6 +27,10 @@ WORLDS = {
     "rabbits": "Rabbits",
     "wfc": "Wfc",
 }
+QUESTIONS = {
+    "identify": ("life", "Say what a Life pattern is, or when it settles and what it leaves."),
+}
+"""Commands that print the answer of a world's action of the same name: the world, and the help."""
 
 
 def world_class(name: str) -> type[World]:
@@ -37,6 +44,11 @@ def settings_class(name: str) -> type[Settings]:
     module = import_module(f"gridarium.{name}.settings")
     model: type[Settings] = getattr(module, f"{WORLDS[name]}Settings")
     return model
+
+
+def presets_of(name: str) -> Mapping[str, Preset]:
+    presets: Mapping[str, Preset] = import_module(f"gridarium.{name}.settings").PRESETS
+    return presets
 
 
 def panel_files() -> dict[str, Path]:

@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from gridarium.core.errors import FileError, GridariumWarning
+from gridarium.core.parts import Preset
 
 _PROGRESS_DELAY = 0.3  # seconds
 
@@ -20,10 +21,35 @@ def say(message: object) -> None:
 
 
 def print_summary(summary: Mapping[str, Any], as_json: bool) -> None:
-    width = max(map(len, summary))
-    lines = (f"{key:<{width}}  {_readable(key, value)}" for key, value in summary.items())
+    _print(json.dumps(summary) if as_json else _table(summary))
+
+
+def print_presets(presets: Mapping[str, Preset], as_json: bool) -> None:
+    print_summary({name: preset.description for name, preset in presets.items()}, as_json)
+
+
+def print_answer(answer: Mapping[str, Any], as_json: bool) -> None:
+    """Its description, the plain values that it has, and then each list of records as a table."""
+    plain = {key: item for key, item in answer.items() if not isinstance(item, list | None)}
+    parts = [plain.pop("description"), _table(plain)]
+    for records in (item for item in answer.values() if isinstance(item, list) and item):
+        rows = [
+            list(records[0]),
+            *([_readable(*cell) for cell in each.items()] for each in records),
+        ]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        parts.append("\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows))
+    _print(json.dumps(answer) if as_json else "\n\n".join(parts))
+
+
+def _table(values: Mapping[str, Any]) -> str:
+    width = max(map(len, values))
+    return "\n".join(f"{key:<{width}}  {_readable(key, value)}" for key, value in values.items())
+
+
+def _print(text: str) -> None:
     try:
-        print(json.dumps(summary) if as_json else "\n".join(lines), flush=True)
+        print(text, flush=True)
     except OSError as error:
         sys.stdout = io.StringIO()  # Or Python would try again, and complain, on the way out.
         if not isinstance(error, BrokenPipeError):
@@ -35,7 +61,7 @@ def _readable(key: str, value: object) -> str:
         return "yes" if value else "no"
     if isinstance(value, int | float) and key != "seed":  # A seed is for pasting back.
         return f"{round(value, 4):,}"
-    return str(value)
+    return "" if value is None else str(value)
 
 
 class _SayOnce(logging.Handler):

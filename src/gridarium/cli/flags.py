@@ -80,12 +80,24 @@ RUN_PARAMETERS = [
 _COUNT_HELP = (
     "Make this many runs from consecutive seeds, in numbered files, with a JSON line each."
 )
-COUNT = Parameter(
-    "count",
-    Parameter.KEYWORD_ONLY,
-    default=None,
-    annotation=Annotated[str | None, _option("Run", "K", _COUNT_HELP)],
-)
+
+
+def _switch(name: str, panel: str, help: str) -> Parameter:
+    annotation = Annotated[bool, _option(panel, None, help, f"--{name}")]
+    return Parameter(name, Parameter.KEYWORD_ONLY, default=False, annotation=annotation)
+
+
+def _valued(name: str, panel: str, metavar: str, help: str) -> Parameter:
+    annotation = Annotated[str | None, _option(panel, metavar, help)]
+    return Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+
+
+COUNT = _valued("count", "Run", "K", _COUNT_HELP)
+LIST = _switch("list", "Settings", "List the built-in names, and exit.")
+QUESTION_PARAMETERS = [
+    _valued("steps", "Run", "N", "Follow it for at most this many steps; 100,000 if left out."),
+    _switch("json", "Output", "Print the answer as one JSON object."),
+]
 
 
 def argument(name: str, help: str, default: Any = Parameter.empty) -> Parameter:
@@ -94,10 +106,11 @@ def argument(name: str, help: str, default: Any = Parameter.empty) -> Parameter:
     return Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
 
 
-def parameters_for(model: type[Settings]) -> list[Parameter]:
+def parameters_for(model: type[Settings], needs_argument: bool = False) -> list[Parameter]:
     """Every flag defaults to None, which leaves the choice to the preset or the setting."""
+    default = Parameter.empty if needs_argument else None
     return [
-        argument(spec.name, _help(spec), None) if spec.name == model.argument else _flag(spec)
+        argument(spec.name, _help(spec), default) if spec.name == model.argument else _flag(spec)
         for spec in specs(model).values()
     ]
 

@@ -12,11 +12,21 @@ import typer
 
 from gridarium import catalog
 from gridarium.cli import console
-from gridarium.cli.flags import COUNT, RUN_PARAMETERS, RunFlags, argument, parameters_for
+from gridarium.cli.flags import (
+    COUNT,
+    LIST,
+    QUESTION_PARAMETERS,
+    RUN_PARAMETERS,
+    RunFlags,
+    argument,
+    parameters_for,
+)
 from gridarium.core import interrupts
 from gridarium.core.errors import GridariumError, NoResultError
+from gridarium.core.numbers import parse_count
 
 _NO_RESULT, _BAD_INPUT = 1, 2
+_MOST_DIGITS = 20_000  # Python refuses to print a population of more than 4,300 unless told.
 
 app = typer.Typer(
     add_completion=False,
@@ -65,13 +75,23 @@ def _add_run_command(
         own_values = {parameter.name: values.pop(parameter.name) for parameter in own}
         action(own_values, RunFlags(**values))
 
-    command.__signature__ = Signature([*own, *RUN_PARAMETERS])  # type: ignore[attr-defined]
-    command.__annotations__ = {each.name: each.annotation for each in (*own, *RUN_PARAMETERS)}
+    _add_command(name, help, [*own, *RUN_PARAMETERS], command)
+
+
+def _add_command(
+    name: str, help: str, parameters: list[Parameter], command: Callable[..., None]
+) -> None:
+    command.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+    command.__annotations__ = {each.name: each.annotation for each in parameters}
     app.command(name, help=help)(command)
 
 
 def _add_world(name: str) -> None:
     def action(settings: dict[str, Any], flags: RunFlags) -> None:
+        if settings.pop(LIST.name):
+            console.print_presets(catalog.presets_of(name), flags.json)
+            return
+
         from gridarium.cli.job import build_world, do_job, do_variations
 
         if (count := settings.pop(COUNT.name)) is None:
@@ -80,7 +100,18 @@ def _add_world(name: str) -> None:
             do_variations(build_world(name, settings), flags, count)
 
     model = catalog.settings_class(name)
-    _add_run_command(name, model.__doc__ or "", [*parameters_for(model), COUNT], action)
+    _add_run_command(name, model.__doc__ or "", [*parameters_for(model), LIST, COUNT], action)
+
+
+def _add_question(name: str, world: str, help: str) -> None:
+    def command(steps: str | None, json: bool, **settings: Any) -> None:
+        from gridarium.cli.job import build_world
+
+        cap = None if steps is None else parse_count("steps", steps)
+        console.print_answer(build_world(world, settings).act(name, max_steps=cap), json)
+
+    parameters = parameters_for(catalog.settings_class(world), needs_argument=True)
+    _add_command(name, help, [*parameters, *QUESTION_PARAMETERS], command)
 
 
 def _resume(values: dict[str, Any], flags: RunFlags) -> None:
@@ -91,6 +122,8 @@ def _resume(values: dict[str, Any], flags: RunFlags) -> None:
 
 for _name in catalog.WORLDS:
     _add_world(_name)
+for _name, (_world, _help) in catalog.QUESTIONS.items():
+    _add_question(_name, _world, _help)
 _add_run_command(
     "resume",
     "Carry on from a snapshot, exactly as the unbroken run would have.",
@@ -124,6 +157,7 @@ def main() -> None:
     # Importing Numba makes a great many objects that live to the end. Searching them for garbage,
     # again and again and once more on the way out, takes a quarter of a short run.
     gc.set_threshold(200_000)
+    sys.set_int_max_str_digits(_MOST_DIGITS)
     received = _stop_gently_on("SIGTERM", "SIGHUP")
     code = exit_code()
     gc.freeze()

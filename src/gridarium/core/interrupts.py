@@ -2,11 +2,23 @@
 
 Inside `with Held():` the first Ctrl-C is only noted. It is raised at the next `checkpoint()`, or
 when the block ends, so the world is whole and can still be saved. A second one is raised at once.
+
+A caller that must stay responsive can also give a run only so long, with `for_at_most`.
 """
 
 # The C half of `signal`. The wrapper's enum look-ups take 30 microseconds, five small steps' worth.
 import _signal as signal  # type: ignore[import-not-found]
 import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+_deadline: ContextVar[float | None] = ContextVar("deadline", default=None)
+
+
+class _OutOfTime(BaseException):
+    pass
 
 
 class Held:
@@ -35,6 +47,25 @@ def checkpoint() -> None:
     """Raise the Ctrl-C that is being held back, if there is one."""
     if Held._pending and _on_main_thread():
         raise KeyboardInterrupt
+
+
+@contextmanager
+def for_at_most(seconds: float) -> Iterator[None]:
+    """The block ends quietly at the first `pause_point()` after so long."""
+    token = _deadline.set(time.monotonic() + seconds)
+    try:
+        yield
+    except _OutOfTime:
+        pass
+    finally:
+        _deadline.reset(token)
+
+
+def pause_point() -> None:
+    """A `checkpoint()` at which no work is lost: asking for the same again carries on from it."""
+    checkpoint()
+    if (deadline := _deadline.get()) is not None and time.monotonic() > deadline:
+        raise _OutOfTime
 
 
 def interrupt(*_: object) -> None:

@@ -18,7 +18,11 @@ STROKE_CELLS = 2**24
 GRID_CELLS = 2**26  # of a world that states no limit of its own
 LIFE_CELLS = 2**32
 LIFE_SIDE = 2**26  # A grid one cell wide still takes a 64-bit word for each row.
-LIFE_PLANE_CELLS = 2**28
+LIFE_LISTED_LEAVES = 2**22  # squares of 16 x 16 with any live cell, in a text format but macrocell
+LIFE_WORDS = (
+    LIFE_CELLS // 64
+)  # of 64 cells in a row, any of them alive, in such a file that is read
+LIFE_LEVEL = 12_000  # A macrocell file is at most 2^this cells a side.
 SAND_CELLS = 8192**2
 MATERIALS = 255
 MATERIALS_BYTES = 2**20

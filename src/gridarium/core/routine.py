@@ -107,7 +107,7 @@ class Code:
         parts = [self.builder.bitcast(vector.ir, _BYTES) for vector in vectors]
         if len(parts) == 4:
             both = range(2 * VECTOR_BYTES)
-            parts = [shuffle(*parts[:2], both), shuffle(*parts[2:], both)]
+            parts = [shuffle(parts[0], parts[1], both), shuffle(parts[2], parts[3], both)]
         return Value(self, self.builder.bitcast(shuffle(parts[0], parts[-1], places), _VECTOR))
 
 

@@ -7,13 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridarium.core import limits
-from gridarium.core.errors import LimitError
+from gridarium.core.errors import LimitError, quote
 from gridarium.core.files import atomic_write
 from gridarium.core.numbers import parse_count
 from gridarium.core.parts import Display
 from gridarium.core.view import Bounds, Picture, View, whole_scale
 
 _COMFORTABLE_SIDE = 800
+_OVERVIEW_SIDE = 2048
 _LARGEST_DEFAULT_SCALE = 50
 _SLOW_TO_COMPRESS = 2**24  # bytes
 
@@ -26,7 +27,9 @@ def whole_view(
     Without a `scale`, small worlds are enlarged to a comfortable size and huge ones zoomed out.
     """
     cells, pixels = max(bounds.width, bounds.height, 1), max(display.cell_pixels or [1])
-    fitting = whole_scale(longest_side / cells)
+    fitting = whole_scale(longest_side, cells)
+    if scale is None and fitting < 1:
+        return View.of(bounds, whole_scale(min(longest_side, _OVERVIEW_SIDE), cells))
     if scale is None:
         comfortable = max(1, min(_COMFORTABLE_SIDE // cells, _LARGEST_DEFAULT_SCALE))
         whole_tiles = comfortable // pixels * pixels
@@ -37,7 +40,7 @@ def whole_view(
     if scale == 1:
         return View.of(bounds, fitting)
     raise LimitError(
-        f"scale {scale} makes a picture {side * scale:,} pixels a side; the limit is "
+        f"scale {scale} makes a picture {quote(side * scale)} pixels a side; the limit is "
         f"{longest_side:,}, so use a scale of at most {max(1, longest_side // side)}"
     )
 

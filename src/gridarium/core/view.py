@@ -3,7 +3,8 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from fractions import Fraction
+from typing import NamedTuple, Self, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -81,8 +82,8 @@ class View:
         return cls(x, y, width, height, scale)
 
 
-def pixel_edges(view: View, left: int, top: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """The cell at which each column and each row of pixels begins, counted from (left, top).
+def pixel_edges(view: View) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """The cell at which each column and each row of pixels begins.
 
     Each array has one more entry than there are pixels, for where the last pixel ends.
     """
@@ -91,7 +92,7 @@ def pixel_edges(view: View, left: int, top: int) -> tuple[NDArray[np.int64], NDA
         cells = max(-_FAR, min(start, _FAR)) + np.arange(pixels + 1) / view.scale
         return np.floor(cells + 1e-6).clip(-_FAR, _FAR).astype(np.int64)
 
-    return along(view.x - left, view.width), along(view.y - top, view.height)
+    return along(view.x, view.width), along(view.y, view.height)
 
 
 def draw_grid(size: tuple[int, int], colors: Callable[[Selection], Picture], view: View) -> Picture:
@@ -101,7 +102,7 @@ def draw_grid(size: tuple[int, int], colors: Callable[[Selection], Picture], vie
     """
     (xs, widths), (ys, heights) = (
         np.unique(edges[:-1].clip(-1, side), return_counts=True)
-        for edges, side in zip(pixel_edges(view, 0, 0), size, strict=True)
+        for edges, side in zip(pixel_edges(view), size, strict=True)
     )
     picture = colors((ys.clip(0, size[1] - 1)[:, None], xs.clip(0, size[0] - 1)))
     picture[(ys < 0) | (ys == size[1])] = OUTSIDE
@@ -109,6 +110,11 @@ def draw_grid(size: tuple[int, int], colors: Callable[[Selection], Picture], vie
     return picture.repeat(widths, axis=1).repeat(heights, axis=0)
 
 
-def whole_scale(scale: float) -> float:
-    """The largest scale up to `scale` at which cells and pixels line up: 3, 2, 1, 1/2, 1/3..."""
-    return math.floor(scale) if scale >= 1 else 1 / math.ceil(1 / scale - 1e-9)
+def whole_scale(pixels: float, cells: int = 1) -> float:
+    """The largest scale up to `pixels / cells` at which the two line up: 3, 2, 1, 1/2, 1/3..."""
+    scale = Fraction(pixels) / cells
+    if scale >= 1:
+        return math.floor(scale)
+    block = math.ceil(1 / scale - Fraction(1, 10**9))
+    # A Fraction does all that a view asks of a float, and can be as small as Life needs.
+    return 1 / block if block < 2**53 else cast(float, Fraction(1, block))

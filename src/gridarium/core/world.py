@@ -28,7 +28,7 @@ AnyWorld = TypeVar("AnyWorld", bound="World")
 
 DEFAULT_STEPS = 1000
 TO_THE_END = 2**62
-_SETTLE_CAP = 100_000
+SETTLE_CAP = 100_000
 _FARTHEST_CELL = 2**61
 _BASE_ATTRIBUTES = ("settings", "rng", "_steps", "_threads")
 
@@ -106,12 +106,13 @@ class World(ABC):
     def _run(self, advance: Callable[[int], int], count: int, until: Callable[[], bool]) -> None:
         end = self._steps + count
         with interrupts.Held():
+            interrupts.checkpoint()
             while self._steps < end and not until():
-                interrupts.checkpoint()
                 taken = advance(end - self._steps)
                 if not taken:
                     break
                 self._steps += taken
+                interrupts.pause_point()
 
     @property
     def threads(self) -> int | None:
@@ -370,7 +371,7 @@ class World(ABC):
 
 
 def settle_cap(world: World) -> int:
-    return _SETTLE_CAP if world.progress is None else TO_THE_END
+    return SETTLE_CAP if world.progress is None else TO_THE_END
 
 
 def restore(kind: type[AnyWorld], snapshot: Snapshot) -> AnyWorld:

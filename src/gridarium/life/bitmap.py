@@ -73,43 +73,6 @@ class Bitmap:
         else:
             np.bitwise_and.at(self.words, (xs // 64, ys), ~bits)
 
-    def live_bounds(self) -> Bounds:
-        """The smallest rectangle around the live cells; empty if there are none."""
-        columns = np.bitwise_or.reduce(self.words, axis=1)
-        strips = np.flatnonzero(columns)
-        if not strips.size:
-            return Bounds(0, 0, 0, 0)
-        rows = np.flatnonzero(np.bitwise_or.reduce(self.words, axis=0))
-        first, last = int(columns[strips[0]]), int(columns[strips[-1]])
-        left = 64 * int(strips[0]) + (first & -first).bit_length() - 1
-        right = 64 * int(strips[-1]) + last.bit_length()
-        return Bounds(left, int(rows[0]), right - left, int(rows[-1] - rows[0]) + 1)
-
-    def cut(self, window: Bounds) -> "Bitmap":
-        """The cells under `window`, which may reach past the edges, where all is dead."""
-        piece = Bitmap.empty(window.width, window.height)
-        top, bottom = max(window.y, 0), min(window.y + window.height, self.height)
-        if top >= bottom or not window.width:
-            return piece
-        source = self.words[:, top:bottom]
-        target = piece.words[:, top - window.y : bottom - window.y]
-
-        def overlap(offset: int) -> tuple[Words, Words]:
-            """The strips of `target`, and those that lie `offset` strips further on in `source`."""
-            first = max(0, -offset)
-            end = max(first, min(len(target), len(source) - offset))
-            return target[first:end], source[first + offset : end + offset]
-
-        # Unless the window starts on a strip's edge, each of its strips straddles two of ours.
-        offset, shift = divmod(window.x, 64)
-        into, left_part = overlap(offset)
-        into |= left_part >> Word(shift)
-        if shift:
-            into, right_part = overlap(offset + 1)
-            into |= right_part << Word(64 - shift)
-        piece.clear_padding()
-        return piece
-
     def clear_padding(self) -> None:
         self.words[-1:] &= ALL >> Word(-self.width % 64)
 

@@ -1,4 +1,4 @@
-"""The spaces that Life runs in: a bounded grid, and a plane that grows as it is needed."""
+"""Stepping a bounded grid: how the generations are shared out among passes, bands and threads."""
 
 import copy
 import math
@@ -6,14 +6,10 @@ from typing import Self
 
 import numpy as np
 
-from gridarium.core import limits
 from gridarium.core.bits import Word, Words
-from gridarium.core.brush import Indices
-from gridarium.core.errors import LimitError
 from gridarium.core.interrupts import checkpoint
 from gridarium.core.lanes import LANES
 from gridarium.core.threads import in_parallel, threads_for
-from gridarium.core.view import Bounds
 from gridarium.life.bitmap import Bitmap
 from gridarium.life.routines import strip_routine
 from gridarium.life.rule import Rule
@@ -23,7 +19,6 @@ _DEPTH = 32
 _BAND_HEIGHT = 512
 _WORDS_PER_SLICE = 2**26  # Word updates between two looks at Ctrl-C: under 0.1 s.
 _WORDS_PER_THREAD = 2**18  # A pass with less work than this for each thread gains nothing.
-_LEAST_MARGIN = 64
 
 _NO_FINGERPRINTS = np.zeros(0, Word)
 
@@ -31,34 +26,13 @@ _NO_FINGERPRINTS = np.zeros(0, Word)
 class Grid:
     """The current generation and the one before it, with wrapping or dead edges."""
 
-    corner = (0, 0)
-    """Where the bitmaps' top left cell is in the world."""
-
     def __init__(self, now: Bitmap, before: Bitmap, rule: Rule, wraps: bool) -> None:
         self.now, self.before, self.rule, self.wraps = now, before, rule, wraps
-
-    @property
-    def bounds(self) -> Bounds:
-        return self.now.bounds
-
-    def live_bounds(self) -> Bounds:
-        return self.now.live_bounds().moved(*self.corner)
-
-    def cut(self, window: Bounds) -> Bitmap:
-        return self.now.cut(window.moved(-self.corner[0], -self.corner[1]))
 
     def copy(self) -> Self:
         twin = copy.copy(self)
         twin.now, twin.before = self.now.copy(), self.before.copy()
         return twin
-
-    def set(self, xs: Indices, ys: Indices, alive: bool) -> None:
-        """An edited cell counts as neither a birth nor a death."""
-        for bitmap in (self.now, self.before):
-            bitmap.set(xs - self.corner[0], ys - self.corner[1], alive)
-
-    def clear(self) -> None:
-        self.now.words[:] = self.before.words[:] = 0
 
     def slice_of(self, limit: int) -> int:
         """How many of `limit` generations take only a moment."""
@@ -121,49 +95,3 @@ class Grid:
         routine = strip_routine(self.rule)
         job = Job(self.now.width, self.wraps, routine, top, bottom, band, depth, passes)
         sweep(job, self.now.words, self.before.words, new_scratch(strips, job), hashes)
-
-
-class Plane(Grid):
-    """The open plane: a grid with dead edges that are moved out of the pattern's way.
-
-    Nothing in Life travels faster than one cell a generation, so a margin of m empty cells is good
-    for m generations.
-    """
-
-    def __init__(self, now: Bitmap, before: Bitmap, rule: Rule, corner: tuple[int, int]) -> None:
-        super().__init__(now, before, rule, wraps=False)
-        self.corner = corner
-        self._margin = 0
-
-    @property
-    def bounds(self) -> Bounds:
-        return self.live_bounds()
-
-    def set(self, xs: Indices, ys: Indices, alive: bool) -> None:
-        left, top = int(xs.min()), int(ys.min())
-        touched = Bounds(left, top, int(xs.max()) - left + 1, int(ys.max()) - top + 1)
-        self._move_to(self.live_bounds().union(touched))
-        self._margin = 0
-        super().set(xs, ys, alive)
-
-    def advance(self, limit: int, threads: int | None) -> int:
-        if not self._margin:
-            live = self.live_bounds()
-            if not live.width and self.now == self.before:
-                return limit  # Nothing comes of nothing, since B0 rules are kept off the plane.
-            margin = max(_LEAST_MARGIN, min(live.width, live.height) // 16)
-            self._move_to(live.grown(margin))
-            self._margin = margin
-        taken = super().advance(min(limit, self._margin), threads)
-        self._margin -= taken
-        return taken
-
-    def _move_to(self, window: Bounds) -> None:
-        if max(window.width, 64) * window.height > limits.LIFE_PLANE_CELLS:
-            raise LimitError(
-                f"with room to grow, the pattern needs {window.width}x{window.height} cells; the "
-                f"open plane holds {limits.LIFE_PLANE_CELLS:,}, so give it a grid with a size"
-            )
-        inside = window.moved(-self.corner[0], -self.corner[1])
-        self.now, self.before = self.now.cut(inside), self.before.cut(inside)
-        self.corner = window.x, window.y

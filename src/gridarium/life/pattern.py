@@ -10,15 +10,18 @@ from gridarium.core.brush import Indices
 from gridarium.core.errors import SettingError, quote
 from gridarium.core.view import Bounds
 from gridarium.life.bitmap import Bitmap
+from gridarium.life.plane.building import tree_of
+from gridarium.life.plane.store import Store
+from gridarium.life.plane.tree import Tree
 from gridarium.life.rule import Rule, Shape
 from gridarium.life.settings import check_size
+from gridarium.life.sparse import Sparse
 
 
 @dataclass(frozen=True)
 class Pattern:
-    cells: Bitmap
-    corner: tuple[int, int] = (0, 0)
-    """Where `cells` lies within the frame."""
+    cells: Sparse | Tree
+    """Counted from the frame's top left cell. A tree's frame is at (0, 0)."""
     frame: tuple[int, int] = (0, 0)
     """The width and height that the file states, which may include blank rows and columns."""
     position: tuple[int, int] | None = None
@@ -28,10 +31,19 @@ class Pattern:
     generation: int = 0
     comments: tuple[str, ...] = ()
 
+    def sparse(self) -> Sparse:
+        return self.cells.sparse() if isinstance(self.cells, Tree) else self.cells
+
+    def tree(self) -> Tree:
+        """The pattern at its position on the open plane."""
+        if isinstance(self.cells, Tree):
+            return self.cells
+        return tree_of(self.cells.moved(*self.position or (0, 0)), Store())
+
     def on_grid(self, size: tuple[int, int], name: str) -> Bitmap:
         """A grid with the pattern in it: where Golly would put it in its own grid, else centred."""
         grid = Bounds(0, 0, *size)
-        live = self.cells.live_bounds().moved(*self.corner)
+        live = self.cells.bounds
         frame = Bounds(0, 0, *self.frame)
         own_grid = self.shape is not None and self.shape.size == size
         if own_grid and self.position is not None:
@@ -42,10 +54,12 @@ class Pattern:
             choices = [_centring(frame, grid), _centring(live, grid)]
         for dx, dy in choices:
             if grid.contains(live.moved(dx, dy)):
-                return self.cells.cut(grid.moved(-dx - self.corner[0], -dy - self.corner[1]))
+                return self.sparse().bitmap(grid.moved(-dx, -dy))
         where = f"the {size[0]}x{size[1]} grid"
         if live.width <= size[0] and live.height <= size[1]:
-            raise SettingError(f"{quote(name)}: its position {self.position} is outside {where}")
+            corner = live.moved(*self.position or (0, 0))[:2]
+            raise SettingError(f"{quote(name)}: its position {quote(corner)} is outside {where}")
+        check_size(quote(name), live.width, live.height)
         raise SettingError(
             f"{quote(name)} is {live.width}x{live.height} and does not fit {where}; "
             f"try a size of {max(live.width, size[0])}x{max(live.height, size[1])} or more"
@@ -58,7 +72,7 @@ def _centring(box: Bounds, grid: Bounds) -> tuple[int, int]:
 
 def pattern_of(array: NDArray[Any], name: str) -> Pattern:
     if array.shape == (0, 0):  # The cells of an empty plane.
-        return Pattern(Bitmap.empty(0, 0))
+        return Pattern(Sparse.of(Bitmap.empty(0, 0)))
     if array.ndim != 2 or not array.size:
         raise SettingError(
             f"{quote(name)} has shape {array.shape}; Life needs (height, width), each from 1 up"
@@ -72,16 +86,10 @@ def pattern_of(array: NDArray[Any], name: str) -> Pattern:
             f"{quote(name)} holds {array[y, x]} at [{y}, {x}]; cells must be 0 or 1, "
             "so try array > 0"
         )
-    return Pattern(Bitmap.of(alive), frame=(width, height), shape=Shape((width, height), "wrap"))
+    cells = Sparse.of(Bitmap.of(alive))
+    return Pattern(cells, frame=(width, height), shape=Shape((width, height), "wrap"))
 
 
 def pattern_at(xs: Indices, ys: Indices, **notes: Any) -> Pattern:
     """From the coordinates of its live cells, which are their places on the open plane."""
-    if not xs.size:
-        return Pattern(Bitmap.empty(0, 0), **notes)
-    left, top = int(xs.min()), int(ys.min())
-    size = int(xs.max()) - left + 1, int(ys.max()) - top + 1
-    check_size("the pattern", *size)
-    cells = Bitmap.empty(*size)
-    cells.set(xs - left, ys - top, alive=True)
-    return Pattern(cells, frame=size, position=(left, top), **notes)
+    return Pattern(Sparse.at(xs, ys), position=(0, 0), **notes)

@@ -6,7 +6,7 @@ from gridarium.core.bits import Word, Words, low_bits, popcount
 from gridarium.core.brush import Indices
 from gridarium.core.kernel import inline, kernel
 from gridarium.core.view import OUTSIDE, Color, Picture, View, pixel_edges
-from gridarium.life.grid import Grid, Plane
+from gridarium.life.grid import Grid
 
 DEAD: Color = (13, 16, 23)
 ALIVE: Color = (232, 238, 244)
@@ -28,14 +28,13 @@ def _palette() -> Picture:
     return np.vstack([shades.round(), OUTSIDE]).astype(np.uint8)
 
 
-_PALETTE = _palette()
+PALETTE = _palette()
 
 
 def render(grid: Grid, view: View) -> Picture:
-    xs, ys = pixel_edges(view, *grid.corner)
+    xs, ys = pixel_edges(view)
     picture = np.empty((view.height, view.width, 3), np.uint8)
-    outside = 0 if isinstance(grid, Plane) else len(_PALETTE) - 1
-    _draw(grid.now.words, grid.before.words, grid.now.width, xs, ys, _PALETTE, outside, picture)
+    _draw(grid.now.words, grid.before.words, grid.now.width, xs, ys, PALETTE, picture)
     return picture
 
 
@@ -47,7 +46,6 @@ def _draw(
     xs: Indices,
     ys: Indices,
     palette: Picture,
-    outside: int,
     picture: Picture,
 ) -> None:
     shades = np.empty(len(xs) - 1, np.int64)
@@ -58,7 +56,7 @@ def _draw(
         if row == 0 or ys[row - 1] != ys[row] or ys[row + 1] > ys[row] + 1:
             for column in range(len(shades)):
                 left, right = _span(xs, column, width)
-                shades[column] = outside
+                shades[column] = len(palette) - 1
                 if top < bottom and left < right:
                     count = min(right - left, 64)
                     shades[column] = _shade(now, before, left, count, top, bottom, row_step)
@@ -82,6 +80,12 @@ def _shade(now: Words, before: Words, x: int, count: int, y: int, bottom: int, s
             alive += popcount(cells)
             newborn += popcount(cells & ~_cells(before, x, y, count))
         seen, y = seen + count, y + step
+    return shade_of(alive, newborn, seen)
+
+
+@inline
+def shade_of(alive: float, newborn: float, seen: int) -> int:
+    """The place in `PALETTE` for a block of cells."""
     if not alive:
         return 0
     fullness = max(1, int(_SHADES * alive / seen))

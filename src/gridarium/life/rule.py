@@ -72,7 +72,7 @@ def _spelled(blocks: int, neighbors: int) -> str | None:
             if chosen != sum(shapes[letter] for letter in present):
                 return None
             absent = ["-", *(letter for letter in shapes if letter not in present)]
-            text += str(count) + "".join(min(present, absent, key=len))
+            text += str(count) + "".join(absent if len(absent) < len(present) else present)
     return text
 
 

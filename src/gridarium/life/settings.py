@@ -1,5 +1,7 @@
 """Life's settings and its built-in patterns."""
 
+import re
+
 from pydantic import field_validator
 
 from gridarium.core import limits
@@ -14,29 +16,67 @@ CLASSIC_SIZE = (200, 150)
 CLASSIC_DENSITY = 0.1
 SOUP = "soup"
 
+_MOST_MEGABYTES = 2**20
+
 # Each but the soup is a file in patterns/, which also credits its discoverer.
 PRESETS = {
     SOUP: Preset("Cells scattered at random: the classic game."),
+    "block": Preset("The commonest still life.", steps=4, rate=2),
+    "beehive": Preset("The second commonest still life.", steps=4, rate=2),
+    "loaf": Preset("A still life of seven cells.", steps=4, rate=2),
+    "eater": Preset("A still life that swallows gliders and recovers.", steps=4, rate=2),
+    "blinker": Preset("The smallest oscillator, of period 2.", steps=10, rate=2),
+    "toad": Preset("An oscillator of period 2.", steps=10, rate=2),
+    "beacon": Preset("Two blocks whose corners flash.", steps=10, rate=2),
+    "pulsar": Preset("An oscillator of period 3.", steps=30, rate=4),
+    "figure-eight": Preset("An oscillator of period 8.", steps=32, rate=6),
+    "galaxy": Preset("A whirling oscillator of period 8.", steps=32, rate=6),
+    "tumbler": Preset("It turns itself over and back in 14 generations.", steps=56, rate=6),
+    "pentadecathlon": Preset("An oscillator of period 15.", steps=45, rate=6),
+    "queen-bee-shuttle": Preset("Period 30; two of these make Gosper's gun.", steps=90, rate=15),
+    "twin-bees-shuttle": Preset("An oscillator of period 46.", steps=138, rate=15),
     "glider": Preset("The smallest spaceship; it travels diagonally.", steps=40, rate=8),
     "lwss": Preset("The lightweight spaceship; it travels sideways.", steps=40, rate=8),
-    "pulsar": Preset("An oscillator of period 3.", steps=30, rate=4),
+    "mwss": Preset("The middleweight spaceship.", steps=40, rate=8),
+    "hwss": Preset("The heavyweight spaceship.", steps=40, rate=8),
+    "loafer": Preset("A slow spaceship that pushes a loaf, at c/7.", steps=140, rate=15),
+    "copperhead": Preset("A spaceship that travels at c/10.", steps=200, rate=15),
+    "weekender": Preset("A spaceship that travels at 2c/7.", steps=70, rate=8),
     "gosper-gun": Preset("Fires a glider every 30 generations.", steps=300),
+    "simkin-gun": Preset("Fires a glider every 120 generations.", steps=600),
+    "puffer-train": Preset("It travels at c/2 and leaves a wide, smoky trail.", steps=1000),
+    "switch-engine": Preset(
+        "Ten cells that become an engine laying blocks for ever.", steps=3000, rate=120
+    ),
+    "spacefiller": Preset(
+        "It fills the plane with stripes, as fast as anything can.", steps=200, rate=15
+    ),
     "r-pentomino": Preset("Five cells that take 1,103 generations to calm down.", steps=1103),
+    "b-heptomino": Preset("Seven cells that settle at generation 148.", steps=148, rate=15),
+    "pi-heptomino": Preset(
+        "Seven cells that bloom evenly for 173 generations.", steps=173, rate=15
+    ),
+    "thunderbird": Preset("Six cells that settle at generation 243.", steps=243, rate=15),
     "diehard": Preset("Seven cells that vanish at generation 130.", steps=130, rate=15),
     "acorn": Preset("Seven cells that grow for 5,206 generations.", steps=5206),
+    "rabbits": Preset("Nine cells that breed for 17,331 generations.", steps=17331, rate=240),
+    "replicator": Preset(
+        "In the rule HighLife, it copies itself every 12 generations.", steps=384, rate=15
+    ),
 }
 
 
 class LifeSettings(Settings):
-    """Conway's Game of Life, and every other birth/survival rule."""
+    """Conway's Game of Life, and every other two-state rule on its 3 x 3 neighbourhood."""
 
     argument = "pattern"
     most_cells = limits.LIFE_CELLS
+    kept_across_presets = ("max_memory",)
 
     pattern: Source | None = setting(
         None,
-        "A pattern file, an .npy file, an apgcode, or a built-in name: "
-        f"{', '.join(PRESETS)}. If left out, a soup.",
+        "A pattern file, an .npy file, an apgcode, or a built-in name such as glider, acorn or "
+        "gosper-gun. If left out, a soup.",
     )
     size: Size | None = setting(
         None, f"{SIZE_HELP} A pattern is centred in it. If left out: the file's own, or 200x150."
@@ -46,8 +86,8 @@ class LifeSettings(Settings):
     )
     rule: str | None = setting(
         None,
-        "Neighbour counts for birth and survival, like B36/S23, or a name like HighLife. "
-        "If left out: the file's own, or B3/S23.",
+        "Neighbour counts for birth and survival, like B36/S23 or B2-a/S12; a MAP; or a name "
+        "like HighLife. If left out: the file's own, or B3/S23.",
         live=True,
     )
     edges: Edges | None = setting(
@@ -55,6 +95,24 @@ class LifeSettings(Settings):
         "Whether the edges wrap round, are dead, or are open. If left out: the file's own; "
         "else wrap for a soup, an array or a given size; else open.",
     )
+
+    max_memory: int | None = setting(
+        None,
+        "Megabytes for the open plane, like 500 or 2GB. If left out, a quarter of the computer's "
+        "memory, up to 4GB.",
+        live=True,
+    )
+
+    @field_validator("max_memory", mode="before")
+    @classmethod
+    def _in_megabytes(cls, amount: object) -> int | None:
+        if amount is None:
+            return None
+        match = re.fullmatch(r"([0-9]{1,9}(?:\.[0-9]+)?) *(?:([mg])(?:i?b)?)?", str(amount).lower())
+        megabytes = int(float(match[1]) * (1024 if match[2] == "g" else 1)) if match else 0
+        if not 1 <= megabytes <= _MOST_MEGABYTES:
+            raise ValueError("must be from 1 MB to 1024 GB, like 500MB or 2GB; a bare number is MB")
+        return megabytes
 
     @field_validator("rule")
     @classmethod

@@ -1,18 +1,23 @@
 """From settings to generation 0: what the pattern is, and which rule and grid it runs on."""
 
+from functools import partial
 from importlib import resources
 from typing import Any
 
 from gridarium.core.arrays import array_in
 from gridarium.core.errors import SettingError, quote, warn
+from gridarium.core.snapshot import Snapshot
 from gridarium.core.source import Source
 from gridarium.life.bitmap import Bitmap
+from gridarium.life.bounded import Bounded
 from gridarium.life.files.formats import read_text
-from gridarium.life.grid import Grid, Plane
 from gridarium.life.notation import parse_rule
 from gridarium.life.pattern import Pattern, pattern_of
 from gridarium.life.rule import CONWAY, Edges, Rule, Shape
 from gridarium.life.settings import CLASSIC_DENSITY, CLASSIC_SIZE, SOUP, LifeSettings
+from gridarium.life.space import Space
+from gridarium.life.sparse import Sparse
+from gridarium.life.unbounded import Unbounded
 
 
 def read_pattern(source: Source | None) -> Pattern | None:
@@ -57,8 +62,9 @@ def resolve(settings: LifeSettings, pattern: Pattern | None) -> LifeSettings:
     return LifeSettings(**dict(settings) | chosen)
 
 
-def with_rule(settings: LifeSettings, text: str | None) -> LifeSettings:
-    """Resolved settings with another rule."""
+def reconfigured(settings: LifeSettings) -> LifeSettings:
+    """Resolves settings again after a change of the live ones."""
+    text = settings.rule
     rule, shape = parse_rule(text) if text else (CONWAY, None)
     if shape and shape != (settings.size, settings.edges):
         raise SettingError(f"rule {quote(text)}: the grid cannot change mid-run; try '{rule}'")
@@ -82,20 +88,19 @@ def soup(settings: LifeSettings) -> Bitmap:
     return Bitmap.random(*(settings.size or CLASSIC_SIZE), settings.density, settings.seed or 0)
 
 
-def first_grid(settings: LifeSettings, pattern: Pattern | None) -> Grid:
+def first_space(settings: LifeSettings, pattern: Pattern | None) -> Space:
     """For settings that are resolved."""
-    corner = (0, 0)
-    if pattern is None:
-        cells = soup(settings)
-    elif settings.edges == "open":
-        x, y = pattern.position or (0, 0)
-        cells, corner = pattern.cells, (x + pattern.corner[0], y + pattern.corner[1])
-    else:
-        cells = pattern.on_grid(settings.size or CLASSIC_SIZE, str(settings.pattern))
-    return grid_of(settings, cells, cells.copy(), corner)
-
-
-def grid_of(settings: LifeSettings, now: Bitmap, before: Bitmap, corner: tuple[int, int]) -> Grid:
+    rule = rule_of(settings)
     if settings.edges == "open":
-        return Plane(now, before, _suited(rule_of(settings), "open"), corner)
-    return Grid(now, before, rule_of(settings), wraps=settings.edges == "wrap")
+        return Unbounded((pattern or Pattern(Sparse.of(soup(settings)))).tree(), rule, settings)
+    if pattern is None:
+        return Bounded.starting(partial(soup, settings), rule, settings)
+    cells = pattern.on_grid(settings.size or CLASSIC_SIZE, str(settings.pattern))
+    return Bounded.starting(cells.copy, rule, settings)
+
+
+def restored_space(settings: LifeSettings, snapshot: Snapshot) -> Space:
+    if not settings.edges:
+        raise snapshot.damaged("it does not say what its edges are")
+    kind = Unbounded if settings.edges == "open" else Bounded
+    return kind.restored(snapshot, _suited(rule_of(settings), settings.edges), settings)

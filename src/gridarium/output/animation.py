@@ -65,7 +65,7 @@ class AnimationFile(LimitedRecorder):
     def _zoom_out(self, bounds: Bounds) -> None:
         """Keep a world without edges in the frame as it spreads."""
         width, height = self._view.width, self._view.height
-        scale = whole_scale(min(width / bounds.width, height / bounds.height))
+        scale = min(whole_scale(width, bounds.width), whole_scale(height, bounds.height))
         across, down = int(width / scale), int(height / scale)
         x, y = bounds.x - (across - bounds.width) // 2, bounds.y - (down - bounds.height) // 2
         self._shown, self._view = Bounds(x, y, across, down), View(x, y, width, height, scale)

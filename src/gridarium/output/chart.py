@@ -15,7 +15,7 @@ from gridarium.output.table import row_of
 
 _KINDS = (".png", ".svg", ".pdf")
 _MOST_POINTS = 8000
-_LAST_STEP = 2**1000  # Past this a step is no longer a float.
+_LAST_STEP = 2**500  # Past this, the square of a step is no longer a float.
 _COLORS = ("#3b8fe0", "#f08c28", "#3fae5a", "#f04848", "#9a6fe0")
 
 
@@ -37,7 +37,7 @@ class ChartFile(Recorder):
         known_length = 0 if plan.until_settled else plan.steps
         super().__init__(plan.every * (known_length // (plan.every * _MOST_POINTS) + 1))
         if plan.steps > _LAST_STEP:
-            raise LimitError("a chart can show at most 2^1000 steps")
+            raise LimitError("a chart can show at most 2^500 steps")
         self._path, self._kind = path, kind_of(path, _KINDS)
         self._rows: list[dict[str, int | float]] = []
 

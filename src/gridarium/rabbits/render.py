@@ -65,7 +65,7 @@ def render(ecosystem: Ecosystem, view: View) -> Picture:
 
     picture = draw_grid((field.width, field.height), colors, view)
     if as_tiles:
-        xs, ys = pixel_edges(view, 0, 0)
+        xs, ys = pixel_edges(view)
         columns = max(xs[0], 0), min(xs[-1] + 1, field.width)
         rows = max(ys[0], 0), min(ys[-1] + 1, field.height)
         origin = _Tile(-float(view.x) * view.scale, -float(view.y) * view.scale, float(view.scale))

@@ -10,7 +10,7 @@ from gridarium.core.settings import SIZE_HELP, Settings, Size, setting
 
 LONGEST_STAGE = 1000
 
-LESSONS = {
+PRESETS = {
     "fibonacci": Preset(
         "One pair on nine tiles: 1, 1, 2, 3, 5, 8 pairs, and then no more room.",
         {"size": (3, 3), "seed": 1},
@@ -47,7 +47,7 @@ class RabbitsSettings(Settings):
     most_cells = limits.RABBITS_CELLS
 
     lesson: Literal["fibonacci", "year", "meadow", "foxes"] | None = setting(
-        None, f"Ready settings, with a seed and a length: {', '.join(LESSONS)}."
+        None, f"Ready settings, with a seed and a length: {', '.join(PRESETS)}."
     )
     size: Size = setting((100, 100), SIZE_HELP)
     pairs: int = setting(

@@ -18,7 +18,7 @@ from gridarium.rabbits.animal import AGE, FEMALE, HEALTH, HEALTH_POINT, NONE, Sp
 from gridarium.rabbits.ecosystem import Books, Ecosystem
 from gridarium.rabbits.field import FOX, GRASS_UNITS, RABBITS, as_grid, both
 from gridarium.rabbits.render import EARTH, GRASS, ORANGE, WHITE, render
-from gridarium.rabbits.settings import LESSONS, LONGEST_STAGE, RabbitsSettings
+from gridarium.rabbits.settings import LONGEST_STAGE, PRESETS, RabbitsSettings
 
 _RABBIT_LINE, _FOX_LINE, _GRASS_LINE = "#3b8fe0", "#f08c28", "#3fae5a"
 
@@ -32,7 +32,7 @@ class Rabbits(World):
     settings: RabbitsSettings
 
     colors = (GRASS, WHITE, WHITE, *[ORANGE] * 6)
-    presets = LESSONS
+    presets = PRESETS
     display = Display(
         about="Each turn the grass grows and the rabbits eat it. A grown couple on grass bears a "
         "new pair in an empty tile nearby. On bare ground rabbits weaken and move on. Foxes eat "

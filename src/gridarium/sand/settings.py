@@ -8,7 +8,7 @@ from gridarium.core.source import Source
 SCENE_SIZE = (300, 200)
 
 # `scenes.py` draws them.
-SCENES = {
+PRESETS = {
     "cascade": Preset("Sand, water and oil pour down over ledges.", steps=600),
     "hourglass": Preset("Sand runs through a narrow neck.", steps=1500),
     "dam-break": Preset("A wall of water collapses and comes to rest.", steps=400),
@@ -30,7 +30,7 @@ class SandSettings(Settings):
 
     scene: Source | None = setting(
         None,
-        f"A picture, an .npy file of material ids, or a built-in name: {', '.join(SCENES)}. "
+        f"A picture, an .npy file of material ids, or a built-in name: {', '.join(PRESETS)}. "
         "If left out, cascade; for the classic rule, shower.",
     )
     size: Size | None = setting(

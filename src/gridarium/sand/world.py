@@ -18,7 +18,7 @@ from gridarium.sand import classic
 from gridarium.sand.cell import AIR
 from gridarium.sand.materials import ERASE, read_materials
 from gridarium.sand.sandbox import Sandbox
-from gridarium.sand.settings import SCENES, SandSettings
+from gridarium.sand.settings import PRESETS, SandSettings
 from gridarium.sand.start import first_cells
 
 _SANDBOX = Display(
@@ -48,7 +48,7 @@ class Sand(World):
     settings: SandSettings
     _counts: list[int] | None
 
-    presets = SCENES
+    presets = PRESETS
     formats: ClassVar = {kind: replace(one, readable=True) for kind, one in World.formats.items()}
     actions: ClassVar = {"clear": "Clear"}
 

@@ -17,7 +17,7 @@ _UPRIGHT: dict[str, Any] = {"size": (96, 48), "periodic": True, "symmetry": 2, "
 _TILED = {"size": (30, 20)}
 
 # Each is a file in samples/.
-SAMPLES = {
+PRESETS = {
     "islands": Preset("Sea, shallows, beaches and woods.", _WIDE),
     "dungeon": Preset("Rooms, doors and corridors.", _WIDE),
     "garden": Preset("Flowers that branch as they grow.", _UPRIGHT | {"choice": "uniform"}),
@@ -39,7 +39,7 @@ class WfcSettings(Settings):
     sample: Source | None = setting(
         None,
         "A picture, a tileset (.xml or .zip), a Tiled .tmx map, rules as .json, or a built-in "
-        f"name: {', '.join(SAMPLES)}. If left out, the first.",
+        f"name: {', '.join(PRESETS)}. If left out, the first.",
     )
     size: Size | None = setting(
         None, f"{SIZE_HELP} If left out: that of the fixed cells, or 48 pixels, or 24 tiles."

@@ -25,7 +25,7 @@ from gridarium.wfc.model import Model, Tiles
 from gridarium.wfc.plain_rules import as_json
 from gridarium.wfc.render import render, render_exactly
 from gridarium.wfc.samples import Reading, model_of, with_its_files
-from gridarium.wfc.settings import MAP_SIZE, PICTURE_SIZE, SAMPLES, USUAL_SAMPLE, WfcSettings
+from gridarium.wfc.settings import MAP_SIZE, PICTURE_SIZE, PRESETS, USUAL_SAMPLE, WfcSettings
 from gridarium.wfc.solver import Status
 from gridarium.wfc.tile_text import write_text
 from gridarium.wfc.tmx import write_tmx
@@ -59,7 +59,7 @@ class Wfc(World):
 
     settings: WfcSettings
 
-    presets = SAMPLES
+    presets = PRESETS
     formats: ClassVar = {
         **{kind: replace(one, readable=True) for kind, one in World.formats.items()},
         ".txt": Format("the tiles' names", lambda wfc, path: wfc._save_map(write_text, path)),

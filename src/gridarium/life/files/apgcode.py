@@ -5,6 +5,9 @@ strip, lowest bit on top. w is two empty columns, x three, and y with one more c
 """
 
 import re
+import string
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -13,6 +16,7 @@ from gridarium.life.pattern import Pattern, pattern_at
 
 APGCODE = re.compile(r"x([spq])([0-9]{1,18})_([0-9a-z]+)")
 
+_DIGITS = string.digits + string.ascii_lowercase
 _STRIP_HEIGHT = 5
 _GAPS = {"w": 2, "x": 3}
 _SHORTEST_Y_GAP = 4
@@ -36,3 +40,20 @@ def read_apgcode(text: str) -> Pattern:
         raise FileError(f"the apgcode {quote(code[0])} draws {len(cells)} cells, not {code[2]}")
     xs, ys = np.array(cells, np.int64).reshape(-1, 2).T
     return pattern_at(xs, ys, comments=(f"#N {code[0]}",))
+
+
+def spell_cells(cells: Iterable[tuple[int, int]]) -> str:
+    """The part after the prefix, for cells whose corner is (0, 0)."""
+    strips: dict[int, Counter[int]] = defaultdict(Counter)
+    for x, y in cells:
+        strips[y // _STRIP_HEIGHT][x] += 1 << y % _STRIP_HEIGHT
+    plain = "z".join(
+        "".join(_DIGITS[strips[strip][x]] for x in range(max(strips[strip], default=-1) + 1))
+        for strip in range(max(strips) + 1)
+    )
+    return re.sub("0{2,39}", lambda gap: _spell_gap(len(gap[0])), plain)
+
+
+def _spell_gap(columns: int) -> str:
+    letters = {width: letter for letter, width in _GAPS.items()}
+    return letters.get(columns) or f"y{_DIGITS[columns - _SHORTEST_Y_GAP]}"

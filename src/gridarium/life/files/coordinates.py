@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from gridarium.core.files import atomic_write
-from gridarium.life.files.drawings import stated_rule, warn_of_a_lost_rule
-from gridarium.life.files.text import PAIR, error_at
+from gridarium.life.files.drawings import warn_of_a_lost_rule
+from gridarium.life.files.text import PAIR, error_at, stated_rule, to_bytes
 from gridarium.life.pattern import Pattern, pattern_at
 
 LIFE_106 = "#Life 1.06"
@@ -25,8 +25,9 @@ def read_life_106(text: str) -> Pattern:
 
 def write_life_106(pattern: Pattern, path: Path) -> None:
     warn_of_a_lost_rule(pattern, "Life 1.06")
-    left, top = pattern.position or (0, 0)
+    cells = pattern.sparse()
+    left, top, _, _ = cells.bounds
+    xs, ys = (axis.tolist() for axis in cells.coordinates((left, top)))
     with atomic_write(path) as stream:
         stream.write(f"{LIFE_106}\n".encode())
-        for y, row in enumerate(pattern.cells.to_array(), top):
-            stream.write("".join(f"{left + x} {y}\n" for x in row.nonzero()[0].tolist()).encode())
+        stream.write(to_bytes(f"{left + x} {top + y}" for x, y in zip(xs, ys, strict=True)))

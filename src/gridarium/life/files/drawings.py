@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from gridarium.core import limits
 from gridarium.core.brush import Indices
-from gridarium.core.errors import warn
+from gridarium.core.errors import LimitError, warn
 from gridarium.core.files import atomic_write
-from gridarium.life.files.text import PAIR, error_at
-from gridarium.life.notation import parse_rule
+from gridarium.life.files.text import PAIR, error_at, stated_rule, to_bytes
 from gridarium.life.pattern import Pattern, pattern_at
-from gridarium.life.rule import CONWAY, Rule, Shape
+from gridarium.life.rule import CONWAY
 
 LIFE_105 = "#Life 1.05"
 
@@ -48,12 +48,6 @@ def read_life_105(text: str) -> Pattern:
     return pattern_at(xs, ys, rule=rule, shape=shape, comments=comments)
 
 
-def stated_rule(text: str) -> tuple[Rule | None, Shape | None]:
-    """From the last #R line."""
-    rules = re.findall(r"^ *#R *(\S.*)", text, re.MULTILINE)
-    return parse_rule(rules[-1].strip()) if rules else (None, None)
-
-
 def _cells(text: str, start: int, end: int) -> tuple[Indices, Indices]:
     """The live cells of a drawing, from its first row on. A blank line within it is a dead row."""
     drawing = text[start:end]
@@ -79,7 +73,14 @@ def write_plaintext(pattern: Pattern, path: Path) -> None:
         f"{_LABELS.get(line[:2], '!')}{line[2:] if line[:2] in ('#N', '#O') else line[2:].strip()}"
         for line in pattern.comments
     ]
-    _write(path, [*(lines or ["!"]), *_rows(pattern.cells.to_array(), b"O")])
+    cells = pattern.sparse()
+    _, _, width, height = cells.bounds
+    if (width + 1) * height > limits.FILE_BYTES:
+        raise LimitError(
+            f"the pattern is {width}x{height}, too large for plaintext; "
+            "save it as RLE or macrocell, with a name that ends in .rle or .mc"
+        )
+    _write(path, [*(lines or ["!"]), *_rows(cells.bitmap(cells.bounds).to_array(), b"O")])
 
 
 def write_life_105(pattern: Pattern, path: Path) -> None:
@@ -90,14 +91,18 @@ def write_life_105(pattern: Pattern, path: Path) -> None:
     lines.append(
         "#N" if rule == CONWAY else f"#R {counts[2]}/{counts[1]}" if counts else f"#R {rule}"
     )
-    (x, y), cells = pattern.position or (0, 0), pattern.cells.to_array()
-    for left in range(0, cells.shape[1], _LINE_LENGTH):
-        block = cells[:, left : left + _LINE_LENGTH]
-        if (filled := np.flatnonzero(block.any(axis=1))).size:
-            lines += [
-                f"#P {x + left} {y + filled[0]}",
-                *_rows(block[filled[0] : filled[-1] + 1], b"*"),
-            ]
+    cells = pattern.sparse()
+    # A block is one strip wide, and ends where a row of it is empty.
+    order = np.lexsort((cells.rows, cells.strips))
+    drawn = _rows(
+        np.unpackbits(cells.words[order, None].view(np.uint8), 1, bitorder="little"), b"*"
+    )
+    places, last = zip(cells.strips[order].tolist(), cells.rows[order].tolist(), strict=True), None
+    for (strip, y), row in zip(places, drawn, strict=True):
+        if (strip, y - 1) != last:
+            lines.append(f"#P {cells.x + 64 * strip} {cells.y + y}")
+        lines.append(row)
+        last = strip, y
     _write(path, lines)
 
 
@@ -113,4 +118,4 @@ def _rows(cells: NDArray[np.uint8], alive: bytes) -> list[str]:
 
 def _write(path: Path, lines: list[str]) -> None:
     with atomic_write(path) as stream:
-        stream.writelines(f"{line}\n".encode("utf-8", "surrogateescape") for line in lines)
+        stream.write(to_bytes(lines))

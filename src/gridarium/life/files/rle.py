@@ -10,14 +10,14 @@ from typing import NamedTuple
 from gridarium.core.errors import FileError, quote, warn
 from gridarium.core.files import atomic_write
 from gridarium.life.files import runs
-from gridarium.life.files.text import error_at
+from gridarium.life.files.text import error_at, to_bytes
 from gridarium.life.notation import parse_rule
 from gridarium.life.pattern import Pattern
 
 _ANY_LINE = re.MULTILINE | re.IGNORECASE
 _COMMENT = re.compile(r"#(?:(?<=^#)|(?<=\s#)).*", re.MULTILINE)
 _HEADER = re.compile(
-    r"\bx *= *(?P<width>[0-9]{1,18})[ ,;]*y *= *(?P<height>[0-9]{1,18})(?![0-9])[ ,;]*"
+    r"\bx *= *(?P<width>[0-9]{1,19})[ ,;]*y *= *(?P<height>[0-9]{1,19})(?![0-9])[ ,;]*"
     # A rule takes the rest of the line, unless the cells were pasted onto that line too.
     r"(?:\s*rule *= *(?P<rule>[^$!\n]*$|[^\s$!]+(?= )))?",
     _ANY_LINE,
@@ -30,7 +30,7 @@ _NOT_PROSE = {
 }
 _RULE_COMMENT = re.compile(r"#r +(.*)|#[rR] *([BbSs]?[0-9]*/.*|[Bb][0-9].*)")
 _MORE_CELLS = re.compile(r"^[0-9bo]*\$[0-9bo$]*(!|$)", re.MULTILINE)
-_POSITION = r"(-?[0-9]{1,18})[ ,]+(-?[0-9]{1,18})(?!\S)"
+_POSITION = r"(-?[0-9]{1,4000})[ ,]+(-?[0-9]{1,4000})(?!\S)"
 
 
 class _Alphabet(NamedTuple):
@@ -57,16 +57,13 @@ def has_header(text: str) -> bool:
 
 
 def write_rle(pattern: Pattern, path: Path) -> None:
-    lines = []
-    if pattern.position is not None:
-        generation = f" Gen={pattern.generation}" if pattern.generation else ""
-        lines.append(f"#CXRLE Pos={pattern.position[0]},{pattern.position[1]}{generation}")
-    lines += pattern.comments
-    width, height = pattern.frame
-    lines.append(f"x = {width}, y = {height}, rule = {pattern.rule}{pattern.shape or ''}\n")
+    cells = pattern.sparse()
+    x, y, width, height = cells.bounds
+    generation = f" Gen={pattern.generation}" if pattern.generation else ""
+    header = f"x = {width}, y = {height}, rule = {pattern.rule}{pattern.shape or ''}"
     with atomic_write(path) as stream:
-        stream.write("\n".join(lines).encode("utf-8", "surrogateescape"))
-        runs.encode(pattern.cells, stream)
+        stream.write(to_bytes([f"#CXRLE Pos={x},{y}{generation}", *pattern.comments, header]))
+        runs.encode(cells, stream)
 
 
 def read_rle(text: str, name: str) -> Pattern:
@@ -90,10 +87,10 @@ def read_rle(text: str, name: str) -> Pattern:
     if history:
         warn(f"{quote(name)} is in LifeHistory; it was read as Life, without its marked cells")
 
-    cells, corner = runs.decode(body)
+    cells = runs.decode(body)
     frame = (int(header["width"]), int(header["height"])) if header else (0, 0)
     position = notes.golly_position or (None if shape else notes.plane_position)
-    return Pattern(cells, corner, frame, position, rule, shape, notes.generation, notes.comments)
+    return Pattern(cells, frame, position, rule, shape, notes.generation, notes.comments)
 
 
 def _read_notes(text: str) -> _Notes:
@@ -114,7 +111,7 @@ def _read_notes(text: str) -> _Notes:
 
 def _read_extended(text: str, offset: int, line: str) -> tuple[tuple[int, int] | None, int]:
     position = re.search(rf"Pos *= *{_POSITION}", line)
-    generation = re.search(r"Gen *= *([0-9][0-9,]{0,2999})(?!\S)", line)
+    generation = re.search(r"Gen *= *([0-9][0-9,]{0,3999})(?!\S)", line)
     if ("Pos" in line and not position) or ("Gen" in line and not generation):
         raise error_at(text, offset, "expected a line like '#CXRLE Pos=-10,5 Gen=100'")
     corner = (int(position[1]), int(position[2])) if position else None

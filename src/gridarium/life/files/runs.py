@@ -8,107 +8,117 @@ from typing import BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarium.core.bits import ONE, Word, Words, low_bits, lowest_bit
+from gridarium.core import limits
+from gridarium.core.bits import ALL, Word, Words, low_bits, lowest_bit
+from gridarium.core.brush import Indices
 from gridarium.core.errors import LimitError
 from gridarium.core.kernel import inline, kernel
-from gridarium.life.bitmap import Bitmap
-from gridarium.life.settings import check_size
+from gridarium.life.sparse import Sparse
 
 Text = NDArray[np.uint8]
 
 _DEAD, _ALIVE, _END_OF_ROW, _NEWLINE, _DIGIT_0, _DIGIT_9 = b"bo$\n09"
-_LONGEST_RUN = 2**33
+_FARTHEST = 2**62
+_TOO_FAR = -1
 _LINE_LENGTH = 70
-_CELLS_PER_WRITE = 2**22
+_WORDS_PER_WRITE = 2**16
+_MOST_CHARACTERS_PER_WORD = 128
 
 
-def decode(body: bytes) -> tuple[Bitmap, tuple[int, int]]:
-    """The live cells of a body made only of digits, b, o and $; and where their corner is."""
+def decode(body: bytes) -> Sparse:
+    """The live cells of a body made only of digits, b, o and $."""
     text = np.frombuffer(body, np.uint8)
-    left, top, right, bottom = _walk(text, Bitmap.empty(0, 0).words, 0, 0)
-    if right < 0:
-        raise LimitError(f"it has a run of more than {_LONGEST_RUN:,} cells, longer than any grid")
-    if not right:
-        return Bitmap.empty(0, 0), (0, 0)
-    check_size("the pattern", right - left, bottom - top)
-    cells = Bitmap.empty(right - left, bottom - top)
-    _walk(text, cells.words, left, top)
-    return cells, (left, top)
+    count = _walk(text, np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0, Word))
+    if count == _TOO_FAR:
+        raise LimitError("its runs reach past 2^62 cells; a pattern that wide needs macrocell")
+    if count > limits.LIFE_WORDS:
+        raise LimitError(
+            f"its live cells are spread over more than {limits.LIFE_WORDS:,} pieces of 64 in a "
+            "row, the limit; such a pattern needs macrocell"
+        )
+    cells = Sparse(np.empty(count, np.int64), np.empty(count, np.int64), np.zeros(count, Word))
+    _walk(text, cells.strips, cells.rows, cells.words)
+    return cells
 
 
-def encode(cells: Bitmap, stream: BinaryIO) -> None:
-    rows = max(1, _CELLS_PER_WRITE // max(cells.width, 1))
-    # No run takes more characters than it has cells. The rest is room for $ and line breaks.
-    text = np.empty(2 * min(rows, cells.height) * (cells.width + 1) + _LINE_LENGTH, np.uint8)
-    column = last_row = 0
-    for top in range(0, cells.height, rows):
-        bottom = min(top + rows, cells.height)
-        length, column, last_row = _encode_rows(cells.words, top, bottom, last_row, column, text)
+def encode(cells: Sparse, stream: BinaryIO) -> None:
+    """From the corner of the cells' own box."""
+    left, top = cells.bounds.x - cells.x, cells.bounds.y - cells.y
+    text = np.empty(min(_WORDS_PER_WRITE, len(cells.words)) * _MOST_CHARACTERS_PER_WORD, np.uint8)
+    pen = 0, 0, 0, 0
+    for first in range(0, len(cells.words), _WORDS_PER_WRITE):
+        part = slice(first, first + _WORDS_PER_WRITE)
+        xs, ys = 64 * cells.strips[part] - left, cells.rows[part] - top
+        length, pen = _encode(xs, ys, cells.words[part], pen, text)
         stream.write(text[:length].data)
-    stream.write(b"\n!\n" if column == _LINE_LENGTH else b"!\n")
+    _, _, unwritten, column = pen
+    ending = f"{unwritten if unwritten > 1 else ''}{'o' if unwritten else ''}!\n"
+    stream.write(b"\n" * (column + len(ending) > _LINE_LENGTH + 1) + ending.encode())
 
 
 @kernel
-def _walk(text: Text, words: Words, left: int, top: int) -> tuple[int, int, int, int]:
-    """Measure the live cells as (left, top, right, bottom), with right -1 for an absurd run.
-
-    Unless `words` is empty, also draw them into it, with (left, top) as its corner.
-    """
-    x = y = count = 0
-    min_x, min_y, max_x, max_y = 2**62, 2**62, 0, 0
+def _walk(text: Text, strips: Indices, rows: Indices, words: Words) -> int:
+    """Count the words that have live cells, and unless the arrays are empty, fill them too."""
+    x = y = run = count = 0
+    last_strip = -1
     for character in text:
         if _DIGIT_0 <= character <= _DIGIT_9:
-            count = 10 * count + character - _DIGIT_0
-            if count > _LONGEST_RUN:
-                return 0, 0, -1, 0
+            if run > _FARTHEST // 10:
+                return _TOO_FAR
+            run = 10 * run + character - _DIGIT_0
             continue
-        run, count = max(count, 1), 0
+        length, run = max(run, 1), 0
+        if length > _FARTHEST - (y if character == _END_OF_ROW else x):
+            return _TOO_FAR
         if character == _END_OF_ROW:
-            x, y = 0, y + run
+            x, y, last_strip = 0, y + length, -1
             continue
         if character == _ALIVE:
-            min_x, min_y, max_x, max_y = min(min_x, x), min(min_y, y), max(max_x, x + run), y + 1
+            first = count - 1 if x >> 6 == last_strip else count
+            last_strip = x + length - 1 >> 6
+            count = first + last_strip - (x >> 6) + 1
+            if count > limits.LIFE_WORDS:
+                return count
             if words.size:
-                _draw_run(words, x - left, y - top, run)
-        x += run
-    return min_x, min_y, max_x, max_y
+                _draw_run(strips[first:], rows[first:], words[first:], x, y, length)
+        x += length
+    return count
 
 
 @inline
-def _draw_run(words: Words, x: int, y: int, run: int) -> None:
+def _draw_run(strips: Indices, rows: Indices, words: Words, x: int, y: int, run: int) -> None:
+    index = 0
     while run:
         piece = min(run, 64 - (x & 63))
-        words[x >> 6, y] |= low_bits(piece) << Word(x & 63)
-        x, run = x + piece, run - piece
+        strips[index], rows[index] = x >> 6, y
+        words[index] |= low_bits(piece) << Word(x & 63)
+        x, run, index = x + piece, run - piece, index + 1
 
 
 @kernel
-def _encode_rows(
-    words: Words, top: int, bottom: int, last_row: int, column: int, text: Text
-) -> tuple[int, int, int]:
-    """Returns the length written, and the `column` and `last_row` to carry on from."""
-    length, width = 0, 64 * len(words)
-    for y in range(top, bottom):
-        x, start = 0, _next_cell(words, 0, y, True)
-        while start < width:
-            end = _next_cell(words, start, y, False)
-            length, column = _put(text, length, column, y - last_row, _END_OF_ROW)
-            length, column = _put(text, length, column, start - x, _DEAD)
-            length, column = _put(text, length, column, end - start, _ALIVE)
-            x, start, last_row = end, _next_cell(words, end, y, True), y
-    return length, column, last_row
+def _encode(
+    xs: Indices, ys: Indices, words: Words, pen: tuple[int, int, int, int], text: Text
+) -> tuple[int, tuple[int, int, int, int]]:
+    """Returns the length written, and the pen to carry on with.
 
-
-@inline
-def _next_cell(words: Words, x: int, y: int, alive: bool) -> int:
-    """The first x from here on whose cell is `alive`, or else the end of the last strip."""
-    for strip in range(x >> 6, len(words)):
-        matching = words[strip, y] if alive else ~words[strip, y]
-        if strip == x >> 6:
-            matching &= ~((ONE << Word(x & 63)) - ONE)
-        if matching:
-            return 64 * strip + lowest_bit(matching)
-    return 64 * len(words)
+    The pen is the x and y that were reached, the live cells just before there that are not yet
+    written because their run may go on, and the column of the text.
+    """
+    (x, y, unwritten, column), length = pen, 0
+    for i in range(len(words)):
+        word = words[i]
+        while word:
+            start = lowest_bit(word)
+            run = lowest_bit(~(word >> Word(start)))
+            word &= ~(ALL >> Word(64 - start - run))
+            if ys[i] != y or xs[i] + start != x:
+                length, column = _put(text, length, column, unwritten, _ALIVE)
+                length, column = _put(text, length, column, ys[i] - y, _END_OF_ROW)
+                gap = xs[i] + start - (x if ys[i] == y else 0)
+                length, column = _put(text, length, column, gap, _DEAD)
+                unwritten = 0
+            x, y, unwritten = xs[i] + start + run, ys[i], unwritten + run
+    return length, (x, y, unwritten, column)
 
 
 @inline
@@ -116,9 +126,9 @@ def _put(text: Text, length: int, column: int, count: int, symbol: int) -> tuple
     """Append one run, on a new line if it would not fit on this one."""
     if not count:
         return length, column
-    digits = 0
-    while count > 1 and count >= 10**digits:
-        digits += 1
+    digits, rest = 0, count if count > 1 else 0
+    while rest:
+        digits, rest = digits + 1, rest // 10
     if column + digits + 1 > _LINE_LENGTH:
         text[length] = _NEWLINE
         length, column = length + 1, 0

@@ -1,8 +1,11 @@
 """What the readers of patterns share: text as people paste it, and errors that point into it."""
 
 import re
+from collections.abc import Iterable
 
 from gridarium.core.errors import FileError, quote
+from gridarium.life.notation import parse_rule
+from gridarium.life.rule import Rule, Shape
 
 PAIR = r" *([-+]?[0-9]{1,18})[ ,]+([-+]?[0-9]{1,18}) *"
 """An x and a y."""
@@ -23,3 +26,13 @@ def error_at(text: str, offset: int, reason: str) -> FileError:
     line = text[max(start, offset - 30) : offset + 30].partition("\n")[0]
     number = text.count("\n", 0, offset) + 1
     return FileError(f"line {number}, {quote(line.strip())}: {reason}")
+
+
+def stated_rule(text: str) -> tuple[Rule | None, Shape | None]:
+    """From the last #R line."""
+    rules = re.findall(r"^ *#R *(\S.*)", text, re.MULTILINE)
+    return parse_rule(rules[-1].strip()) if rules else (None, None)
+
+
+def to_bytes(lines: Iterable[str]) -> bytes:
+    return "".join(f"{line}\n" for line in lines).encode("utf-8", "surrogateescape")
