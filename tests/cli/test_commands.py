@@ -101,11 +101,18 @@ def test_until_settled_reports_the_cycle_or_says_that_it_hit_the_cap(summary, gr
     assert "not settled after 99 steps" in errors
 
 
-def test_a_run_that_outgrows_a_limit_keeps_what_it_has(gridarium, monkeypatch):
-    monkeypatch.setattr("gridarium.core.limits.LIFE_PLANE_CELLS", 200**2)
-    code, output, errors = gridarium("life gosper-gun --steps 9999 -o a.csv -o a.npz --json")
-    assert (code, "open plane holds" in errors) == (2, True)
+def test_a_run_that_outgrows_a_limit_keeps_what_it_has(gridarium):
+    start = "life acorn --rule B2/S --max-memory 1"
+    code, output, errors = gridarium(f"{start} --steps 9999 -o a.csv -o a.npz --json")
+    assert (code, "more than 1 MB" in errors) == (2, True)
     assert 0 < json.loads(output)["step"] == ga.load("a.npz").steps == len(rows("a.csv")) - 1
+
+
+@pytest.mark.parametrize("name", catalog.WORLDS)
+def test_the_built_in_names_can_be_listed(gridarium, name):
+    code, output, _ = gridarium(f"{name} --list")
+    listed = [line.split()[0] for line in output.splitlines()]
+    assert (code, listed) == (0, list(catalog.world_class(name).presets))
 
 
 def test_a_huge_run_is_quick_even_when_it_is_sampled(summary):

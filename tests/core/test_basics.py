@@ -77,8 +77,10 @@ def test_a_stroke_is_unbroken_and_names_each_cell_once(start, end, radius):
 
 
 def test_a_world_larger_than_the_largest_picture_is_zoomed_out():
-    view = whole_view(Bounds(0, 0, 40_000, 300), None, ga.Display())
+    view = whole_view(Bounds(0, 0, 40_000, 300), 1, ga.Display())
     assert (view.width, view.height, view.scale) == (13_334, 100, 1 / 3)
+    view = whole_view(Bounds(0, 0, 40_000, 300), None, ga.Display())
+    assert (view.width, view.height, view.scale) == (2000, 15, 1 / 20)
 
 
 def test_a_failed_write_leaves_the_earlier_file_whole():

@@ -5,6 +5,7 @@ import random
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 from PIL import Image
@@ -18,7 +19,8 @@ BOUNDED = Path("/usr/share/golly/Patterns/Life/Bounded-Grids")
 
 def golly(path, generation):
     command = [program("bgolly", "golly"), "-q", "-q", "-m", str(generation), "-o", "golly.rle"]
-    subprocess.run([*command, path], check=True, capture_output=True)
+    algorithm = "HashLife" if ".mc" in str(path) else "QuickLife"
+    subprocess.run([*command, "-a", algorithm, path], check=True, capture_output=True)
     return read_rle(Path("golly.rle").read_text())
 
 
@@ -87,7 +89,7 @@ def test_a_pattern_meets_a_dead_edge_when_it_does_in_golly(extended, frame, grid
         assert_array_equal(cropped(life.cells), golly(saved, life.generation))
 
 
-@pytest.mark.parametrize("kind", ["cells", "lif", "life"])
+@pytest.mark.parametrize("kind", ["cells", "lif", "life", "mc"])
 def test_golly_sees_the_same_cells_in_each_format(kind):
     life = ga.Life(size=(190, 30), edges="open", density=0.05, seed=3)
     life.save(f"soup.{kind}")
@@ -102,3 +104,51 @@ def test_gollys_life_105_files_match():
         life = ga.Life(path)
         life.step(10)
         assert_array_equal(life.cells, golly(path, 10))
+
+
+@pytest.mark.parametrize("count", range(1, 8))
+def test_each_of_hensels_letters_means_what_it_does_in_golly(count):
+    # Every block stands once, so one generation shows the whole table.
+    blocks = np.zeros((16, 5, 32, 5), np.uint8)
+    for number in range(512):
+        bits = [number >> bit & 1 for bit in range(9)]
+        blocks[number // 32, :3, number % 32, :3] = np.reshape(bits, (3, 3))
+    for letter in "ceaiknjqrytwz"[: {1: 2, 2: 6, 3: 10, 4: 13}[min(count, 8 - count)]]:
+        rule = f"B{count}{letter}/S{count}-{letter}"
+        life = ga.Life(blocks.reshape(80, 160), rule=rule, edges="open")
+        life.save("blocks.rle")
+        text = Path("blocks.rle").read_text()
+        Path("blocks.rle").write_text(text.replace(life.settings.rule, rule))
+        life.step()
+        assert_array_equal(life.cells, golly("blocks.rle", 1), rule)
+
+
+@pytest.mark.parametrize("edges", ["wrap", "open"])
+@pytest.mark.parametrize(
+    "rule",
+    [
+        *("B2/S34H", "B245/S3H", "B13/S012V", "B2/S013V", "W30", "W110", "B2-3/S1e"),
+        *("MAPFgFoF2gXgH5oF4B+gH4A6A", "MAPHmlphg", "MAPHmlphg=="),
+        "MAPARYBFxZpF38WaRd/aZZ//hZpF39pln/+aZZ//pZp/ukWaRd/aZZ//mmWf/6Waf7paZZ//pZp/umWaf7paZbplg",
+    ],
+)
+def test_other_families_of_rules_match(rule, edges):
+    grid = ":T50,40" if edges == "wrap" else ""
+    ga.Life(size=(50, 40), density=0.3, seed=1, edges=edges).save("soup.rle")
+    text = Path("soup.rle").read_text()
+    Path("soup.rle").write_text(text.replace(f"B3/S23{grid}", f"{rule}{grid}"))
+    life = ga.Life("soup.rle")
+    life.save("ours.rle")  # with our spelling of the rule
+    life.step(45)
+    for name in ("soup.rle", "ours.rle"):
+        assert_array_equal(cropped(life.cells), golly(name, 45))
+
+
+def test_golly_puts_a_macrocell_where_we_do():
+    """bgolly's output has no position, but a dead edge shows where the pattern was."""
+    life = ga.Life.parse("#CXRLE Pos=-4,1 Gen=7\nx = 3, y = 3, rule = B12/S1:P11,12\nbo$2bo$3o!")
+    life.save("start.mc")
+    again = ga.Life("start.mc")
+    for world in (life, again):
+        world.step(5)
+        assert_array_equal(cropped(world.cells), golly("start.mc", 12))

@@ -53,7 +53,6 @@ def test_they_are_read_as_people_paste_them(text):
         ("#Life 1.05\n#P 1\n*", "line 2.*expected a position"),
         ("#Life 1.06\n1 2\n3 4.5", "line 3.*the x and y"),
         ("1 2\n3 4 5", "line 2"),
-        ("0 0\n9999999999 9999999999", "the limit"),
         ("xs5_33", "draws 4 cells, not 5"),
         ("xp2_7y", "cut short"),
     ],

@@ -84,7 +84,7 @@ def test_the_answer_is_exact_with_room_for_few_hashes(soup, monkeypatch):
     monkeypatch.setattr(cycles, "_LONGEST_BATCH", 5)
     for life, expected in (soup, (ga.Life("glider", size=(31, 29)), (0, 4 * 31 * 29))):
         while not life.run_until_settled(5):
-            assert len(life._watch._seen) <= 8
+            assert len(life._space._watch._seen) <= 8
         assert found(life) == expected
 
 
@@ -107,8 +107,3 @@ def test_a_huge_jump_skips_whole_cycles():
     life.step(2**70 + 4)
     assert life.steps == 2**70 + 4
     assert_array_equal(life.cells, np.roll(start, (1, 1), axis=(0, 1)))
-
-
-def test_the_open_plane_says_that_it_cannot_tell():
-    with pytest.raises(ga.GridariumError, match="give the pattern a size"):
-        ga.Life("acorn").run_until_settled()

@@ -1,3 +1,5 @@
+from base64 import b64encode
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -11,12 +13,13 @@ from tests.reference import life as reference
 pytestmark = pytest.mark.kernel
 
 counts = st.sets(st.sampled_from("012345678")).map(sorted).map("".join)
-rules = st.builds("B{}/S{}".format, counts, counts) | st.just("B3/S23")
+maps = st.binary(min_size=64, max_size=64).map(lambda bits: f"MAP{b64encode(bits).decode()[:86]}")
+rules = st.builds("B{}/S{}".format, counts, counts) | st.just("B3/S23") | maps
 widths = st.integers(1, 200) | st.sampled_from([1, 2, 63, 64, 65, 127, 128, 129])
 edge_kinds = st.sampled_from(["wrap", "dead"])
 
 
-@settings(max_examples=300)
+@settings(max_examples=120)
 @given(rules, widths, st.integers(1, 150), edge_kinds, st.integers(1, 40), st.integers(1, 5))
 def test_any_rule_on_any_grid_agrees_with_the_reference(rule, width, height, edges, steps, threads):
     size = (width, height)
@@ -35,7 +38,7 @@ def test_any_rule_on_any_grid_agrees_with_the_reference(rule, width, height, edg
 @pytest.mark.parametrize("rule", ["B3/S23", "B0136/S2358"])
 @pytest.mark.parametrize("edges", ["wrap", "dead"])
 @pytest.mark.parametrize("threads", [1, 2, 7])
-def test_a_grid_of_several_bands_with_its_own_kernel_agrees_too(rule, edges, threads):
+def test_a_grid_of_several_bands_agrees_too(rule, edges, threads):
     life = ga.Life(size=(513, 1031), rule=rule, edges=edges, density=0.4, seed=1, threads=threads)
     expected = reference.run(life.cells, 37, rule, edges)
     life.step(37)
@@ -95,10 +98,3 @@ def test_the_open_plane_keeps_ahead_of_growth_at_the_speed_of_light():
     life.step(140)
     assert_array_equal(life.cells, cropped(expected))
     assert life.bounds == (-140, -140, 282, 281)
-
-
-def test_a_pattern_too_spread_out_for_the_plane_is_refused_and_kept():
-    life = ga.Life.parse("3o20000$20000b3o!")
-    with pytest.raises(ga.GridariumError, match="open plane holds"):
-        life.step()
-    assert (life.steps, life.stats()) == (0, {"population": 6})

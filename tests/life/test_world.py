@@ -17,42 +17,6 @@ def test_the_default_is_the_classic_game():
 
 
 @pytest.mark.parametrize(
-    ("text", "rule"),
-    [
-        *((text, "B3/S23") for text in ["b3s23", "23/3", "S23/B3", "B3/23", " B3_S32 ", "Life"]),
-        ("B2/S", "B2/S"),
-        ("/2", "B2/S"),
-        ("B234", "B234/S"),
-        ("B/S", "B/S"),
-        ("Day & Night", "B3678/S34678"),
-    ],
-)
-def test_rules_are_read_in_every_usual_spelling(text, rule):
-    assert ga.Life(rule=text).summary()["rule"] == rule
-
-
-@pytest.mark.parametrize(
-    ("text", "reason"),
-    [
-        ("B39/S23", "0 to 8"),
-        ("B3/S23-a4ei6", "Hensel"),
-        ("B2/S34H", "hexagonal"),
-        ("B2/S013V", "von Neumann"),
-        ("345/2/4", "Generations"),
-        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
-        ("MAPARYXfhZofugWaH7o", "MAP"),
-        ("23", "not a birth/survival rule"),
-        ("", "not a birth/survival rule"),
-        ("B\u0663/S23", "not a birth/survival rule"),
-        ("B3/S23:T5x5", "cannot be read"),
-    ],
-)
-def test_other_rules_are_refused_by_name(text, reason):
-    with pytest.raises(ga.GridariumError, match=reason):
-        ga.Life(rule=text)
-
-
-@pytest.mark.parametrize(
     ("grid", "settings", "expected"),
     [
         (":P9,7", {}, ((9, 7), "dead")),

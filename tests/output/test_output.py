@@ -96,9 +96,10 @@ def test_a_run_that_settles_late_fills_its_animation_and_says_so(monkeypatch):
     assert len(frames_of("run.gif")) == 6
 
 
-def test_a_run_that_fails_leaves_no_file():
-    with pytest.raises(ga.GridariumError, match="open plane"):
-        ga.animate(ga.Life("glider"), "run.gif", until_settled=True)
+def test_a_run_that_fails_leaves_no_file(monkeypatch):
+    monkeypatch.setattr(ga.Life, "_advance", lambda life, limit: 1 if life.steps < 3 else 1 // 0)
+    with pytest.raises(ZeroDivisionError):
+        ga.animate(ga.Life("glider"), "run.gif")
     assert files_here() == []
 
 

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 import gridarium as ga
 from tests.playground.browsing import button, eventually, pause, pixels, readout
-from tests.wfc.staging import PRESETS
+from tests.wfc.staging import SAMPLES
 
 INK = (0x2B, 0x2D, 0x42)
 
@@ -52,8 +52,8 @@ def test_a_drawing_becomes_the_sample(visit):
 
 def test_a_zipped_tileset_is_uploaded_but_a_lone_one_opens_no_path(visit):
     page = visit(ga.Wfc("lava"))
-    shutil.copytree(PRESETS / "pipes", "pipes")
-    shutil.copy(PRESETS / "pipes.xml", "pipes.xml")
+    shutil.copytree(SAMPLES / "pipes", "pipes")
+    shutil.copy(SAMPLES / "pipes.xml", "pipes.xml")
     upload(page, "pipes.xml")
     expect(page.locator("#problem")).to_contain_text("put it in a .zip with its pictures")
     upload(page, shutil.make_archive("../" + Path.cwd().name, "zip"))

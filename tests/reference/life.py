@@ -1,16 +1,21 @@
 """Life, slowly and obviously."""
 
+import base64
 import re
 
 import numpy as np
 
 
 def step(cells, rule="B3/S23", edges="wrap"):
-    birth, survival = ([int(digit) for digit in part[1:]] for part in rule.split("/"))
+    """`rule` is birth/survival counts, or a MAP of 86 characters."""
     height, width = cells.shape
-    padded = np.pad(cells, 1, mode="wrap" if edges == "wrap" else "constant")
-    block = sum(padded[y : y + height, x : x + width] for y in range(3) for x in range(3))
-    neighbours = block - cells
+    padded = np.pad(cells, 1, mode="wrap" if edges == "wrap" else "constant").astype(int)
+    block = [padded[y : y + height, x : x + width] for y in range(3) for x in range(3)]
+    if rule.startswith("MAP"):
+        outcomes = np.unpackbits(np.frombuffer(base64.b64decode(rule[3:] + "=="), np.uint8))
+        return outcomes[sum(cell << 8 - place for place, cell in enumerate(block))]
+    birth, survival = ([int(digit) for digit in part[1:]] for part in rule.split("/"))
+    neighbours = sum(block) - cells
     alive = np.where(cells, np.isin(neighbours, survival), np.isin(neighbours, birth))
     return alive.astype(np.uint8)
 

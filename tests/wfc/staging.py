@@ -6,7 +6,7 @@ from PIL import Image
 import gridarium as ga
 from tests.reference.wfc import neighbors
 
-PRESETS = Path(ga.__file__).parent / "wfc" / "samples"
+SAMPLES = Path(ga.__file__).parent / "wfc" / "samples"
 
 
 def solved(*start, **settings):

@@ -7,7 +7,7 @@ from PIL import Image
 
 import gridarium as ga
 from tests.reference.wfc import stray_windows, tileset_rules
-from tests.wfc.staging import PRESETS, names, obeys, picture, pixels, solved, wang_tiles
+from tests.wfc.staging import SAMPLES, names, obeys, picture, pixels, solved, wang_tiles
 
 MAP = "sea 0,?,?,?,?\n?,?,?,?,?\n?,?,?,?,road 1\n"
 
@@ -98,7 +98,7 @@ def test_an_erased_region_is_redone_and_the_rest_stays(periodic):
     world.solve()
     assert (world.cells != before)[:, :22].any()
     assert_array_equal(world.cells[:, 30:50], before[:, 30:50])
-    assert stray_windows(picture(world), pixels(PRESETS / "maze.png"), 3, 2, True, periodic) == []
+    assert stray_windows(picture(world), pixels(SAMPLES / "maze.png"), 3, 2, True, periodic) == []
 
 
 @pytest.mark.kernel
@@ -116,7 +116,7 @@ def test_a_pin_makes_room_for_itself_and_a_clashing_one_changes_nothing():
     assert world.inspect(5, 5) == {"tile": "oak 0", "options": 1, "pinned": True}
     assert names(world)[5][8] == "boat 0"
     assert_array_equal(world.cells[20:], before[20:])
-    assert obeys(world, *tileset_rules(PRESETS / "coast.xml"))
+    assert obeys(world, *tileset_rules(SAMPLES / "coast.xml"))
 
 
 def test_erasing_a_clash_lets_the_run_go_on():

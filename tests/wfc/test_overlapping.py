@@ -11,9 +11,9 @@ from PIL import Image
 import gridarium as ga
 from gridarium.wfc import patterns as engine
 from tests.reference.wfc import patterns, stray_windows
-from tests.wfc.staging import PRESETS, picture, pixels, solved
+from tests.wfc.staging import SAMPLES, picture, pixels, solved
 
-PICTURES = [path.stem for path in sorted(PRESETS.glob("*.png"))]
+PICTURES = [path.stem for path in sorted(SAMPLES.glob("*.png"))]
 
 
 @given(st.integers(1, 4), st.integers(1, 8), st.booleans(), st.integers(0, 999))
@@ -36,7 +36,7 @@ def test_every_window_of_an_output_is_in_the_sample(name, changes):
     output, settings = picture(world), world.settings
     assert output.shape == (28, 40, 4)
     how = settings.n, settings.symmetry, settings.periodic_input, settings.periodic
-    assert stray_windows(output, pixels(PRESETS / f"{name}.png"), *how) == []
+    assert stray_windows(output, pixels(SAMPLES / f"{name}.png"), *how) == []
     assert world.summary()["status"] == "solved"
     assert (world.stats()["decided"], world.stats()["remaining"]) == (40 * 28, 0)
 
@@ -45,13 +45,13 @@ def test_every_window_of_an_output_is_in_the_sample(name, changes):
 @pytest.mark.parametrize("size", [(1, 1), (2, 5), (7, 1)])
 def test_a_periodic_output_may_be_smaller_than_a_pattern(size):
     output = picture(solved("islands", size=size, periodic=True))
-    assert stray_windows(output, pixels(PRESETS / "islands.png"), periodic=True) == []
+    assert stray_windows(output, pixels(SAMPLES / "islands.png"), periodic=True) == []
 
 
 @pytest.mark.parametrize("periodic", [False, True])
 @pytest.mark.parametrize("symmetry", [1, 8])
 def test_the_ground_is_along_the_bottom_and_nowhere_else(periodic, symmetry):
-    sample = pixels(PRESETS / "garden.png")
+    sample = pixels(SAMPLES / "garden.png")
     output = picture(solved(sample, ground=True, periodic=periodic, symmetry=symmetry))
     is_earth = (output == sample[-1, 0]).all(axis=2)
     assert is_earth[-1].all()
@@ -95,14 +95,14 @@ def test_an_undecided_cell_is_a_blend_by_weight():
     ],
 )
 def test_a_sample_is_the_same_however_it_was_saved(mode, name):
-    grey = pixels(PRESETS / "dungeon.png")[..., 0]
+    grey = pixels(SAMPLES / "dungeon.png")[..., 0]
     deep = Image.fromarray(grey.astype(np.uint16) * 257)
     (deep if mode == "I;16" else Image.fromarray(grey).convert(mode)).save(name)
     assert_array_equal(picture(solved(name)), picture(solved(np.dstack([grey] * 3))))
 
 
 def test_transparency_is_kept_and_all_clear_pixels_are_one_colour():
-    sample = pixels(PRESETS / "lava.png")
+    sample = pixels(SAMPLES / "lava.png")
     is_clear = (sample == sample[0, 0]).all(axis=2)
     sample[is_clear] = np.random.default_rng(1).integers(256, size=(is_clear.sum(), 4)) * [
         1,
@@ -125,7 +125,7 @@ def test_a_photo_is_refused_with_its_count():
 
 
 def test_an_enlarged_sprite_is_pointed_out():
-    Image.fromarray(pixels(PRESETS / "lava.png").repeat(8, 0).repeat(8, 1)).save("large.png")
+    Image.fromarray(pixels(SAMPLES / "lava.png").repeat(8, 0).repeat(8, 1)).save("large.png")
     with pytest.warns(ga.GridariumWarning, match="enlarged 8 times.*shrink it to 22x22"):
         ga.Wfc("large.png")
 

@@ -14,7 +14,7 @@ from PIL import Image
 import gridarium as ga
 from tests.helpers import files_here, program
 from tests.reference.wfc import SHAPES, neighbors, stray_windows, tileset_rules
-from tests.wfc.staging import PRESETS, names, obeys, picture, pixels, solved
+from tests.wfc.staging import SAMPLES, names, obeys, picture, pixels, solved
 
 FLIPPED, TURNED = 1 << 31, 1 << 29 | 1 << 30
 IDS = np.array(
@@ -64,7 +64,7 @@ def drawn_by_tiled(path, monkeypatch):
 @pytest.mark.parametrize("periodic", [False, True])
 def test_every_adjacency_is_one_that_the_tileset_allows(name, periodic):
     assert obeys(
-        solved(name, size=(60, 40), periodic=periodic), *tileset_rules(PRESETS / f"{name}.xml")
+        solved(name, size=(60, 40), periodic=periodic), *tileset_rules(SAMPLES / f"{name}.xml")
     )
 
 
@@ -88,7 +88,7 @@ def test_each_symmetry_class_gives_exactly_the_pairs_of_its_shape(symmetry, orie
 def test_a_turned_tile_is_drawn_turned():
     Path("one.txt").write_text("bend 1")
     assert_array_equal(
-        picture(solved("pipes", fixed="one.txt")), np.rot90(pixels(PRESETS / "pipes/bend.png"))
+        picture(solved("pipes", fixed="one.txt")), np.rot90(pixels(SAMPLES / "pipes/bend.png"))
     )
 
 
@@ -102,9 +102,9 @@ def test_a_subset_drops_the_other_tiles():
 @pytest.mark.parametrize("start", ["old/data.xml", "old", "new/pipes", "old.zip", "new.zip"])
 def test_both_folder_layouts_and_zips_of_them_are_read_and_travel_with_a_snapshot(start):
     for folder, xml in (("old", "old/data.xml"), ("new/pipes", "new/pipes.xml")):
-        shutil.copytree(PRESETS / "pipes", folder)
+        shutil.copytree(SAMPLES / "pipes", folder)
         Path(xml).write_text(
-            (PRESETS / "pipes.xml").read_text(), "utf-16" if folder == "old" else "utf-8-sig"
+            (SAMPLES / "pipes.xml").read_text(), "utf-16" if folder == "old" else "utf-8-sig"
         )
     for folder in ("old", "new"):
         with zipfile.ZipFile(shutil.make_archive(folder, "zip", ".", folder), "a") as archive:
@@ -136,8 +136,8 @@ def test_both_folder_layouts_and_zips_of_them_are_read_and_travel_with_a_snapsho
     ],
 )
 def test_a_mistake_in_a_tileset_is_named(old, new, message):
-    shutil.copytree(PRESETS / "pipes", "pipes")
-    Path("pipes.xml").write_text((PRESETS / "pipes.xml").read_text().replace(old, new))
+    shutil.copytree(SAMPLES / "pipes", "pipes")
+    Path("pipes.xml").write_text((SAMPLES / "pipes.xml").read_text().replace(old, new))
     with pytest.raises(ga.GridariumError, match=message):
         ga.Wfc("pipes.xml")
 

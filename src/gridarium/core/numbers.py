@@ -15,12 +15,14 @@ _SIZE = re.compile(r"(\d{1,30})(?:\s*[x*\N{MULTIPLICATION SIGN}]\s*(\d{1,30}))?"
 _LONGEST_SIDE = 2**63
 
 
-def parse_count(name: str, value: object, low: int = 0, high: int | None = None) -> int:
+def parse_count(name: str, value: object, low: int | None = 0, high: int | None = None) -> int:
     """A whole number in a range, from a number or from text such as 1000, 1e6 or 2^40."""
     count = _from_text(value) if isinstance(value, str) else whole_number(value)
     if count is not None and count.bit_length() > limits.COUNT_BITS:
         raise SettingError(f"{name} {quote(value)}: must be below 2^{limits.COUNT_BITS}")
-    if count is None or count < low or (high is not None and count > high):
+    if count is None and low is None:
+        raise SettingError(f"{name} {quote(value)}: must be a whole number")
+    if count is None or (low is not None and count < low) or (high is not None and count > high):
         allowed = f"from {low} up" + (", like 1000, 1e6 or 2^40" if "steps" in name else "")
         if high is not None:
             allowed = f"from {low} to {high:,}"

@@ -161,10 +161,10 @@ class World(ABC):
 
     def inspect(self, x: int, y: int) -> dict[str, Any]:
         """What is in one cell."""
-        x, y = _cell(x, y)
+        x, y = parse_count("x", x, None), parse_count("y", y, None)
         if self.bounded and not self.bounds.contains(Bounds(x, y, 1, 1)):
             _, _, width, height = self.bounds
-            raise SettingError(f"cell ({x}, {y}) is outside the {width}x{height} grid")
+            raise SettingError(f"cell {quote((x, y))} is outside the {width}x{height} grid")
         return self._inspect(x, y)
 
     def render(self, view: View | None = None) -> Picture:

@@ -64,7 +64,7 @@ _NEIGHBORS_BY_MAP_LENGTH = {86: MOORE, 22: HEXAGONAL, 6: VON_NEUMANN}
 _OTHER_FAMILIES = {
     r"r\d+,.*": "Larger than Life rules",
     r".*(history|super|investigator)": "History and Super rules, which have more than two states,",
-    r"b?[-\da-z]*/s?[-\da-z]*/[cg]?\d+[vh]?|g\d+/?b.*|b\d.*s.*[cg]\d+|briansbrain|starwars": (
+    r"b?[-\da-z]*/s?[-\da-z]*/[cg]?\d+[vh]?|g\d+/?b.*|b\d.*s.*[cg]\d+|brian.?sbrain|starwars": (
         "Generations rules, which have more than two states,"
     ),
     r"wireworld|langtons.*|jvn\d+|codd\d*": "rules with more than two states",

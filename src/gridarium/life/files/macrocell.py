@@ -56,6 +56,8 @@ def read_macrocell(text: str) -> Pattern:
 
 def _node_lines(text: str) -> list[str]:
     start = text.find("\n", text.upper().index(MACROCELL)) + 1 or len(text)
+    if re.search(r"[*$]", text[:start]):
+        raise FileError("its nodes are on its first line; restore its line breaks")
     stray = re.compile(rf"^(?! *#| *(?:{_DRAWN}|{_JOINED}|) *$)", re.MULTILINE).search(text, start)
     if stray:
         reason = "expected 8x8 cells like '.*$..*$***$', or a node like '4 0 1 1 0'"

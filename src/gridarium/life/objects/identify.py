@@ -34,7 +34,7 @@ _FIRST_HORIZON = 64
 _MOST_CELLS_NAMED = 2**18  # over all phases
 _LONGEST_ON_A_GRID = 256  # the period of an object in a bounded grid's census
 # As `Plane.spent` counts: for taking generations one by one, and without a cap, for the rest.
-_COST_OF_NOTING, _COST_OF_SCOUTING = 3 * 10**9, 10**10
+_COST_OF_NOTING, _COST_OF_SCOUTING = 10**9, 10**10
 
 
 def identify_on_plane(start: Plane, generation: int, cap: int | None) -> Facts:

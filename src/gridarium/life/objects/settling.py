@@ -16,7 +16,7 @@ from gridarium.life.plane.tree import Tree
 
 _SHORTEST_LOOK, _USUAL_LOOK = 32, 128
 _REPEATS = 3
-_COST_OF_A_LOOK = 10**8  # It may cost this, as `Plane.spent` counts, or twice the way there.
+_COST_OF_A_LOOK = 10**8  # It may cost this, as `Plane.spent` counts, or as much as the way there.
 
 
 class Scout:
@@ -47,7 +47,7 @@ class Scout:
         else:
             plane, spent = world.fork(), 0
         longest = max(_USUAL_LOOK, (step - self.origin_step) // 2)
-        ash, taken = _look(plane, longest, max(_COST_OF_A_LOOK, 2 * (plane.spent - spent)))
+        ash, taken = _look(plane, longest, max(_COST_OF_A_LOOK, plane.spent - spent))
         if ash:
             self.ash, self.cycle = (
                 ash,

@@ -22,9 +22,9 @@ from gridarium.life.sparse import Sparse
 
 # Rough nanoseconds. Only their ratios matter.
 _RESULT_COST = 300
-_JUMP_COST = 100_000
+_JUMP_COST = 200_000
 _TILE_COST, _TILE_GENERATION_COST = 50, 30
-_RUN_COST = 15_000
+_RUN_COST = 25_000
 _CONVERSION_COST, _TILE_CONVERSION_COST = 500_000, 1000
 _MOMENT = 10_000_000
 
@@ -86,14 +86,15 @@ class Plane:
 
     def advance(self, limit: int) -> int:
         """Take up to `limit` generations, and say how many."""
+        self._before, self._took_one = None, False
         while True:
             if self._tiles and self._credit >= self._stake:
                 self._leave_tiles()
             start = self._tree
             taken = self._run_tiles(self._tiles, limit) if self._tiles else self._leap(limit)
             if taken:
-                self._took_one = limit == 1
-                self._before = start if self._took_one else None
+                if limit == 1:
+                    self._before, self._took_one = start, True
                 return taken
 
     # Tiles
@@ -112,7 +113,6 @@ class Plane:
         budget = min(_MOMENT, (self._stake - self._credit) / share)
         taken, stepped = tiles.run(self.rule, generations, passes, int(budget / each) + 1)
         if not taken:
-            self._keep_before()
             if not tiles.make_room(self._most_tiles):
                 self._leave_tiles()
             return 0
@@ -134,11 +134,7 @@ class Plane:
         self._store.most_bytes = self.most_bytes - self._tiles.capacity * BYTES_PER_TILE
         return self._tiles.tree(self._store, earlier)
 
-    def _keep_before(self) -> None:
-        self._before = self.before
-
     def _leave_tiles(self) -> None:
-        self._keep_before()
         self._tree, self._tiles = self.tree, None
         self._longest_stride = _FIRST_STRIDE
 

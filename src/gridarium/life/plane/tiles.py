@@ -15,7 +15,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarium.core.bits import Word, Words, set_bits, signed
+from gridarium.core.bits import Word, Words, popcount, set_bits, signed
 from gridarium.core.brush import Indices
 from gridarium.core.kernel import inline, kernel
 from gridarium.core.lanes import LANES, aligned_words, load, spread, store
@@ -50,6 +50,8 @@ class _Layout(NamedTuple):
     stirs: NDArray[np.uint16]
     """For each tile, a bit for each direction in which its last change can be felt."""
     is_awake: NDArray[np.bool_]
+    populations: NDArray[np.int16]
+    """Of each tile, or -1 if it has not been counted since it changed."""
     counts: Indices
     """How many tiles there are, and how many have been stepped in all."""
 
@@ -86,7 +88,7 @@ class Tiles:
 
     @property
     def population(self) -> int:
-        return int(np.bitwise_count(self._now[: self.count]).sum())
+        return _population(self._now[: self.count], self._layout.populations)
 
     def tree(self, store: Store, earlier: bool = False) -> Tree:
         """The cells now, or one pass ago."""
@@ -138,6 +140,7 @@ class Tiles:
             np.zeros(1 << (2 * capacity).bit_length(), np.uint32),
             np.zeros(capacity, np.uint16),
             np.zeros(capacity, np.bool_),
+            np.full(capacity, -1, np.int16),
             np.array([1, 0], np.int64),
         )
         _add_all(self._layout, places, self._now, np.empty((2, LANES), Word))
@@ -163,7 +166,7 @@ def _run(
                 _gather(now, layout.neighbors[tile], later[tile])
                 call(routine, (address(later, tile), generations))
                 layout.stirs[tile] = _stirs(now[tile], later[tile], scratch)
-                layout.is_awake[tile] = False
+                layout.is_awake[tile], layout.populations[tile] = False, -1
                 layout.counts[1] += 1
         now, later = later, now
     return passes
@@ -214,6 +217,20 @@ def _across(changed: Word) -> int:
     """Three bits: whether there is a change by the west edge, anywhere, and by the east edge."""
     west, east = changed & _WEST_BAND != 0, changed & _EAST_BAND != 0
     return signed(west) | signed(changed != 0) << 1 | signed(east) << 2
+
+
+@kernel
+def _population(sheet: Words, populations: NDArray[np.int16]) -> int:
+    total = 0
+    for tile in range(len(sheet)):
+        if populations[tile] < 0:
+            count = 0
+            for k in range(TILE_VECTORS):
+                for lane in range(_LEAVES):
+                    count += popcount(sheet[tile, k, lane])
+            populations[tile] = count
+        total += populations[tile]
+    return total
 
 
 @kernel

@@ -1,0 +1,126 @@
+"""Life on the open plane beside bgolly, and beside lifelib if `python-lifelib` is installed."""
+
+import re
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from importlib.util import find_spec
+from pathlib import Path
+
+import gridarium as ga
+from benchmarks.measure import Row, start_up
+
+PATTERNS = Path("/usr/share/golly/Patterns")
+JUMPS = {
+    "metapixel-galaxy.mc.gz": 22,
+    "catacryst.mc": 26,
+    "metacatacryst.mc": 32,
+    "gotts-dots.mc": 40,
+    "demonoid-c512-hashlife-friendly.mc.gz": 18,
+}
+HENSEL_RULES = ["B3/S2-i34q", "B2-a/S12", "B2ein3cijn4cnrwy5cnq6e/S1c2-ai3acny4anqy5c6ek8"]
+PEER_MEGABYTES = 4096  # as we have by default
+
+# Each contestant is a process that prints its engine's seconds.
+OURS = """
+import sys, time, gridarium as ga
+path, generations, megabytes = sys.argv[1:]
+life = ga.Life(path, max_memory=megabytes)
+ga.Life(size=99, edges="open", rule=life.settings.rule, seed=1).step(99)
+ga.Life("gosper-gun").step(2**20)
+began = time.perf_counter()
+life.step(generations)
+life.stats()
+print(time.perf_counter() - began)
+"""
+LIFELIB = """
+import sys, time, lifelib
+path, generations, megabytes = sys.argv[1:]
+pattern = lifelib.load_rules("b3s23").lifetree(n_layers=1, memory=int(megabytes)).load(path)
+began = time.perf_counter()
+pattern[int(generations)]
+print(time.perf_counter() - began)
+"""
+
+Times = tuple[float, float]
+"""Seconds in the engine, and for the whole process."""
+
+
+def timed(command: list[str]) -> tuple[str, float]:
+    began = time.perf_counter()
+    output = subprocess.check_output(command, text=True, stderr=subprocess.STDOUT)
+    return output, time.perf_counter() - began
+
+
+def script(code: str, path: Path, generations: int, megabytes: int = PEER_MEGABYTES) -> Times:
+    output, whole = timed([sys.executable, "-c", code, *map(str, (path, generations, megabytes))])
+    return float(output.split()[-1]), whole
+
+
+def ours(path: Path, generations: int, megabytes: int = PEER_MEGABYTES) -> Times:
+    """The engine's time leaves out loading its code; the whole process is the plain command."""
+    flags = ["--steps", str(generations), "--max-memory", str(megabytes)]
+    _, whole = timed([sys.executable, "-m", "gridarium", "life", str(path), *flags])
+    return script(OURS, path, generations, megabytes)[0], whole
+
+
+def golly(engine: str, path: Path, generations: int, megabytes: int = PEER_MEGABYTES) -> Times:
+    flags = ["-a", engine, "-M", str(megabytes), "-m", str(generations), "-i", str(generations)]
+    output, whole = timed(["bgolly", "-b", "-q", *flags, str(path)])
+    began, *_, ended = re.findall(r"^(\d[\d.e-]*) [\d,]+$", output, re.MULTILINE)
+    return float(ended) - float(began), whole
+
+
+def race(contestants: list[Callable[[], Times]], rounds: int = 3) -> list[Times]:
+    results = zip(*([each() for each in contestants] for _ in range(rounds)), strict=True)
+    return [tuple(map(statistics.median, zip(*own, strict=True))) for own in results]
+
+
+def compared(times: list[Times], *peers: str) -> str:
+    (engine, whole), *others = times
+    parts = [
+        f"{peer} {theirs:.2f} s ({their_whole:.1f}), {theirs / engine:.1f}x"
+        for peer, (theirs, their_whole) in zip(peers, others, strict=False)
+    ]
+    return "; ".join([f"{engine:.2f} s ({whole:.1f})", *parts])
+
+
+def long_jumps() -> Iterator[Row]:
+    has_lifelib, ratios = find_spec("lifelib") is not None, []
+    for name, power in JUMPS.items():
+        job = PATTERNS / "HashLife" / name, 2**power
+        contestants = [lambda job=job: ours(*job), lambda job=job: golly("HashLife", *job)]
+        times = race(contestants + [lambda job=job: script(LIFELIB, *job)] * has_lifelib)
+        ratios.append([engine / times[0][0] for engine, _ in times[1:]])
+        title = f"{name.split('.')[0].split('-c512')[0]} to 2^{power}"
+        yield title, compared(times, "bgolly", "lifelib"), "ahead"
+    targets = {"bgolly's HashLife": "2x", "lifelib": "1.3x"}
+    for (peer, target), each in zip(targets.items(), zip(*ratios, strict=True), strict=False):
+        yield f"Geometric mean against {peer}", f"{statistics.geometric_mean(each):.1f}x", target
+
+
+def against_golly(engine: str, *job: object, rounds: int = 3) -> str:
+    return compared(race([lambda: ours(*job), lambda: golly(engine, *job)], rounds), engine)
+
+
+def rows() -> Iterator[Row]:
+    if not shutil.which("bgolly"):
+        yield "All", "skipped: install the `golly` package", ""
+        return
+    yield from long_jumps()
+    tight = PATTERNS / "HashLife" / "gotts-dots.mc", 2**40, 80
+    yield "gotts-dots in 80 MB", against_golly("HashLife", *tight), "1x"
+
+    soup = Path("soup.rle")
+    for rule in ["B3/S23", *HENSEL_RULES]:
+        ga.Life(size=1024, density=0.5, edges="open", rule=rule, seed=1).save(soup)
+        title = f"1024 x 1024 soup for 5,000 generations, {rule[:16]}{'...' * (len(rule) > 16)}"
+        target = "1.5x" if rule == "B3/S23" else "1x"
+        yield title, against_golly("QuickLife", soup, 5000, rounds=5), target
+    ga.Life(size=256, density=0.5, edges="open", rule=HENSEL_RULES[0], seed=1).save(soup)
+    title = f"256 x 256 soup to 2^30, {HENSEL_RULES[0]}"
+    yield title, against_golly("HashLife", soup, 2**30), "1x"
+    yield from start_up("life gosper-gun --steps 2^40", cold_target="")

@@ -1,0 +1,237 @@
+"""The open plane: its two engines, its memory, and numbers of any size."""
+
+import os
+import signal
+import threading
+from contextlib import contextmanager
+from pathlib import Path
+from unittest import mock
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from numpy.testing import assert_array_equal
+from PIL import Image
+
+import gridarium as ga
+from gridarium.core import interrupts
+from gridarium.life import unbounded
+from gridarium.life.plane import plane, store
+from gridarium.life.plane.nodes import BYTES_PER_NODE
+from gridarium.life.render import ALIVE, DEAD, NEWBORN
+from tests.helpers import cropped
+from tests.reference import life as reference
+
+pytestmark = pytest.mark.kernel
+
+LOPSIDED = (
+    "MAPARYYfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA"
+)
+rules = st.sampled_from(["B3/S23", "B36/S23", "B2/S", "B1357/S1357", "B3678/S34678", LOPSIDED])
+
+# What HashLife is paid for a jump, and the share of the tiles' time that is put by for it.
+ENGINES = {"hashlife": (1e300, 1), "tiles": (-1e300, 1e-300), "switching": (-1e6, 1e3)}
+
+
+@contextmanager
+def engine(name):
+    worth, share = ENGINES[name]
+    with (
+        mock.patch.object(plane.Plane, "_worth", lambda *_: worth),
+        mock.patch.multiple(plane, _SHARE_PUT_BY=share, _SHARE_IN_A_LONG_RUN=share),
+    ):
+        yield
+
+
+def soup(seed, size=40, **more):
+    return ga.Life(size=size, edges="open", density=0.4, seed=seed, **more)
+
+
+def state(life):
+    return life.bounds, life.stats(), life.cells.tolist()
+
+
+@pytest.mark.parametrize("name", ENGINES)
+@settings(max_examples=40)
+@given(rules, st.integers(0, 999), st.integers(1, 70), st.lists(st.integers(1, 40), max_size=4))
+def test_each_engine_agrees_with_the_reference(name, rule, seed, width, steps):
+    life, margin = soup(seed, (width, 37), rule=rule), sum(steps)
+    left, top, _, _ = life.bounds
+    expected = reference.run(np.pad(life.cells, margin), margin, rule, "dead")
+    with engine(name):
+        for count in steps:
+            life.step(count)
+    assert life.stats() == {"population": expected.sum()}
+    assert_array_equal(life.cells, cropped(expected))
+    if expected.any():
+        ys, xs = expected.nonzero()
+        assert life.bounds[:2] == (left - margin + xs.min(), top - margin + ys.min())
+
+
+@settings(max_examples=25)
+@given(st.integers(0, 999), st.lists(st.integers(1, 1500), min_size=1, max_size=4))
+def test_the_engines_agree_over_long_runs_with_little_memory(seed, steps):
+    results = []
+    for name, nodes in (("tiles", 10**7), ("switching", 10**7), ("hashlife", 1500), (None, 9000)):
+        with mock.patch.object(unbounded, "_most_bytes", return_value=nodes * BYTES_PER_NODE):
+            life = soup(seed)
+        with engine(name) if name else mock.patch.dict({}):
+            for count in steps:
+                life.step(count)
+        results.append(state(life))
+    assert results[1:] == results[:-1]
+
+
+def test_the_limit_on_memory_is_kept_by_collecting():
+    tight, roomy = soup(1, 400, max_memory=1), soup(1, 400)
+    collect, capacities = store.collect, []
+
+    def collect_and_note(table, *more):
+        capacities.append(len(table.levels))
+        return collect(table, *more)
+
+    with mock.patch.object(store, "collect", collect_and_note):
+        tight.step(2**20)
+    roomy.step(2**20)
+    assert (tight.bounds, tight.stats()) == (roomy.bounds, roomy.stats())
+    assert len(capacities) > 3
+    assert max(capacities) * BYTES_PER_NODE <= 2**20
+
+
+def test_a_pattern_that_cannot_fit_stops_whole():
+    life = soup(1, rule="B2/S", max_memory="1MB")
+    with pytest.raises(ga.GridariumError, match="needs more than 1 MB"):
+        life.step(10**6)
+    twin = soup(1, rule="B2/S")
+    twin.step(life.steps)
+    assert state(life) == state(twin)
+    life.configure(max_memory=100)
+    life.step(8)
+
+
+@pytest.mark.parametrize(
+    ("text", "megabytes"), [(80, 80), ("80 MB", 80), ("1.5g", 1536), ("2GiB", 2048)]
+)
+def test_memory_is_in_megabytes_unless_it_says(text, megabytes):
+    assert ga.Life("acorn", max_memory=text).settings.max_memory == megabytes
+
+
+@pytest.mark.parametrize("text", [0, "lots", "80kB", 80_000_000, -1, True])
+def test_other_amounts_of_memory_are_refused(text):
+    with pytest.raises(ga.GridariumError, match="like 500MB or 2GB"):
+        ga.Life("acorn", max_memory=text)
+
+
+def test_chaos_goes_to_tiles_and_comes_back_when_it_is_over():
+    life = soup(1, 512)
+    life.step(500)
+    assert life._space._plane._tiles
+    life.step(2**40)
+    assert not life._space._plane._tiles
+
+
+@pytest.mark.parametrize(("steps", "population"), [(10**6, 166_713), (2**40, 183_251_938_004)])
+def test_gospers_gun_far_ahead(steps, population):
+    life = ga.Life("gosper-gun")
+    life.step(steps)
+    assert life.stats() == {"population": population}
+
+
+def test_generations_populations_and_coordinates_are_exact_at_any_size():
+    glider, gun, turns = ga.Life("glider"), ga.Life("gosper-gun"), 7**400
+    glider.step(4 * turns)
+    assert glider.bounds == (turns, turns, 3, 3)
+    assert_array_equal(glider.cells, ga.Life("glider").cells)
+    assert glider.inspect(turns + 1, turns)["alive"]
+    gun.step(30 * turns)
+    assert gun.stats() == {"population": 36 + 5 * turns}
+    for life, names in ((glider, ["a.rle", "a.mc"]), (gun, ["b.mc"])):
+        life.save("far.png")
+        assert len(Image.open("far.png").getcolors()) == 2
+        for name in names:
+            life.save(name)
+            twin = ga.Life(name)
+            assert (twin.bounds, twin.stats(), twin.generation) == (
+                life.bounds,
+                life.stats(),
+                life.steps,
+            )
+
+
+@pytest.mark.parametrize("name", ["huge.rle", "huge.cells", "huge.lif", "huge.life", "huge.npy"])
+def test_something_astronomical_is_refused_with_advice(name):
+    life = ga.Life("gosper-gun")
+    life.step(2**40)
+    with pytest.raises(ga.GridariumError, match="macrocell"):
+        life.save(name)
+
+
+def test_a_few_cells_far_apart_need_no_macrocell():
+    text = "3o1000000000000$1000000000000b3o!"
+    life = ga.Life.parse(text)
+    life.step(2)
+    for name in ("apart.life", "apart.lif", "apart.rle"):
+        life.save(name)
+        assert ga.Life(name).bounds == (0, 0, 10**12 + 3, 10**12 + 1)
+    assert Path("apart.rle").read_text().endswith(f"\n{text}\n")
+
+
+def test_ctrl_c_stops_a_long_jump_and_the_run_can_go_on():
+    life = soup(1, 200, rule="B34/S34")
+    life.copy().step(2**10)
+    threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        life.step(2**60)
+    twin = soup(1, 200, rule="B34/S34")
+    twin.step(life.steps)
+    assert state(life) == state(twin)
+
+
+def test_a_jump_that_is_given_only_moments_still_arrives():
+    life, twin, moments = soup(2, 60), soup(2, 60), 0
+    twin.step(2**12)
+    with engine("hashlife"), mock.patch.multiple(plane, _MOMENT=3000, _FIRST_STAKE=3000):
+        while life.steps < 2**12:
+            moments += 1
+            with interrupts.for_at_most(0):
+                life.step(2**12 - life.steps)
+    assert moments > 100
+    assert state(life) == state(twin)
+
+
+@pytest.mark.parametrize("name", ["hashlife", "tiles"])
+def test_a_new_rule_and_edits_take_effect_at_once(name):
+    life = soup(3)
+    with engine(name):
+        life.step(64)
+        life.paint("draw", -30, 5, to=(90, 20), radius=1)
+        life.paint("erase", 20, 20, radius=9)
+        life.step(16)
+        expected = reference.run(np.pad(life.cells, 32), 32, "B36/S245", "dead")
+        life.configure(rule="B36/S245")
+        life.step(32)
+    assert_array_equal(life.cells, cropped(expected))
+
+
+@pytest.mark.parametrize("name", ["hashlife", "tiles"])
+def test_newborn_cells_are_red_after_a_single_step(name):
+    life = ga.Life("blinker")
+    with engine(name):
+        life.step(10)
+        assert_array_equal(life.render(ga.View(0, 0, 4, 1))[0], [ALIVE, ALIVE, ALIVE, DEAD])
+        life.step()
+    life.paint("draw", 1, 2)
+    for world in (life, life.copy()):
+        assert_array_equal(
+            world.render(ga.View(1, -1, 1, 4))[:, 0], [NEWBORN, ALIVE, NEWBORN, ALIVE]
+        )
+        assert world.inspect(1, 1) == {"alive": True, "newborn": True}
+
+
+@pytest.mark.parametrize("block", [1, 2, 7, 16, 64])
+def test_zoomed_out_a_pixel_is_lit_exactly_when_a_cell_under_it_is_alive(block):
+    cells = ga.Life(size=448, density=0.0004, seed=1).cells
+    picture = ga.Life(cells, edges="open").render(ga.View.of((0, 1, 448, 448), 1 / block))
+    below = np.pad(cells[1:], ((0, 1), (0, 0))).reshape(448 // block, block, -1, block)
+    assert_array_equal((picture != DEAD).any(axis=2), below.any(axis=(1, 3)))
