@@ -38,7 +38,7 @@ ENGINES = {"hashlife": (1e300, 1), "tiles": (-1e300, 1e-300), "switching": (-1e6
 def engine(name):
     worth, share = ENGINES[name]
     with (
-        mock.patch.object(plane.Plane, "_worth", lambda *_: worth),
+        mock.patch.object(plane.Plane, "_worth", return_value=worth),
         mock.patch.multiple(plane, _SHARE_PUT_BY=share, _SHARE_IN_A_LONG_RUN=share),
     ):
         yield
@@ -101,7 +101,7 @@ def test_the_limit_on_memory_is_kept_by_collecting():
 
 def test_a_pattern_that_cannot_fit_stops_whole():
     life = soup(1, rule="B2/S", max_memory="1MB")
-    with pytest.raises(ga.GridariumError, match="needs more than 1 MB"):
+    with pytest.raises(ga.GridariumError, match="need more than 1 MB"):
         life.step(10**6)
     twin = soup(1, rule="B2/S")
     twin.step(life.steps)

@@ -67,6 +67,8 @@ class Jump:
 
     def __init__(self, start: Tree, rule: Rule, stride: int) -> None:
         self.start, self.rule, self.stride = start, rule, stride
+        self.found = 0
+        """How many results it has found so far."""
         # With room to spread as far as it can, and still be within the middle half.
         self._level = max(start.level, stride + 1) + 2
         self._store = start.store
@@ -99,6 +101,7 @@ class Jump:
         turn = _Turn(self._level, self.stride, leaves_routine(self.rule), store.clock, last_node)
         scratch = np.empty(4, Word)
         self._depth, found = _work(store.table, turn, self._frames, self._depth, most, scratch)
+        self.found += found
         return found
 
 

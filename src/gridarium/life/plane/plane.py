@@ -10,6 +10,8 @@ chance in the end, and one that it never learns loses only that share.
 Costs are counted, not timed, so a run always makes the same choices. None changes the result.
 """
 
+import logging
+
 from gridarium.core.errors import LimitError
 from gridarium.core.interrupts import checkpoint, pause_point
 from gridarium.life.plane.building import painted, tree_of
@@ -28,13 +30,16 @@ _RUN_COST = 25_000
 _CONVERSION_COST, _TILE_CONVERSION_COST = 500_000, 1000
 _MOMENT = 10_000_000
 
-_FIRST_STAKE = 1_000_000
+_FIRST_STAKE, _HIGHEST_STAKE = 10**6, 10**13
 _SHARE_PUT_BY, _SHARE_IN_A_LONG_RUN = 1 / 24, 1 / 2
 _LONG_RUN = 200  # What is left would cost tiles this many times what they have spent so far.
 _FIRST_STRIDE = 5
+_THRASHING = 8  # times the results that would fill the table, and times the cost of tiles
 _TILE_LEVEL = 6  # There are about half as many squares of this level as tiles.
 _WIDEST_FOR_TILES = 2**60
 _MOST_PASSES = 2**50
+
+_log = logging.getLogger("gridarium")
 
 
 class Plane:
@@ -152,7 +157,7 @@ class Plane:
             jump = self._jump = Jump(tree, self.rule, stride)
             self._charge_hashlife(_JUMP_COST)
         while True:
-            if jump.is_stuck and not self._store.make_room():
+            if jump.is_stuck and not self._make_room(jump):
                 return self._shorten(stride)
             if self._credit + self._worth(stride) < 0 and self._enter_tiles(stride):
                 return 0
@@ -166,6 +171,13 @@ class Plane:
         self._longest_stride = max(self._longest_stride, stride + 1)
         return 1 << stride
 
+    def _make_room(self, jump: Jump) -> bool:
+        """False if there is none, or so little that it keeps finding the same results again."""
+        is_thrashing = jump.found > _THRASHING * self._store.capacity
+        if is_thrashing and _RESULT_COST * jump.found > _THRASHING * self._worth(jump.stride):
+            return False
+        return self._store.make_room()
+
     def _charge_hashlife(self, cost: float) -> None:
         self.spent += cost
         self._credit -= cost
@@ -178,15 +190,15 @@ class Plane:
     def _enter_tiles(self, stride: int) -> bool:
         """Unless the pattern has outgrown the estimate of their cost, or their memory."""
         tree = self.tree
-        count = min(2 * tree.count(_TILE_LEVEL), self._most_tiles)
+        count = min(2 * tree.count(_TILE_LEVEL), 2**200)
         self._awake_tiles = count * max(self._awake_share, 1 / 32)
         if self._credit + self._worth(stride) >= 0:
             return False
-        self._stake *= 2
-        if 3 * count >= self._most_tiles or max(tree.bounds[2:]) > _WIDEST_FOR_TILES:
+        self._stake = min(2 * self._stake, _HIGHEST_STAKE)
+        if count > self._most_tiles or max(tree.bounds[2:]) > _WIDEST_FOR_TILES:
             self._credit = self._stake
             return False
-        self._tiles, self._jump, self._credit = Tiles.of(tree), None, 0
+        self._tiles, self._jump, self._credit = Tiles.of(tree, self._most_tiles), None, 0
         return True
 
     def _shorten(self, stride: int) -> int:
@@ -194,9 +206,10 @@ class Plane:
         self._jump = None
         if not stride:
             raise LimitError(
-                f"the pattern alone needs more than {self.most_bytes >> 20:,} MB; "
+                f"the pattern has grown to need more than {self.most_bytes >> 20:,} MB; "
                 "allow it more with --max-memory (in Python, max_memory)"
             )
+        _log.info("memory is nearly full, which slows the run; --max-memory allows it more")
         self._longest_stride = stride // 2
         return 0
 

@@ -62,21 +62,21 @@ class Tiles:
     _layout: _Layout
     _last_pass: tuple[Rule, int] | None
 
-    def __init__(self, cells: Words, places: Indices, offset: tuple[int, int]) -> None:
+    def __init__(self, cells: Words, places: Indices, offset: tuple[int, int], most: int) -> None:
         """`offset` is where the tile at (0, 0) is, in leaves."""
         self._offset = offset
         self.awake_share = 1.0
         """Of the tiles, in the latest passes."""
-        self._lay_out(cells, places, _ROOM_TO_GROW)
+        self._lay_out(cells, places, max(len(cells) + 1, min(_room_for(len(cells)), most)))
 
     @classmethod
-    def of(cls, tree: Tree) -> Self:
+    def of(cls, tree: Tree, most_tiles: int) -> Self:
         leaves, xs, ys, left, top = tree.places(tree.bounds)
         columns, rows, tile = grouped(xs // _LEAVES, ys // _LEAVES)
         pieces = np.zeros((len(rows), TILE_VECTORS, LANES, 4), np.uint16)
         pieces[tile, :, ys % _LEAVES, xs % _LEAVES] = tree.store.rows_of(leaves)
         cells = pieces.view(Word)[..., 0] << Word(TILE_MARGIN)
-        return cls(cells, np.stack([columns, rows], axis=1), (left, top))
+        return cls(cells, np.stack([columns, rows], axis=1), (left, top), most_tiles)
 
     @property
     def count(self) -> int:
@@ -119,16 +119,16 @@ class Tiles:
     def make_room(self, most_tiles: int) -> bool:
         """Drop the empty tiles, and leave room for new ones. False if it would take too many."""
         kept = self._now[: self.count].any(axis=(1, 2))
-        growth = _ROOM_TO_GROW if self._last_pass else 9  # Enough for tiles that are all apart.
-        if growth * np.count_nonzero(kept) + _SPARE_TILES > most_tiles:
+        count = int(np.count_nonzero(kept))
+        # If the last layout was full before its first pass, the tiles lie far apart.
+        capacity = min(_room_for(count) if self._last_pass else 2 * self.capacity, most_tiles)
+        if capacity <= (count + count // 4 if self._last_pass else self.capacity):
             return False
-        self._lay_out(
-            self._now[: self.count][kept], self._layout.places[: self.count][kept], growth
-        )
+        cells, places = self._now[: self.count][kept], self._layout.places[: self.count][kept]
+        self._lay_out(cells, places, capacity)
         return True
 
-    def _lay_out(self, cells: Words, places: Indices, growth: int) -> None:
-        capacity = growth * len(cells) + _SPARE_TILES
+    def _lay_out(self, cells: Words, places: Indices, capacity: int) -> None:
         sheets = aligned_words(2 * capacity * TILE_VECTORS * LANES)
         sheets.fill(0)
         self._now, self._earlier = sheets.reshape(2, capacity, TILE_VECTORS, LANES)
@@ -144,6 +144,10 @@ class Tiles:
             np.array([1, 0], np.int64),
         )
         _add_all(self._layout, places, self._now, np.empty((2, LANES), Word))
+
+
+def _room_for(count: int) -> int:
+    return _ROOM_TO_GROW * count + _SPARE_TILES
 
 
 @kernel
