@@ -29,7 +29,7 @@ OURS = """
 import sys, time, gridarium as ga
 path, generations, megabytes = sys.argv[1:]
 life = ga.Life(path, max_memory=megabytes)
-ga.Life(size=99, edges="open", rule=life.settings.rule, seed=1).step(99)
+ga.Life(size=300, density=0.5, edges="open", rule=life.settings.rule, seed=1).step(999)
 ga.Life("gosper-gun").step(2**20)
 began = time.perf_counter()
 life.step(generations)

@@ -17,6 +17,7 @@ from gridarium.core.errors import GaveUp, GridariumError, GridariumWarning, Unso
 
 if TYPE_CHECKING:
     from gridarium.core.kernel import kernel as kernel
+    from gridarium.core.parts import Action as Action
     from gridarium.core.parts import Chart as Chart
     from gridarium.core.parts import Display as Display
     from gridarium.core.parts import Format as Format
@@ -36,7 +37,7 @@ if TYPE_CHECKING:
 
 _HOMES = {
     **{title: f"{name}.world" for name, title in WORLDS.items()},
-    **dict.fromkeys(("Chart", "Display", "Format", "Preset", "Tool"), "core.parts"),
+    **dict.fromkeys(("Action", "Chart", "Display", "Format", "Preset", "Tool"), "core.parts"),
     "Settings": "core.settings",
     "View": "core.view",
     "World": "core.world",

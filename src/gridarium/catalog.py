@@ -51,9 +51,13 @@ def presets_of(name: str) -> Mapping[str, Preset]:
     return presets
 
 
+def folder_of(name: str) -> Path:
+    return Path(__file__).with_name(name)
+
+
 def panel_files() -> dict[str, Path]:
     """The script of each world that brings a panel of its own to the playground."""
-    files = {name: Path(__file__).with_name(name) / "panel.js" for name in WORLDS}
+    files = {name: folder_of(name) / "panel.js" for name in WORLDS}
     return {name: file for name, file in files.items() if file.exists()}
 
 

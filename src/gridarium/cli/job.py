@@ -113,10 +113,10 @@ def _play(world: World, flags: RunFlags) -> None:
     serve(world, port=None, browser=True)
 
 
-def serve(world: World | None, port: int | None, browser: bool) -> None:
+def serve(world: World | None, port: int | None, browser: bool, host: str | None = None) -> None:
     from gridarium.playground.launch import Playground
 
-    playground = Playground(world, port)
+    playground = Playground(world, port, host)
     if browser:
         playground.open_browser()
     playground.wait()

@@ -58,12 +58,20 @@ def _play(
         int | None,
         typer.Option(metavar="N", help="The port to serve on. If left out, 8765 or any free one."),
     ] = None,
+    host: Annotated[
+        str | None,
+        typer.Option(
+            metavar="ADDRESS",
+            help="For a class: listen here (0.0.0.0 for every network), and let in whoever has "
+            "the printed link.",
+        ),
+    ] = None,
     browser: Annotated[bool, typer.Option(metavar=" ", help="Open it in the web browser.")] = True,
 ) -> None:
-    """Open the playground, which only this computer can reach."""
+    """Open the playground, which only this computer can reach unless --host is given."""
     from gridarium.cli.job import serve
 
-    serve(None, port, browser)
+    serve(None, port, browser, host)
 
 
 def _add_run_command(

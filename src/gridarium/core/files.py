@@ -50,11 +50,10 @@ def read_stream(stream: BinaryIO, name: str) -> bytes:
 
 
 def _read_within_limit(stream: BinaryIO | gzip.GzipFile, name: str) -> bytes:
-    data = stream.read(limits.FILE_BYTES + 1)
-    if len(data) > limits.FILE_BYTES:
-        raise LimitError(
-            f"{quote(name)} holds more than {limits.FILE_BYTES >> 20} MB, the limit for a file"
-        )
+    most = limits.allowed(limits.FILE_BYTES)
+    data = stream.read(most + 1)
+    if len(data) > most:
+        raise LimitError(f"{quote(name)} holds more than {most >> 20} MB, the limit for a file")
     return data
 
 

@@ -3,7 +3,8 @@
 Inside `with Held():` the first Ctrl-C is only noted. It is raised at the next `checkpoint()`, or
 when the block ends, so the world is whole and can still be saved. A second one is raised at once.
 
-A caller that must stay responsive can also give a run only so long, with `for_at_most`.
+A caller that must stay responsive can also give a run only so long, with `for_at_most`, or stop
+it from another thread, with `cancelled_by`.
 """
 
 # The C half of `signal`. The wrapper's enum look-ups take 30 microseconds, five small steps' worth.
@@ -15,6 +16,11 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 _deadline: ContextVar[float | None] = ContextVar("deadline", default=None)
+_cancel: ContextVar[threading.Event | None] = ContextVar("cancel", default=None)
+
+
+class Cancelled(BaseException):
+    """Like Ctrl-C, but from another thread."""
 
 
 class _OutOfTime(BaseException):
@@ -47,6 +53,17 @@ def checkpoint() -> None:
     """Raise the Ctrl-C that is being held back, if there is one."""
     if Held._pending and _on_main_thread():
         raise KeyboardInterrupt
+    if (event := _cancel.get()) and event.is_set():
+        raise Cancelled
+
+
+@contextmanager
+def cancelled_by(event: threading.Event | None) -> Iterator[None]:
+    token = _cancel.set(event)
+    try:
+        yield
+    finally:
+        _cancel.reset(token)
 
 
 @contextmanager

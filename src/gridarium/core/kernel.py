@@ -32,7 +32,7 @@ def kernel(function: Function) -> Function:
 
     The compiled function releases the GIL, checks no array bounds and cannot be interrupted.
     """
-    folder = _cache_folder(Path(function.__code__.co_filename))
+    folder = cache_folder(Path(function.__code__.co_filename))
     with _config_lock:
         usual_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
         try:
@@ -53,7 +53,7 @@ def inline(function: Function) -> Function:
     return cast(Function, compile_(function))
 
 
-def _cache_folder(source: Path) -> Path | None:
+def cache_folder(source: Path) -> Path | None:
     """None if there is no source file to hash, as in a notebook, or nowhere to write."""
     if not source.is_file():
         return None

@@ -1,9 +1,18 @@
 """Every limit on input, in one place. docs/limits.md lists the same figures."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
 from gridarium.core.errors import LimitError
 
 FILE_BYTES = 256 * 2**20  # after decompression
-PLAYGROUND_MESSAGE_BYTES = 2**16
+PLAYGROUND_MESSAGE_BYTES = 2**20
+PLAYGROUND_MESSAGES_PER_SECOND = 1000
+PLAYGROUND_VISITORS = 40
+PLAYGROUND_ABSENT_SECONDS = 3600
+PLAYGROUND_HISTORY_BYTES = 512 * 2**20  # for each world's undoing and timeline
+GUEST_SHARE = 32  # In a class, each has this much less of every limit on memory.
 PLAYGROUND_FILE_BYTES = 32 * 2**20
 IMAGE_SIDE = 16_384
 ANIMATION_SIDE = 4096
@@ -18,10 +27,10 @@ STROKE_CELLS = 2**24
 GRID_CELLS = 2**26  # of a world that states no limit of its own
 LIFE_CELLS = 2**32
 LIFE_SIDE = 2**26  # A grid one cell wide still takes a 64-bit word for each row.
-LIFE_LISTED_LEAVES = 2**22  # squares of 16 x 16 with any live cell, in a text format but macrocell
-LIFE_WORDS = (
-    LIFE_CELLS // 64
-)  # of 64 cells in a row, any of them alive, in such a file that is read
+# In a text format but macrocell: squares of 16 x 16 to write, and pieces of 64 in a row to read.
+LIFE_LISTED_LEAVES, LIFE_WORDS = 2**22, LIFE_CELLS // 64
+LIFE_SELECTED_CELLS = 2**22
+LIFE_SNAPSHOT_BYTES = 8 * 2**30  # of nodes, for each tree
 LIFE_LEVEL = 12_000  # A macrocell file is at most 2^this cells a side.
 SAND_CELLS = 8192**2
 MATERIALS = 255
@@ -32,8 +41,25 @@ WFC_OPTIONS = 20_000
 WFC_SAMPLE_PIXELS = 8192**2
 WFC_BYTES = 4 * 2**30
 
+_divisor = ContextVar("divisor", default=1)
+
+
+@contextmanager
+def divided_by(divisor: int) -> Iterator[None]:
+    """Within this, the limits on memory are so many times lower."""
+    token = _divisor.set(divisor)
+    try:
+        yield
+    finally:
+        _divisor.reset(token)
+
+
+def allowed(limit: int) -> int:
+    return limit // _divisor.get()
+
 
 def check_grid(what: str, width: int, height: int, most_cells: int) -> None:
+    most_cells = allowed(most_cells)
     if width * height > most_cells:
         side = int(most_cells**0.5)
         raise LimitError(

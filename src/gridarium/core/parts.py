@@ -43,6 +43,16 @@ class Tool:
 
 
 @dataclass(frozen=True)
+class Action:
+    """A method that `World.act` may call. Its arguments and its answer are plain values."""
+
+    label: str = ""
+    """If it has one, the playground gives it a button."""
+    edits: bool = True
+    """False if it only answers a question."""
+
+
+@dataclass(frozen=True)
 class Chart:
     """Stats that belong on one pair of axes, each with its colour, against the stat `x`."""
 
@@ -59,6 +69,8 @@ class Display:
     """What the viewer is looking at, in a few sentences."""
     readout: tuple[str, ...] = ("step",)
     """The keys of `summary()` to keep in sight."""
+    clock: str = "step"
+    """The key of `summary()` that tells the time."""
     charts: tuple[Chart, ...] = ()
     """If empty, each stat gets a chart of its own."""
     rate: float = 30

@@ -96,6 +96,13 @@ class Code:
         with cgutils.for_range_slice(self.builder, *limits) as (index, _):
             yield Value(self, index)
 
+    @contextmanager
+    def if_any(self, vector: Value) -> Iterator[None]:
+        """The block is skipped if no bit is set."""
+        whole = self.builder.bitcast(vector.ir, ir.IntType(8 * VECTOR_BYTES))
+        with self.builder.if_then(self.builder.icmp_unsigned("!=", whole, whole.type(0))):
+            yield
+
     def pick_bytes(self, vectors: list[Value], places: Iterable[int]) -> Value:
         """A vector of the bytes at `places`, counting through one, two or four vectors."""
 

@@ -1,6 +1,7 @@
 """The base of every world's settings: one model behind keywords, flags and controls."""
 
 import types
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Any, ClassVar, Literal, Union, get_args, get_origin
@@ -51,6 +52,8 @@ class Settings(BaseModel):
     most_cells: ClassVar[int] = limits.GRID_CELLS
     kept_across_presets: ClassVar[tuple[str, ...]] = ()
     """The settings that stay when the playground moves to another preset."""
+    opens: ClassVar[Mapping[str, str]] = {}
+    """For a file that is dropped on the playground: the setting that takes each extension."""
 
     size: Size | None = setting((100, 100), SIZE_HELP)
     seed: int | None = setting(

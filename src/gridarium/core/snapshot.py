@@ -4,6 +4,7 @@ Kernels check no bounds, so nothing from a snapshot reaches one unchecked: a wor
 array by the shape and type it must have, and for each value by its type.
 """
 
+import io
 import json
 import math
 import zipfile
@@ -79,6 +80,17 @@ def open_snapshot(path: Path) -> Iterator["Snapshot"]:
             yield Snapshot(archive, str(path))
 
 
+def snapshot_in(source: Source) -> "Snapshot | None":
+    """None if the content is something else."""
+    try:
+        archive = zipfile.ZipFile(
+            io.BytesIO(source.content if isinstance(source.content, bytes) else b"")
+        )
+    except _DAMAGE:
+        return None
+    return Snapshot(archive, source) if "header.npy" in archive.namelist() else None
+
+
 class Snapshot:
     """An open snapshot, as a world's `_restore` sees it."""
 
@@ -143,7 +155,9 @@ class Snapshot:
         try:
             with self._archive.open(f"{name}.npy") as member:
                 shape, dtype = read_header(member)
-                if expected is None and math.prod(shape) * dtype.itemsize > limits.FILE_BYTES:
+                if expected is None and math.prod(shape) * dtype.itemsize > limits.allowed(
+                    limits.FILE_BYTES
+                ):
                     raise ValueError("it is larger than any file that Gridarium reads")
                 if expected is not None and (shape, dtype) != expected:
                     raise ValueError(f"expected {expected[1]} {expected[0]}, got {dtype} {shape}")

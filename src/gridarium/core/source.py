@@ -12,6 +12,19 @@ from gridarium.core.files import as_path, read_file
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
+PICTURE_EXTENSIONS = (
+    ".png",
+    ".gif",
+    ".bmp",
+    ".jpg",
+    ".jpeg",
+    ".webp",
+    ".tif",
+    ".tiff",
+    ".ppm",
+    ".tga",
+)
+
 
 class Source(str):
     """A name that carries the content it stood for when it was read.

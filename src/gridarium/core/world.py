@@ -17,7 +17,7 @@ from gridarium.core.brush import Indices, stroke
 from gridarium.core.errors import FileError, SettingError, quote, suggest
 from gridarium.core.files import PathLike, as_path, kind_of
 from gridarium.core.numbers import parse_count
-from gridarium.core.parts import Display, Format, Preset, Tool
+from gridarium.core.parts import Action, Display, Format, Preset, Tool
 from gridarium.core.settings import Settings, specs
 from gridarium.core.snapshot import Snapshot, write_snapshot
 from gridarium.core.source import Source
@@ -53,8 +53,8 @@ class World(ABC):
         ".npy": Format("the cells", lambda world, path: write_npy(world.cells, path)),
         ".npz": Format("a snapshot", lambda world, path: world._save_snapshot(path), readable=True),
     }
-    actions: ClassVar[Mapping[str, str]] = {}
-    """The methods that `act` may call, each with a label for its button."""
+    actions: ClassVar[Mapping[str, Action]] = {}
+    """The methods that `act` may call."""
     display: Display = Display()
 
     def __init_subclass__(cls) -> None:
@@ -158,6 +158,13 @@ class World(ABC):
     def notice(self) -> str:
         """A few words on how the run turned out; empty until there is something to say."""
         return "settled" if self.settled else ""
+
+    @property
+    def description(self) -> str:
+        """What it started from, in words."""
+        if self.preset:
+            return self.preset.description
+        return f"From {self._start}." if self._start else ""
 
     def inspect(self, x: int, y: int) -> dict[str, Any]:
         """What is in one cell."""

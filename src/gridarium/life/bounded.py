@@ -88,6 +88,12 @@ class Bounded:
             -(self.bounds.width // 2), -(self.bounds.height // 2)
         )
 
+    def near(self, box: Bounds) -> Sparse:
+        strip, top = max(box.x, 0) // 64, max(box.y, 0)
+        end, bottom = strip_count(max(box.x + box.width, 0)), max(box.y + box.height, 0)
+        words = self._grid.now.words[strip:end, top:bottom]
+        return Sparse.of(Bitmap(words, 64 * len(words))).moved(64 * strip, top)
+
     def cycle(self, step: int) -> Cycle | None:
         return self._watch.cycle
 

@@ -17,7 +17,7 @@ from gridarium.life.sweep import Job, new_scratch, sweep
 
 _DEPTH = 32
 _BAND_HEIGHT = 512
-_WORDS_PER_SLICE = 2**26  # Word updates between two looks at Ctrl-C: under 0.1 s.
+_WORDS_PER_SLICE = 2**24  # Word updates between two looks at Ctrl-C: about 20 ms.
 _WORDS_PER_THREAD = 2**18  # A pass with less work than this for each thread gains nothing.
 
 _NO_FINGERPRINTS = np.zeros(0, Word)

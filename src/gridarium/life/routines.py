@@ -5,6 +5,7 @@ the vectors before and after. The left and right neighbours come from shifting e
 """
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import cache, partial
 
 from gridarium.core.lanes import LANES
@@ -16,6 +17,7 @@ TILE_VECTORS = 16
 TILE_MARGIN = 8
 """The cells on each side of a tile's 64 that are its neighbours', and so its most generations."""
 
+_GATES_WORTH_SKIPPING = 40
 _ROW_PARTS = len(Row._fields)
 
 
@@ -52,7 +54,7 @@ def _write_strip(circuit: Circuit, code: Code, *arguments: Value) -> None:
     def write(y: Value, cells: Value) -> None:
         out[y] = cells & inside & on_grid[y]
 
-    _walk(circuit, code, rows, read, write)
+    _walk(circuit, code, rows, read, write, skips_empty=False)
 
 
 def _write_leaves(circuit: Circuit, code: Code, *arguments: Value) -> None:
@@ -107,7 +109,7 @@ def _advance_square(
         rows[k] = cells
     with code.loop(generations):
         rows[0], rows[count + 1] = moved(rows[count], -row_bytes), moved(rows[1], row_bytes)
-        _walk(circuit, code, count, read, write)
+        _walk(circuit, code, count, read, write, len(circuit.gates) > _GATES_WORTH_SKIPPING)
     return [rows[k + 1] for k in range(count)]
 
 
@@ -117,20 +119,32 @@ def _walk(
     count: Value | int,
     read: Callable[[Value | int], Row[Value]],
     write: Callable[[Value, Value], None],
+    skips_empty: bool,
 ) -> None:
-    """Step two rows at a time, since their blocks share two rows. Each row is read only once."""
+    """Step two rows at a time, since their blocks share two rows. Each row is read only once.
+
+    In place, and if nothing is born of nothing, a row with no cell near it needs no work.
+    """
     carried = code.scratch(2 * _ROW_PARTS)
 
     def carry(*rows: Row[Value]) -> None:
         for index, part in enumerate(part for row in rows for part in row):
             carried[index] = part
 
+    def step(y: Value, rows: tuple[Row[Value], ...], digits: list[Value]) -> None:
+        with (
+            code.if_any(rows[0].cells | rows[1].cells | rows[2].cells)
+            if skips_empty
+            else nullcontext()
+        ):
+            write(y, circuit.run(inputs(rows, digits)))
+
     carry(read(-1), read(0))
     with code.loop(count, step=2) as y:
         parts = [carried[index] for index in range(2 * _ROW_PARTS)]
         above, upper = Row(*parts[:_ROW_PARTS]), Row(*parts[_ROW_PARTS:])
         lower = read(y + 1)
-        write(y, circuit.run(inputs((above, upper, lower), total(upper, lower, above))))
+        step(y, (above, upper, lower), total(upper, lower, above))
         below = read(y + 2)
-        write(y + 1, circuit.run(inputs((upper, lower, below), total(upper, lower, below))))
+        step(y + 1, (upper, lower, below), total(upper, lower, below))
         carry(lower, below)

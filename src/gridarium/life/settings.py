@@ -71,6 +71,7 @@ class LifeSettings(Settings):
 
     argument = "pattern"
     most_cells = limits.LIFE_CELLS
+    opens = dict.fromkeys((".rle", ".mc", ".cells", ".lif", ".life", ".txt", ".npy"), "pattern")
     kept_across_presets = ("max_memory",)
 
     pattern: Source | None = setting(
@@ -132,5 +133,5 @@ class LifeSettings(Settings):
 
 def check_size(what: str, width: int, height: int) -> None:
     limits.check_grid(what, width, height, limits.LIFE_CELLS)
-    if max(width, height) > limits.LIFE_SIDE:
-        raise LimitError(f"{what} is {width}x{height}; the limit is {limits.LIFE_SIDE:,} a side")
+    if max(width, height) > (most := limits.allowed(limits.LIFE_SIDE)):
+        raise LimitError(f"{what} is {width}x{height}; the limit is {most:,} a side")

@@ -29,6 +29,9 @@ class Space(Protocol):
     def as_saved(self) -> Sparse | Tree:
         """The live cells where Golly would have them."""
 
+    def near(self, box: Bounds) -> Sparse:
+        """The live cells in a box, and perhaps some just outside it."""
+
     def cycle(self, step: int) -> Cycle | None:
         """The cycle, if it is known that it has been entered."""
 

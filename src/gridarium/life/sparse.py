@@ -50,6 +50,10 @@ class Sparse:
         top, bottom = int(self.rows[0]), int(self.rows[-1]) + 1
         return Bounds(self.x + left, self.y + top, right - left, bottom - top)
 
+    @property
+    def population(self) -> int:
+        return int(np.bitwise_count(self.words).sum())
+
     def moved(self, dx: int, dy: int) -> Self:
         return replace(self, x=self.x + dx, y=self.y + dy)
 

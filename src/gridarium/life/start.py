@@ -14,7 +14,7 @@ from gridarium.life.files.formats import read_text
 from gridarium.life.notation import parse_rule
 from gridarium.life.pattern import Pattern, pattern_of
 from gridarium.life.rule import CONWAY, Edges, Rule, Shape
-from gridarium.life.settings import CLASSIC_DENSITY, CLASSIC_SIZE, SOUP, LifeSettings
+from gridarium.life.settings import CLASSIC_DENSITY, CLASSIC_SIZE, PRESETS, SOUP, LifeSettings
 from gridarium.life.space import Space
 from gridarium.life.sparse import Sparse
 from gridarium.life.unbounded import Unbounded
@@ -30,6 +30,15 @@ def read_pattern(source: Source | None) -> Pattern | None:
     if (array := array_in(source)) is not None:
         return pattern_of(array, source)
     return read_text(bytes(source.content), source)
+
+
+def read_stamp(text: str) -> Sparse:
+    """From a built-in name or the text of a pattern; never from a file."""
+    is_name = text.lower() in PRESETS and text.lower() != SOUP
+    source = Source(text) if is_name else Source("the stamp", text.encode("utf-8", "replace"))
+    pattern = read_pattern(source)
+    assert pattern
+    return pattern.sparse()
 
 
 def resolve(settings: LifeSettings, pattern: Pattern | None) -> LifeSettings:

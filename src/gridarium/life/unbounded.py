@@ -1,11 +1,11 @@
 """Life on the open plane: a `Space`."""
 
-from typing import Annotated, Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 import psutil
 from numpy.typing import NDArray
-from pydantic import Field, NonNegativeInt, PositiveInt
+from pydantic import NonNegativeInt, PositiveInt
 
 from gridarium.core import limits
 from gridarium.core.brush import Indices
@@ -15,7 +15,7 @@ from gridarium.life.cycles import Cycle
 from gridarium.life.objects.identify import identify_on_plane
 from gridarium.life.objects.settling import Scout
 from gridarium.life.plane.listing import Listing
-from gridarium.life.plane.nodes import LEAF_SIDE
+from gridarium.life.plane.nodes import BYTES_PER_NODE, LEAF_SIDE
 from gridarium.life.plane.plane import Plane
 from gridarium.life.plane.render import render
 from gridarium.life.plane.store import Store
@@ -27,7 +27,7 @@ from gridarium.life.sparse import Sparse
 _SHARE_OF_MEMORY = 4
 _MOST_BY_DEFAULT = 4 * 2**30  # A larger table takes seconds to collect, and Ctrl-C would wait.
 
-_Count = Annotated[int, Field(ge=0, lt=2**31)]
+_TreeName = Literal["now", "before", "origin"]
 
 
 class Unbounded:
@@ -39,8 +39,10 @@ class Unbounded:
     def restored(cls, snapshot: Snapshot, rule: Rule, settings: LifeSettings) -> Self:
         listings = {}
         for name, (leaves, branches) in snapshot.value(
-            "trees", dict[str, tuple[_Count, _Count]]
+            "trees", dict[_TreeName, tuple[NonNegativeInt, NonNegativeInt]]
         ).items():
+            if (leaves + branches) * BYTES_PER_NODE > limits.allowed(limits.LIFE_SNAPSHOT_BYTES):
+                raise snapshot.damaged("it claims more nodes than there is room for")
             listings[name] = Listing(
                 snapshot.array(f"{name}_leaves", (leaves, LEAF_SIDE), np.uint16),
                 snapshot.array(f"{name}_branches", (branches, 5), np.uint32),
@@ -102,7 +104,7 @@ class Unbounded:
 
     def cells(self) -> NDArray[np.uint8]:
         tree = self._plane.tree
-        if max(tree.bounds.width, 64) * tree.bounds.height > limits.LIFE_CELLS:
+        if max(tree.bounds.width, 64) * tree.bounds.height > limits.allowed(limits.LIFE_CELLS):
             raise too_large(tree, "for an array")
         return tree.cut(tree.bounds).bitmap(tree.bounds).to_array()
 
@@ -121,6 +123,9 @@ class Unbounded:
 
     def as_saved(self) -> Tree:
         return self._plane.tree
+
+    def near(self, box: Bounds) -> Sparse:
+        return self._plane.tree.cut(box)
 
     def cycle(self, step: int) -> Cycle | None:
         cycle = self._scout.cycle
@@ -155,6 +160,6 @@ class Unbounded:
 
 
 def _most_bytes(settings: LifeSettings) -> int:
-    if settings.max_memory:
-        return settings.max_memory << 20
-    return int(min(psutil.virtual_memory().total // _SHARE_OF_MEMORY, _MOST_BY_DEFAULT))
+    usual = int(min(psutil.virtual_memory().total // _SHARE_OF_MEMORY, _MOST_BY_DEFAULT))
+    asked = settings.max_memory << 20 if settings.max_memory else usual
+    return asked if limits.allowed(usual) == usual else min(asked, limits.allowed(usual))

@@ -12,12 +12,13 @@ from gridarium.core import interrupts
 from gridarium.core.brush import Indices
 from gridarium.core.errors import SettingError, quote
 from gridarium.core.numbers import parse_count
-from gridarium.core.parts import Chart, Display, Format, Tool
+from gridarium.core.parts import Action, Chart, Display, Format, Tool
 from gridarium.core.snapshot import Snapshot
 from gridarium.core.source import Source
 from gridarium.core.view import Bounds, Picture, View
 from gridarium.core.world import World
-from gridarium.life import start
+from gridarium.life import editing, start
+from gridarium.life.editing import Box, Turn
 from gridarium.life.files.apgcode import APGCODE
 from gridarium.life.files.coordinates import write_life_106
 from gridarium.life.files.drawings import write_life_105, write_plaintext
@@ -28,6 +29,9 @@ from gridarium.life.pattern import Pattern
 from gridarium.life.render import ALIVE, DEAD
 from gridarium.life.rule import Shape
 from gridarium.life.settings import PRESETS, LifeSettings
+from gridarium.life.sparse import Sparse
+
+_MOST_COMMENTS_SHOWN = 12
 
 
 def _text_format(description: str, write: Callable[[Pattern, Path], None]) -> Format:
@@ -54,11 +58,20 @@ class Life(World):
         ".lif": _text_format("a pattern as Life 1.05", write_life_105),
         ".life": _text_format("a pattern as Life 1.06", write_life_106),
     }
-    actions: ClassVar = {"clear": "Clear", "identify": "Identify"}
+    actions: ClassVar = {
+        "clear": Action("Clear"),
+        "identify": Action("Identify", edits=False),
+        "rle": Action(edits=False),
+        "stamp": Action(),
+        "turn": Action(),
+        "as_stamp": Action(edits=False),
+    }
     display = Display(
-        about="A live cell with two or three live neighbours survives. A dead cell with exactly "
-        "three is born, and shows red for one generation. Every other cell dies or stays dead.",
+        about="In Conway's rule, a live cell with two or three live neighbours survives. A dead "
+        "cell with exactly three is born, and shows red for one generation. Every other cell dies "
+        "or stays dead.",
         readout=("generation", "population"),
+        clock="generation",
         charts=(
             Chart("Population", {"population": "#3b8fe0"}),
             Chart("Births and deaths", {"births": "#f04848", "deaths": "#8792a3"}),
@@ -107,13 +120,55 @@ class Life(World):
     def stats(self) -> dict[str, int | float]:
         return self._space.stats()
 
-    def clear(self) -> None:
-        """Kill every cell."""
-        self._space.clear(self.steps)
+    @property
+    def description(self) -> str:
+        notes = [line[2:].strip() for line in self._comments[:_MOST_COMMENTS_SHOWN]]
+        return "\n".join([super().description, *notes[bool(self.preset) :]]).strip()
 
-    def identify(self, max_steps: int | None = None) -> dict[str, Any]:
+    def clear(self, box: Box | None = None) -> None:
+        """Kill every cell, or those in a box of (x, y, width, height)."""
+        if box is None:
+            self._space.clear(self.steps)
+        else:
+            self._set(*self._cells_in(box), editing.checked(box), alive=False)
+
+    def rle(self, box: Box | None = None) -> str:
+        """The live cells, or those in a box, as the text of an RLE file."""
+        cells = Sparse.at(*self._cells_in(box)) if box else self._as_pattern().sparse()
+        return editing.as_rle(cells, self._space.rule)
+
+    def stamp(self, pattern: str, x: int, y: int) -> None:
+        """Add a pattern, given as text or by a built-in name, with its corner at (x, y)."""
+        cells = start.read_stamp(pattern)
+        box = editing.checked((x, y, 1, 1))
+        self._set(*editing.cells_within(cells, cells.bounds), box, alive=True)
+
+    def as_stamp(self, pattern: str, turn: Turn | None = None) -> str:
+        """What `stamp` would add, perhaps turned, as plain RLE."""
+        cells = start.read_stamp(pattern)
+        xs, ys = editing.cells_within(cells, cells.bounds)
+        if turn:
+            xs, ys, _ = editing.turned(xs, ys, cells.bounds, turn)
+        return editing.as_rle(Sparse.at(xs, ys), self._space.rule)
+
+    def turn(self, box: Box, how: Turn) -> Box:
+        """Rotate or flip the cells in a box about its middle, and return where it now is."""
+        before, (xs, ys) = editing.checked(box), self._cells_in(box)
+        new_xs, new_ys, after = editing.turned(xs, ys, before, how)
+        if self.settings.edges == "dead" and not self.bounds.contains(after) and before != after:
+            raise SettingError("turned, the box would reach past the edge of the grid")
+        self._set(xs, ys, before, alive=False)
+        self._set(new_xs, new_ys, after, alive=True)
+        return after
+
+    def identify(self, max_steps: int | None = None, box: Box | None = None) -> dict[str, Any]:
         """What the cells are now: a still life, oscillator, spaceship, gun or puffer; or else when
-        they settle, and into what. It follows a copy, for 100,000 generations unless told."""
+        they settle, and into what. It follows a copy, for 100,000 generations unless told. The
+        cells in a `box` are taken by themselves, on the open plane."""
+        if box:
+            return self.parse(self.rle(box), max_memory=self.settings.max_memory).identify(
+                max_steps
+            )
         cap = None if max_steps is None else parse_count("max_steps", max_steps)
         with interrupts.Held():
             facts = self._space.identify(self.generation, cap)
@@ -131,6 +186,21 @@ class Life(World):
         source = Source.read(value)
         is_code = source.content is None and APGCODE.fullmatch(source)
         return Source(source, source.encode()) if is_code else source
+
+    def _cells_in(self, box: Box) -> tuple[Indices, Indices]:
+        bounds = editing.checked(box)
+        return editing.cells_within(self._space.near(bounds), bounds)
+
+    def _set(self, xs: Indices, ys: Indices, box: Bounds, alive: bool) -> None:
+        """Cells counted from a box's corner. They go round a torus, and off a dead edge."""
+        xs, ys, (_, _, width, height) = xs + box.x, ys + box.y, self.bounds
+        if self.settings.edges == "wrap":
+            xs, ys = xs % width, ys % height
+        elif self.bounded:
+            inside = (xs >= 0) & (xs < width) & (ys >= 0) & (ys < height)
+            xs, ys = xs[inside], ys[inside]
+        if xs.size:
+            self._space.paint(self.steps, xs, ys, alive)
 
     def _setup(self) -> None:
         pattern = start.read_pattern(self.settings.pattern)

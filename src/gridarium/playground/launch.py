@@ -1,24 +1,28 @@
 """Starting the playground: the port, the server's thread and the browser."""
 
+import errno
+import ipaddress
 import logging
 import os
+import secrets
 import socket
 import sys
 import threading
 import time
 import webbrowser
-from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from itertools import chain
 
+import psutil
 import uvicorn
 
-from gridarium import catalog
 from gridarium.core import limits
 from gridarium.core.errors import SettingError, quote
 from gridarium.core.numbers import parse_count
 from gridarium.core.world import World
+from gridarium.playground.preparation import Preparation
 from gridarium.playground.server import create_app
+from gridarium.playground.worlds import Worlds
 
 _LOOPBACK = "127.0.0.1"
 _USUAL_PORT = 8765
@@ -26,12 +30,19 @@ _USUAL_PORT = 8765
 _log = logging.getLogger("gridarium")
 
 
-def play(world: World | None = None, *, port: int | None = None, browser: bool = True) -> str:
+def play(
+    world: World | None = None,
+    *,
+    port: int | None = None,
+    browser: bool = True,
+    host: str | None = None,
+) -> str:
     """Open the playground, on a copy of `world` if one is given, and return its address.
 
-    It blocks until Ctrl-C, except in a notebook, where it goes on in the background.
+    It blocks until Ctrl-C, except in a notebook, where it goes on in the background. With a `host`
+    to listen on, such as "0.0.0.0", other computers can join through that address.
     """
-    playground = Playground(world, port)
+    playground = Playground(world, port, host)
     if browser:
         playground.open_browser()
     if "ipykernel" not in sys.modules:
@@ -43,25 +54,27 @@ def play(world: World | None = None, *, port: int | None = None, browser: bool =
 class Playground:
     """A running server."""
 
-    def __init__(self, world: World | None = None, port: int | None = None) -> None:
-        worlds: dict[str, Callable[[], World]] = {
-            name: partial(_default_world, name) for name in catalog.WORLDS
-        }
-        if world is not None:
-            if not isinstance(world, World):
-                raise SettingError(f"expected a world, such as Life(), got {quote(world)}")
-            worlds[world.name] = world.copy().copy
+    def __init__(
+        self,
+        world: World | None = None,
+        port: int | None = None,
+        host: str | None = None,
+        compiles_ahead: bool = True,
+    ) -> None:
+        if not isinstance(world, World | None):
+            raise SettingError(f"expected a world, such as Life(), got {quote(world)}")
+        worlds, token = Worlds(world), None if host is None else secrets.token_urlsafe(12)
+        listener = _listen(_LOOPBACK if host is None else host, port)
+        self.url = _address_of(listener) + (f"?token={token}" if token else "")
+        self._preparation = Preparation([worlds.first, *worlds.names] if compiles_ahead else [])
         config = uvicorn.Config(
-            create_app(worlds, first=world.name if world else next(iter(worlds))),
+            create_app(worlds, self._preparation, token),
             ws="websockets-sansio",
             ws_max_size=limits.PLAYGROUND_FILE_BYTES + limits.PLAYGROUND_MESSAGE_BYTES,
-            ws_per_message_deflate=False,  # Compressing a frame takes far longer than sending it.
-            lifespan="off",
+            ws_per_message_deflate=False,  # It would pack every frame, and on the server's thread.
             log_config=None,
             timeout_graceful_shutdown=2,
         )
-        listener = _listen(port)
-        self.url = f"http://{_LOOPBACK}:{listener.getsockname()[1]}/"
         self._server = uvicorn.Server(config)
         self._thread = threading.Thread(target=self._server.run, args=[[listener]], daemon=True)
         self._thread.start()
@@ -81,19 +94,45 @@ class Playground:
 
     def stop(self) -> None:
         self._server.should_exit = True
+        self._preparation.stop()
         self._thread.join()
 
 
-def _default_world(name: str) -> World:
-    return catalog.world_class(name)()
-
-
-def _listen(port: int | None) -> socket.socket:
+def _listen(host: str, port: int | None) -> socket.socket:
+    try:
+        address = ipaddress.ip_address(_LOOPBACK if host == "localhost" else host)
+    except ValueError:
+        raise SettingError(
+            f"host {quote(host)}: must be an address of this computer, or 0.0.0.0 for all of them"
+        ) from None
     if port is None:
         with suppress(SettingError):
-            return _listen(_USUAL_PORT)
+            return _listen(host, _USUAL_PORT)
+    family = socket.AF_INET if address.version == 4 else socket.AF_INET6
     try:
-        return socket.create_server((_LOOPBACK, parse_count("port", port or 0, 0, 65535)))
+        return socket.create_server(
+            (str(address), parse_count("port", port or 0, 0, 65535)), family=family
+        )
     except OSError as error:
+        if error.errno == errno.EADDRNOTAVAIL:
+            raise SettingError(f"host {quote(host)}: this computer has no such address") from None
         reason = os.strerror(error.errno) if error.errno else error
         raise SettingError(f"port {port}: {reason}; leave the port out to get a free one") from None
+
+
+def _address_of(listener: socket.socket) -> str:
+    host, port, *_ = listener.getsockname()
+    return f"http://{_reachable(host)}:{port}/"
+
+
+def _reachable(host: str) -> str:
+    """How a browser names it. For all addresses, that is this computer's on the local network."""
+    address = ipaddress.ip_address(host)
+    if not address.is_unspecified:
+        return f"[{host}]" if address.version == 6 else host
+    family = socket.AF_INET if address.version == 4 else socket.AF_INET6
+    for each in chain.from_iterable(psutil.net_if_addrs().values()):
+        own = ipaddress.ip_address(each.address) if each.family == family else None
+        if own and not (own.is_loopback or own.is_link_local):
+            return _reachable(each.address)
+    return "localhost"

@@ -1,94 +1,80 @@
-"""The web application: the page's files, and a websocket for each open page."""
+"""The web application: the page's files, the gallery's pictures, and a websocket for each page."""
 
 import asyncio
-import json
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 from pathlib import Path
 
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
 from starlette.requests import Request
-from starlette.responses import FileResponse
+from starlette.responses import FileResponse, PlainTextResponse, Response
 from starlette.routing import Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from gridarium import catalog
-from gridarium.core.errors import GridariumError
+from gridarium.core import limits
+from gridarium.core.errors import GridariumError, LimitError
+from gridarium.playground.connection import Connection, refuse, send
 from gridarium.playground.guard import Guard
-from gridarium.playground.protocol import Command, for_javascript, read_command
-from gridarium.playground.visit import Reply, Visit, Worlds, problem
+from gridarium.playground.preparation import Preparation
+from gridarium.playground.thumbnails import thumbnail
+from gridarium.playground.visit import Visit
+from gridarium.playground.visitors import Visitors
+from gridarium.playground.worlds import Worlds
 
-_WAITING_COMMANDS = 256
-_SECONDS_UNTIL_BUSY = 0.4
 
-
-def create_app(worlds: Worlds, first: str) -> Starlette:
-    """`first` is the tab that the page opens on."""
+def create_app(worlds: Worlds, preparation: Preparation, token: str | None) -> Starlette:
+    """With a `token`, it serves whoever has that, as a guest; without, only this computer."""
     panels = catalog.panel_files()
+    visitors = Visitors(partial(Visit, worlds, preparation, is_guest=token is not None))
+    workers = ThreadPoolExecutor(limits.PLAYGROUND_VISITORS, "gridarium-visit")
+    painter = ThreadPoolExecutor(1, "gridarium-gallery")
 
     async def serve_page(socket: WebSocket) -> None:
         await socket.accept()
-        commands: asyncio.Queue[Command] = asyncio.Queue(_WAITING_COMMANDS)
-        hello = {"type": "hello", "worlds": list(worlds), "first": first, "panels": list(panels)}
-        try:
-            await _send(socket, hello)
-            async with asyncio.TaskGroup() as tasks:
-                tasks.create_task(_listen(socket, commands))
-                tasks.create_task(_work(socket, commands, Visit(worlds)))
-        except* WebSocketDisconnect:
-            pass
+        key, page = (socket.query_params.get(name, "") for name in ("visit", "page"))
+        with suppress(WebSocketDisconnect, asyncio.CancelledError):
+            try:
+                visitor = await visitors.admit(key, page)
+            except LimitError as error:
+                await refuse(socket, str(error))
+                return
+            hello = {"type": "hello", "visit": visitor.key, "shown": visitor.visit.shown}
+            await send(socket, hello | {"worlds": worlds.names, "panels": list(panels)})
+            await Connection(socket, visitor, workers).serve()
 
-    files = StaticFiles(directory=Path(__file__).with_name("static"), html=True)
+    async def serve_thumbnail(request: Request) -> Response:
+        name, preset = request.path_params["world"], request.path_params["preset"]
+
+        def draw() -> bytes:
+            return thumbnail(worlds.kind(worlds.checked(name)), preset)
+
+        try:
+            picture = await asyncio.get_running_loop().run_in_executor(painter, draw)
+        except GridariumError as error:
+            return PlainTextResponse(str(error), 404)
+        return Response(picture, media_type="image/png")
+
+    @asynccontextmanager
+    async def lifespan(app: Starlette) -> AsyncIterator[None]:
+        sweeper = asyncio.create_task(visitors.forget_the_absent())
+        yield
+        sweeper.cancel()
+        for pool in (workers, painter):
+            pool.shutdown(wait=False, cancel_futures=True)
+
     routes = [
         WebSocketRoute("/socket", serve_page),
-        *(
-            Route(f"/panels/{name}.js", partial(_serve_script, file))
-            for name, file in panels.items()
-        ),
-        Mount("/", files),
+        Route("/thumbnails/{world}/{preset}.png", serve_thumbnail),
+        *(Route(f"/panels/{name}.js", partial(_serve_file, file)) for name, file in panels.items()),
+        Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True)),
     ]
-    return Starlette(routes=routes, middleware=[Middleware(Guard)])
+    return Starlette(routes=routes, middleware=[Middleware(Guard, token)], lifespan=lifespan)
 
 
-async def _serve_script(file: Path, request: Request) -> FileResponse:
+async def _serve_file(file: Path, request: Request) -> FileResponse:
     return FileResponse(file)
-
-
-async def _listen(socket: WebSocket, commands: asyncio.Queue[Command]) -> None:
-    while (message := await socket.receive())["type"] == "websocket.receive":
-        try:
-            await commands.put(read_command(message.get("text") or message.get("bytes") or ""))
-        except GridariumError as error:
-            await _send(socket, problem(error))
-    raise WebSocketDisconnect
-
-
-async def _work(socket: WebSocket, commands: asyncio.Queue[Command], visit: Visit) -> None:
-    """The visit runs on another thread, a turn at a time, so that the server stays responsive."""
-    while True:
-        batch = []
-        with suppress(TimeoutError):
-            async with asyncio.timeout(visit.seconds_until_due()):
-                batch.append(await commands.get())
-        batch += [commands.get_nowait() for _ in range(commands.qsize())]
-
-        turn = asyncio.ensure_future(asyncio.to_thread(visit.turn, batch))
-        _, slow = await asyncio.wait([turn], timeout=_SECONDS_UNTIL_BUSY)
-        if slow:
-            await _send(socket, {"type": "busy", "busy": True})
-        for reply in await turn:
-            await _send(socket, reply)
-        if slow:
-            await _send(socket, {"type": "busy", "busy": False})
-
-
-async def _send(socket: WebSocket, reply: Reply) -> None:
-    try:
-        if isinstance(reply, bytes):
-            await socket.send_bytes(reply)
-        else:
-            await socket.send_text(json.dumps(for_javascript(reply)))
-    except RuntimeError:  # How Starlette and uvicorn report that the page has just gone.
-        raise WebSocketDisconnect from None

@@ -1,195 +1,186 @@
-"""One world as the playground holds it: its pace, and what the page needs to know about it."""
+"""One world as the playground holds it: running, edited, wound back and undone."""
 
-import io
 import itertools
-import math
 import time
-from collections.abc import Mapping
-from dataclasses import asdict
-from typing import Any
+from collections.abc import Callable
+from typing import TypeVar
 
-from gridarium.core.errors import SettingError, quote, suggest
-from gridarium.core.files import read_stream
-from gridarium.core.settings import specs
-from gridarium.core.source import Source
-from gridarium.core.view import Picture, View, whole_scale
+from gridarium.core import interrupts
+from gridarium.core.errors import SettingError
+from gridarium.core.numbers import parse_count
 from gridarium.core.world import World
-from gridarium.output.chart import charts_of
-from gridarium.output.table import row_of
-from gridarium.playground.protocol import Viewport
+from gridarium.playground.history import Entry, History
+from gridarium.playground.kept import Kept
+from gridarium.playground.pace import Pace
+from gridarium.playground.samples import Samples
+from gridarium.playground.timeline import Timeline
 
-_STEPPING_SECONDS = 0.012  # of each frame; the rest is for drawing and sending
-_MOST_SECONDS_OWED = 0.1
-_SAMPLES_PER_FRAME = 8
-_STEPS_ALL_SAMPLED = 64  # However fast it runs, the opening is reported step by step.
+Result = TypeVar("Result")
+
+_STEPPING_SECONDS = 0.011  # of each frame; the rest is for drawing and sending
+_TRAVELLING_SECONDS = 0.03
+_STEPS_ALL_SAMPLED = 32  # However fast it runs, the opening is reported step by step.
+_LONGEST_WATCHED_STRIDE = 2**16
 
 _run_numbers = itertools.count()
 
 
 class Tab:
-    def __init__(self, world: World) -> None:
-        self._load(world)
+    def __init__(self, world: World, budget: int) -> None:
+        """`budget` is the bytes for undoing and the timeline together."""
+        self._budget = budget // 2
+        self.history = History(self._budget)
+        self._begin(world, next(_run_numbers))
+        self.set_pace(not (world.preset and world.preset.paused), world.rate)
 
-    def _load(self, world: World) -> None:
-        self.rate = world.rate
-        self.running = not (world.preset and world.preset.paused)
-        self.start_over(world)
-
-    def start_over(self, world: World) -> None:
-        self.world = world
-        self._run_number = next(_run_numbers)
-        self._samples = [row_of(world)]
-        self._stride = 1
-        self._owed = 0.0
-        self._clock = time.monotonic()
-
-    def randomize(self) -> None:
-        world = self.world.randomized()
-        if world.preset is not self.world.preset:
-            self.rate = world.rate
-        self.start_over(world)
-
-    def load_preset(self, name: str) -> None:
-        kind = type(self.world)
-        if name not in kind.presets:
-            raise SettingError(f"there is no preset {quote(name)}; {suggest(name, kind.presets)}")
-        # A Source is taken as it stands, so a file that happens to have this name is not opened.
-        self._start_from(Source(name), {})
-
-    def open(self, name: str, content: bytes, settings: Mapping[str, object]) -> None:
-        for setting in settings:
-            self._control(setting)
-        self._start_from(Source(name, read_stream(io.BytesIO(content), name)), settings)
-
-    def _start_from(self, source: Source, settings: Mapping[str, object]) -> None:
-        old = self.world.settings
-        kept = {name: getattr(old, name) for name in old.kept_across_presets}
-        self._load(type(self.world)(source, threads=self.world.threads, **{**kept, **settings}))
-
-    def change(self, name: str, value: object) -> None:
-        """A live setting takes effect at once; any other starts the run again."""
-        if self._control(name)["live"]:
-            self.world.configure(**{name: value})
-        else:
-            self.start_over(self.world.restarted(**{name: value}))
-
-    def _control(self, name: str) -> dict[str, Any]:
-        known = {spec["name"]: spec for spec in self._controls()}
-        if name not in known:
-            raise SettingError(f"there is no control {quote(name)}; {suggest(name, known)}")
-        return known[name]
-
-    def seconds_until_due(self) -> float:
-        return max(0.0, (1 - self._owed) / self.rate - (time.monotonic() - self._clock))
+    def _begin(self, world: World, run: int) -> None:
+        self.world, self.run = world, run
+        self.timeline, self.samples = Timeline(world, self._budget), Samples(world)
+        self.is_edited = False
+        self._left_behind: World | None = None
+        """The latest state, while the timeline shows an earlier one."""
+        self.destination: int | None = None
+        """The step that it is on its way to, as fast as it can go."""
 
     def set_pace(self, running: bool, rate: float) -> None:
-        self.running, self.rate = running, rate
-        self._owed, self._clock = 0.0, time.monotonic()
+        self.running, self.pace, self.destination = running, Pace(rate), None
+
+    # Changes that can be undone
+
+    def restart(self, label: str, world: World) -> None:
+        self._give_up_the_future()
+        self.history.push(self._entry(label, self.world))
+        self._begin(world, next(_run_numbers))
+
+    def load(self, label: str, world: World) -> None:
+        """Like `restart`, for a world that brings its own pace."""
+        self.restart(label, world)
+        self.set_pace(not (world.preset and world.preset.paused), world.rate)
+
+    def edit(self, label: str | None, change: Callable[[World], Result]) -> Result:
+        """Without a label it is a part of the edit before."""
+        before = self._entry(label, self.world.copy()) if label else None
+        step, self.destination = self.world.steps, None
+        try:
+            result = change(self.world)
+        except BaseException:
+            if self.world.steps != step:  # It was stopped on the way, and keeps what it has done.
+                self._edited(before)
+            raise
+        self._edited(before)
+        return result
+
+    def _edited(self, before: Entry | None) -> None:
+        self._give_up_the_future()
+        if before:
+            self.history.push(before)
+        self.is_edited = True
+        self.timeline.branch(self.world)
+        self.samples.add(self.world)
+
+    def undo(self, forwards: bool) -> None:
+        self._give_up_the_future()
+        if not (self.history.redos if forwards else self.history.undos):
+            return
+        entry = self.history.exchange(self._entry("", self.world), forwards)
+        if entry.run == self.run:
+            self.world = entry.kept.world
+            self.timeline.branch(self.world)
+            self.samples.add(self.world)
+        else:
+            self._begin(entry.kept.world, entry.run)
+        self.is_edited = entry.is_edited
+        self.set_pace(self.running, entry.rate)
+
+    def _give_up_the_future(self) -> None:
+        """Going on from an earlier step replaces all that followed it, so that can be undone."""
+        if self._left_behind and self.world.steps < self.timeline.last:
+            self.history.push(self._entry("rewind", self._left_behind))
+        self._left_behind = None
+
+    def _entry(self, label: str, world: World) -> Entry:
+        return Entry(label, Kept.of(world), self.run, self.pace.rate, self.is_edited)
+
+    # Time
+
+    def go_to(self, time_or_share: str | float) -> None:
+        timeline = self.timeline
+        if isinstance(time_or_share, float):
+            numerator, denominator = time_or_share.as_integer_ratio()
+            length = timeline.last - timeline.first
+            self.go_to_step(timeline.first + (2 * length * numerator // denominator + 1) // 2)
+            return
+        clock = self.world.display.clock
+        start = self.world.summary()[clock] - self.world.steps
+        step = parse_count(clock, time_or_share) - start
+        if step < timeline.first:
+            raise SettingError(f"the timeline goes back only to {clock} {start + timeline.first:,}")
+        self.go_to_step(step)
+
+    def go_to_step(self, step: int) -> None:
+        """Or the nearest before it, if the run was edited between there and its keyframe."""
+        timeline, world = self.timeline, self.world
+        if world.steps == timeline.last and step < world.steps:
+            timeline.keep(world)
+            self._left_behind = world
+        self.running = False
+        self.world, reachable = timeline.route(min(step, timeline.last), world)
+        self.destination = step if step > timeline.last else reachable
+
+    def step(self) -> None:
+        self.running, self.destination = False, None
+        self._advance(self.world.steps + 1)
+
+    def seconds_until_due(self) -> float | None:
+        if self.destination is not None:
+            return 0
+        return self.pace.seconds_until_due() if self.running else None
 
     def catch_up(self) -> None:
         """Take the steps that have fallen due, as far as one frame's time allows."""
-        began = time.monotonic()
-        most = 1 + self.rate * _MOST_SECONDS_OWED
-        self._owed = min(most, self._owed + self.rate * (began - self._clock))
-        self._clock = began
-        while self._owed >= 1 and (now := time.monotonic()) < began + _STEPPING_SECONDS:
-            count = min(self._stride, math.ceil(self._owed / _SAMPLES_PER_FRAME))
-            count = count if self.world.steps >= _STEPS_ALL_SAMPLED else 1
-            self.step(count)
-            self._owed -= count
-            if time.monotonic() - now > _STEPPING_SECONDS:
-                self._stride = max(1, count // 2)
-            elif time.monotonic() - now < _STEPPING_SECONDS / _SAMPLES_PER_FRAME:
-                self._stride = max(self._stride, 2 * count)
+        if self.destination is not None:
+            self._travel(self.destination)
+            return
+        end = time.monotonic() + _STEPPING_SECONDS
+        while self.running and not self.pace.seconds_until_due() and time.monotonic() < end:
+            before = self.world.steps
+            stride = self.pace.stride if before >= _STEPS_ALL_SAMPLED else 1
+            goal = before - before % stride + stride
+            is_over = self._advance(goal, end - time.monotonic())
+            if self.world.steps % self.pace.stride == 0 or is_over:
+                self.pace.paid()
+            if is_over:
+                break
 
-    def step(self, count: int) -> None:
-        world, before = self.world, self.world.steps
-        if world.bounded and not world.settled:
-            world.run_until_settled(count)
+    def _travel(self, destination: int) -> None:
+        world = self.world
+        if destination > self.timeline.last and world.steps >= self.timeline.last:
+            is_over = self._advance(destination, _TRAVELLING_SECONDS)
         else:
-            world.step(count)
-        if world.steps > before:
-            self._samples.append(row_of(world))
+            is_over = _run(world, min(destination, self.timeline.last), _TRAVELLING_SECONDS)
+        if is_over or world.steps >= destination:
+            self.destination = None
 
-    def act(self, action: str) -> None:
-        before = self.world.steps
-        self.world.act(action)
-        if self.world.steps > before:
-            self._samples.append(row_of(self.world))
-
-    def state(self) -> dict[str, Any]:
-        """What changes only when the user does something."""
-        world = self.world
-        presets = world.presets.items()
-        return {
-            "type": "state",
-            "world": world.name,
-            "run": self._run_number,
-            "about": world.display.about,
-            "running": self.running,
-            "rate": self.rate,
-            "bounds": world.bounds,
-            "bounded": world.bounded,
-            "controls": self._controls(),
-            "presets": [{"name": name, "description": one.description} for name, one in presets],
-            "preset": next((name for name, one in presets if one is world.preset), None),
-            "tools": [{"name": name, **asdict(tool)} for name, tool in world.tools.items()],
-            "tool": world.display.tool,
-            "inset": world.display.inset,
-            "brush": world.display.brush,
-            "actions": [{"name": name, "label": label} for name, label in world.actions.items()],
-            "charts": [asdict(chart) for chart in charts_of(world)],
-        }
-
-    def frame(
-        self, viewport: Viewport | None, pointer: tuple[int, int] | None
-    ) -> tuple[dict[str, Any], Picture | None]:
-        world = self.world
-        summary = world.summary()
-        view = self._view_for(viewport) if viewport else None
-        samples, self._samples = self._samples, []
-        header = {
-            "view": view and asdict(view),
-            "bounds": world.bounds,
-            "readout": {key: summary[key] for key in world.display.readout},
-            "notice": world.notice,
-            "samples": samples,
-            "pointed": self._pointed(pointer),
-        }
-        return header, world.render(view) if view else None
-
-    def _controls(self) -> list[dict[str, Any]]:
-        """Settings that name files are left out: the browser must never choose a path."""
-        settings = self.world.settings
-        return [
-            asdict(spec) | {"value": getattr(settings, name)}
-            for name, spec in specs(type(settings)).items()
-            if spec.kind != "file" and name != settings.argument
-        ]
-
-    def _pointed(self, cell: tuple[int, int] | None) -> dict[str, Any] | None:
-        if cell is None:
-            return None
+    def _advance(self, goal: int, seconds: float = 3600) -> bool:
+        """Make new history. True if the world has ended and takes no more steps."""
+        world, before = self.world, self.world.steps
+        self._give_up_the_future()
+        self.timeline.set_out(world)
         try:
-            return {"cell": cell, "facts": self.world.inspect(*cell)}
-        except SettingError:
-            return None
+            return _run(world, goal, seconds)
+        finally:
+            if world.steps > before:
+                self.timeline.note(world)
+                self.samples.add(world)
 
-    def _view_for(self, viewport: Viewport) -> View | None:
-        """The fewest pixels that fill the viewport without loss. The page enlarges them."""
-        scale = whole_scale(min(viewport.scale, self.world.display.detail))
-        block = max(1, round(1 / scale))  # Blocks keep their cells as the view is dragged.
-        left, top = (int(corner // block) * block for corner in (viewport.x, viewport.y))
-        right = math.ceil(viewport.x + viewport.width / viewport.scale)
-        bottom = math.ceil(viewport.y + viewport.height / viewport.scale)
-        if self.world.bounded:
-            _, _, width, height = self.world.bounds
-            left, top, right, bottom = (
-                max(left, 0),
-                max(top, 0),
-                min(right, width),
-                min(bottom, height),
-            )
-        if left >= right or top >= bottom:
-            return None
-        return View.of((left, top, right - left, bottom - top), scale)
+
+def _run(world: World, goal: int, seconds: float) -> bool:
+    """Towards a step, for about so long. True if the world has ended before it."""
+    with interrupts.for_at_most(seconds):
+        count = goal - world.steps
+        # Watching for the end is what lets it say "settled". Without edges it would cost too much.
+        if world.bounded and not world.settled and count <= _LONGEST_WATCHED_STRIDE:
+            world.run_until_settled(count)
+        world.step(goal - world.steps)
+        return world.steps < goal
+    return False

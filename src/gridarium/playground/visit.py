@@ -1,140 +1,246 @@
-"""One open page: its worlds, and how each command changes them. Nothing here is asynchronous."""
+"""One page's worlds, and how each command changes them. Nothing here is asynchronous."""
 
-from collections.abc import Callable, Mapping
-from typing import Any
+import io
+import logging
+import threading
+import zlib
+from collections.abc import Callable
+from itertools import zip_longest
 
-from gridarium.core.errors import GridariumError, SettingError, collecting_warnings, quote, suggest
+from gridarium.core import interrupts, limits
+from gridarium.core.errors import GridariumError, SettingError, collecting_warnings
+from gridarium.core.files import read_stream
+from gridarium.core.source import Source
 from gridarium.core.world import World
-from gridarium.playground.protocol import (
-    Change,
-    Command,
-    Named,
-    Open,
-    Paint,
-    Plain,
-    Point,
-    Rate,
-    Viewport,
-    pack_frame,
-)
+from gridarium.playground import protocol
+from gridarium.playground.describing import frame_of, state_of, view_for
+from gridarium.playground.downloads import download
+from gridarium.playground.preparation import Preparation
+from gridarium.playground.protocol import Command, Named, Plain, Reply, parcel, problem
+from gridarium.playground.recipe import recipe
 from gridarium.playground.tab import Tab
+from gridarium.playground.worlds import Worlds, control_named, preset_source, started
 
-Worlds = Mapping[str, Callable[[], World]]
-"""What the playground offers: for each tab, a way to make its first world."""
-Reply = dict[str, Any] | bytes
+_LONG_COMMANDS = ("act", "download")
+_SECONDS_BETWEEN_LOOKS = 0.2  # at a world that is being prepared
+
+_log = logging.getLogger("gridarium")
 
 
 class Visit:
-    def __init__(self, worlds: Worlds) -> None:
-        self._worlds = worlds
+    def __init__(self, worlds: Worlds, preparation: Preparation, is_guest: bool) -> None:
+        """A guest is one of a class: it has a share of the limits, and its frames are packed."""
+        self.shown = worlds.first
+        self.cancel = threading.Event()
+        """Any thread may set this, to stop a long command."""
+        self._worlds, self._preparation, self._is_guest = worlds, preparation, is_guest
         self._tabs: dict[str, Tab] = {}
-        self._tab: Tab | None = None
-        self._viewport: Viewport | None = None
-        self._pointer: tuple[int, int] | None = None
-        self._frame_in_flight = False
-        self._frame_is_stale = True
-        self._has_shown_a_picture = False
+        self._turn_lock = threading.Lock()
+        self.meet_a_new_page()
+
+    def meet_a_new_page(self) -> None:
+        with self._turn_lock:
+            self.cancel.clear()
+            self._tab: Tab | None = None
+            self._awaited: Named | protocol.Start | None = None
+            self._viewport: protocol.Viewport | None = None
+            self._pointer: tuple[int, int] | None = None
+            self._frame_in_flight = self._frame_is_stale = self._has_shown_a_picture = False
 
     def seconds_until_due(self) -> float | None:
         """How long there is nothing to do unless a command comes; None for ever.
 
         Stepping waits for the page to take the last frame, so a hidden page costs nothing.
         """
+        if self._awaited:
+            return _SECONDS_BETWEEN_LOOKS
         if self._tab is None or self._viewport is None or self._frame_in_flight:
             return None
-        if self._frame_is_stale:
-            return 0
-        return self._tab.seconds_until_due() if self._tab.running else None
+        return 0 if self._frame_is_stale else self._tab.seconds_until_due()
 
     def turn(self, commands: list[Command]) -> list[Reply]:
         """Obey the commands, then step and draw if that is due."""
-        replies: list[Reply] = []
-        for command in commands:
-            replies += self._attempt(command)
-        if self._tab and self.seconds_until_due() == 0:
-            replies += self._next_frame(self._tab)
+        share = limits.GUEST_SHARE if self._is_guest else 1
+        with self._turn_lock, limits.divided_by(share):
+            if self._awaited and self._preparation.is_ready(self._awaited.name):
+                commands = [self._awaited, *commands]
+            replies: list[Reply] = []
+            for command, following in zip_longest(commands, commands[1:]):
+                if not (following and command.type == following.type == "go"):
+                    replies += self._obey(command)
+            if self._tab and self.seconds_until_due() == 0:
+                replies += self._next_frame(self._tab)
+            return replies
+
+    def _obey(self, command: Command) -> list[Reply]:
+        self._frame_is_stale |= command.type != "ack"
+        if command.type == "pause":
+            self.cancel.clear()
+        setting = command.name if isinstance(command, protocol.Change) else None
+        with interrupts.cancelled_by(self.cancel if command.type in _LONG_COMMANDS else None):
+            replies, worked = self._attempt(lambda: self._route(command), setting)
+        if isinstance(command, protocol.Act) and not worked:
+            replies.append({"type": "answer", "ticket": command.ticket, "failed": True})
+        if self._tab and _changes_state(command) and (worked or command.type in ("act", "start")):
+            replies.insert(0, state_of(self._tab))
         return replies
 
-    def _attempt(self, command: Command) -> list[Reply]:
-        self._frame_is_stale |= command.type != "ack"
-        setting = command.name if isinstance(command, Change) else None
+    def _attempt(
+        self, job: Callable[[], Reply | None], setting: str | None = None
+    ) -> tuple[list[Reply], bool]:
+        """What to tell the page, and whether it worked."""
         try:
             with collecting_warnings() as doubts:
-                self._obey(command)
+                reply = job()
+        except interrupts.Cancelled:
+            return [], False
         except (GridariumError, MemoryError) as error:
-            return [problem(error, setting)]
-        state = [self._tab.state()] if self._tab and _changes_state(command) else []
-        return [*state, *(problem(doubt, setting) for doubt in doubts)]
+            return [problem(error, setting)], False
+        except Exception as error:  # A fault in a user's own world must not cost the other tabs.
+            _log.exception("the playground met an error")
+            return [problem(f"{type(error).__name__}: {error}")], False
+        return [*([reply] if reply else []), *(problem(doubt, setting) for doubt in doubts)], True
 
-    def _obey(self, command: Command) -> None:
+    def _route(self, command: Command) -> Reply | None:
         match command:
             case Plain(type="ack"):
                 self._frame_in_flight = False
-            case Viewport():
+            case protocol.Viewport():
                 self._viewport = command
-            case Point():
+            case protocol.Point():
                 self._pointer = command.cell
-            case Named(type="show"):
-                self._show(command.name)
+            case Named(type="show") | protocol.Start():
+                return self._show(command)
             case _ if self._tab is None:
                 raise SettingError("no world is shown yet")
+            case protocol.Open():
+                self._open(command, self._tab.world)
             case _:
-                _apply(command, self._tab)
+                return _apply(command, self._tab)
+        return None
 
-    def _show(self, name: str) -> None:
-        if name not in self._worlds:
-            raise SettingError(f"there is no world {quote(name)}; {suggest(name, self._worlds)}")
-        if name not in self._tabs:
-            self._tabs[name] = Tab(self._worlds[name]())
-        if self._tab is not self._tabs[name]:
-            # The page sends this world's own viewport. Its picture comes before its first step,
-            # which may have to be compiled.
-            self._viewport, self._has_shown_a_picture = None, False
-        self._tab = self._tabs[name]
+    def _show(self, command: Named | protocol.Start) -> Reply | None:
+        name, self._awaited = self._worlds.checked(command.name), None
+        if name not in self._tabs and not self._preparation.is_ready(name):
+            self._awaited, self._tab = command, None
+            return {"type": "preparing", "world": name}
+        try:
+            if isinstance(command, protocol.Start):
+                kind = self._worlds.kind(name)
+                source = preset_source(kind, command.preset) if command.preset else None
+                self._load("link", started(kind, source, None, command.settings))
+        finally:  # An address with a fault in it still leads to the world.
+            if name not in self._tabs:
+                self._load("", self._worlds.opening(name))
+            self._turn_to(name)
+        return None
+
+    def _open(self, command: protocol.Open, shown: World) -> None:
+        if command.settings:
+            source = Source(command.name, read_stream(io.BytesIO(command.content), command.name))
+            self._load("open", started(type(shown), source, shown, command.settings))
+        else:
+            self._load("open", self._worlds.from_file(command.name, command.content, shown))
+
+    def _load(self, label: str, world: World) -> None:
+        if world.name in self._tabs:
+            self._tabs[world.name].load(label, world)
+        else:
+            self._tabs[world.name] = Tab(world, limits.allowed(limits.PLAYGROUND_HISTORY_BYTES))
+        self._turn_to(world.name)
+
+    def _turn_to(self, name: str) -> None:
+        tab, self.shown = self._tabs[name], name
+        if tab is not self._tab:
+            # The page sends this world's own viewport. Its picture comes before its first step.
+            self._viewport, self._pointer, self._has_shown_a_picture = None, None, False
+            tab.samples.resend()
+        self._tab = tab
 
     def _next_frame(self, tab: Tab) -> list[Reply]:
         replies: list[Reply] = []
-        try:
-            if tab.running and self._has_shown_a_picture:
-                tab.catch_up()
-        except (GridariumError, MemoryError) as error:
-            tab.running = False
-            replies += [tab.state(), problem(error)]
-        self._frame_in_flight, self._frame_is_stale = True, False
-        self._has_shown_a_picture = True
-        return [*replies, pack_frame(*tab.frame(self._viewport, self._pointer))]
+        if self._has_shown_a_picture:
+            was_travelling = tab.destination is not None
+            with interrupts.cancelled_by(self.cancel):
+                replies, worked = self._attempt(tab.catch_up)
+            if not worked and replies:
+                tab.set_pace(False, tab.pace.rate)
+            if not worked or (was_travelling and tab.destination is None):
+                replies.insert(0, state_of(tab))
+        self._frame_is_stale, self._has_shown_a_picture = False, True
+        frame, self._frame_in_flight = self._attempt(lambda: self._draw(tab))
+        tab.running &= self._frame_in_flight
+        return [*replies, *frame]
+
+    def _draw(self, tab: Tab) -> bytes:
+        view = view_for(tab.world, self._viewport) if self._viewport else None
+        pixels = tab.world.render(view).tobytes() if view else b""
+        header = frame_of(tab, view, self._pointer)
+        header |= {"packed": self._is_guest, "gallery": self._preparation.is_done(self.shown)}
+        # Over a network packing pays. On one computer it takes longer than sending.
+        return parcel(header, zlib.compress(pixels, 1) if self._is_guest else pixels)
 
 
-def _apply(command: Command, tab: Tab) -> None:
+def _apply(command: Command, tab: Tab) -> Reply | None:
+    world = tab.world
     match command:
         case Plain(type="pause" | "resume"):
-            tab.set_pace(command.type == "resume", tab.rate)
-        case Rate():
+            tab.set_pace(command.type == "resume", tab.pace.rate)
+        case protocol.Rate():
             tab.set_pace(tab.running, command.steps_per_second)
         case Plain(type="step"):
-            tab.step(1)
-            tab.running = False
+            tab.step()
+        case Plain(type="back"):
+            tab.go_to_step((world.steps if tab.destination is None else tab.destination) - 1)
+        case protocol.Go():
+            tab.go_to(command.to)
+        case Plain(type="undo" | "redo"):
+            tab.undo(forwards=command.type == "redo")
         case Plain(type="restart"):
-            tab.start_over(tab.world.restarted())
+            tab.restart("restart", world.restarted())
         case Plain(type="randomize"):
-            tab.randomize()
+            fresh = world.randomized()
+            (tab.restart if fresh.preset is world.preset else tab.load)("random start", fresh)
         case Named(type="preset"):
-            tab.load_preset(command.name)
-        case Named(type="act"):
-            tab.act(command.name)
-        case Open():
-            tab.open(command.name, command.content, command.settings)
-        case Change():
-            tab.change(command.name, command.value)
-        case Paint():
-            tab.world.paint(command.tool, *command.start, to=command.end, radius=command.radius)
+            source = preset_source(type(world), command.name)
+            tab.load(f"loading {command.name}", started(type(world), source, world, {}))
+        case protocol.Change():
+            _change(tab, command.name, command.value)
+        case protocol.Paint(tool=tool, start=(x, y), end=end, radius=radius):
+            label = "stroke" if command.begins else None
+            tab.edit(label, lambda world: world.paint(tool, x, y, to=end, radius=radius))
+        case protocol.Act():
+            return {"type": "answer", "ticket": command.ticket, "value": _act(tab, command)}
+        case Named(type="recipe"):
+            return recipe(tab, command.name)
+        case Named(type="download"):
+            name, content = download(tab, command.name)
+            return parcel({"type": "file", "name": name}, content)
+    return None
+
+
+def _change(tab: Tab, name: str, value: object) -> None:
+    """A live setting takes effect at once; any other starts the run again."""
+    label = f"change of {name.replace('_', ' ')}"
+    if not control_named(type(tab.world.settings), name).live:
+        tab.restart(label, tab.world.restarted(**{name: value}))
+        return
+    was_edited = tab.is_edited
+    tab.edit(label, lambda world: world.configure(**{name: value}))
+    tab.is_edited = was_edited or tab.world.steps > 0
+
+
+def _act(tab: Tab, command: protocol.Act) -> object:
+    def act(world: World) -> object:
+        return world.act(command.name, **command.arguments)
+
+    action = tab.world.actions.get(command.name)
+    if action and action.edits:
+        return tab.edit(action.label.lower() or command.name, act)
+    return act(tab.world)
 
 
 def _changes_state(command: Command) -> bool:
-    return command.type not in ("ack", "view", "point", "paint")
-
-
-def problem(error: Exception | str, setting: str | None = None) -> dict[str, Any]:
-    """A message for the page to show: beside a control, if it is about one."""
-    text = "there is too little memory for that" if isinstance(error, MemoryError) else str(error)
-    return {"type": "problem", "text": text, "setting": setting}
+    if isinstance(command, protocol.Paint):
+        return command.begins
+    return command.type not in ("ack", "view", "point", "download", "recipe")

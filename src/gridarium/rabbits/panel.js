@@ -38,8 +38,14 @@ export function createPanel({ make, readable }) {
 
   return {
     element,
-    add({ turn, pairs }) {
-      if (turn === nextTurn && !haveParted) compare(turn, pairs);
+    add(samples, afresh) {
+      if (afresh && samples[0]?.turn === 1) {
+        [nextTurn, previous, expected, haveParted] = [1, 0, 1, false];
+        rows.replaceChildren();
+      }
+      for (const { turn, pairs } of samples) {
+        if (turn === nextTurn && !haveParted) compare(turn, pairs);
+      }
     },
   };
 }

@@ -39,6 +39,7 @@ class Rabbits(World):
         "rabbits, and starve without them. Zoom in to see the animals: the young are small, males "
         "have blue ears and females pink.",
         readout=("turn", "pairs", "rabbits", "foxes"),
+        clock="turn",
         charts=(
             Chart("Population", {"rabbits": _RABBIT_LINE, "foxes": _FOX_LINE}, x="turn"),
             Chart("Foxes against rabbits", {"foxes": _FOX_LINE}, x="rabbits"),

@@ -3,7 +3,7 @@
 from gridarium.core import limits
 from gridarium.core.parts import Preset
 from gridarium.core.settings import SIZE_HELP, Settings, Size, setting
-from gridarium.core.source import Source
+from gridarium.core.source import PICTURE_EXTENSIONS, Source
 
 SCENE_SIZE = (300, 200)
 
@@ -26,6 +26,7 @@ class SandSettings(Settings):
 
     argument = "scene"
     most_cells = limits.SAND_CELLS
+    opens = dict.fromkeys((*PICTURE_EXTENSIONS, ".npy"), "scene") | {".toml": "materials"}
     kept_across_presets = ("classic", "materials")
 
     scene: Source | None = setting(

@@ -10,7 +10,7 @@ from pydantic import Field, NonNegativeInt
 
 from gridarium.core import limits
 from gridarium.core.brush import Indices
-from gridarium.core.parts import Chart, Display, Tool
+from gridarium.core.parts import Action, Chart, Display, Tool
 from gridarium.core.snapshot import Snapshot
 from gridarium.core.view import Picture, View, draw_grid
 from gridarium.core.world import World
@@ -50,7 +50,7 @@ class Sand(World):
 
     presets = PRESETS
     formats: ClassVar = {kind: replace(one, readable=True) for kind, one in World.formats.items()}
-    actions: ClassVar = {"clear": "Clear"}
+    actions: ClassVar = {"clear": Action("Clear")}
 
     @property
     def materials(self) -> tuple[str, ...]:

@@ -28,7 +28,7 @@ class Bundle:
     def __init__(self, main: str, fetch: Callable[[str], bytes | None], advice: str = "") -> None:
         self.main, self._fetch, self._advice = main, fetch, advice
         self.files: dict[str, bytes] = {}
-        self._room = limits.FILE_BYTES
+        self._room = limits.allowed(limits.FILE_BYTES)
 
     def has(self, name: str) -> bool:
         if name not in self.files and (content := self._fetch(name)) is not None:
@@ -95,7 +95,7 @@ def unpack(content: bytes, name: str) -> Bundle:
     def fetch(wanted: str) -> bytes | None:
         if wanted not in members:
             return None
-        if members[wanted].file_size > limits.FILE_BYTES:
+        if members[wanted].file_size > limits.allowed(limits.FILE_BYTES):
             raise _too_large(name)
         try:
             return archive.read(members[wanted])
@@ -111,4 +111,6 @@ def unpack(content: bytes, name: str) -> Bundle:
 
 
 def _too_large(name: str) -> LimitError:
-    return LimitError(f"{quote(name)} comes to more than {limits.FILE_BYTES >> 20} MB, the limit")
+    return LimitError(
+        f"{quote(name)} comes to more than {limits.allowed(limits.FILE_BYTES) >> 20} MB, the limit"
+    )

@@ -40,7 +40,7 @@ export function createPanel(helpers) {
         ariaLabel: `Draw in ${color}`,
         onclick: () => pickUp(color),
       });
-      Object.assign(button.style, { background: color, height: "24px" });
+      Object.assign(button.style, { background: color, width: "28px" });
       palette.append(button);
     }
   };

@@ -5,7 +5,7 @@ from typing import Any, Literal
 from gridarium.core import limits
 from gridarium.core.parts import Preset
 from gridarium.core.settings import SIZE_HELP, Settings, Size, setting
-from gridarium.core.source import Source
+from gridarium.core.source import PICTURE_EXTENSIONS, Source
 
 Order = Literal["entropy", "fewest", "scanline"]
 
@@ -35,6 +35,9 @@ class WfcSettings(Settings):
 
     argument = "sample"
     most_cells = limits.WFC_CELLS
+    opens = dict.fromkeys(
+        (*PICTURE_EXTENSIONS, ".npy", ".xml", ".zip", ".tmx", ".json"), "sample"
+    ) | {".txt": "fixed"}
 
     sample: Source | None = setting(
         None,

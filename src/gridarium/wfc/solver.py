@@ -48,11 +48,12 @@ class _Review(NamedTuple):
 def check_memory(model: Model, layout: Layout) -> None:
     options = len(model.weights)
     per_cell = 3 * 8 * words_for(options) + _BYTES_PER_CELL
-    needed, side = layout.width * layout.height * per_cell, math.isqrt(limits.WFC_BYTES // per_cell)
-    if needed > limits.WFC_BYTES:
+    most = limits.allowed(limits.WFC_BYTES)
+    needed, side = layout.width * layout.height * per_cell, math.isqrt(most // per_cell)
+    if needed > most:
         raise LimitError(
             f"{options:,} patterns at this size would take about {needed / 2**30:.1f} GB, and the "
-            f"limit is {limits.WFC_BYTES >> 30} GB; try a size of {side} or less"
+            f"limit is {most / 2**30:.2g} GB; try a size of {side} or less"
         )
 
 

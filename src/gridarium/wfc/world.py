@@ -13,7 +13,7 @@ from gridarium.core.brush import Indices
 from gridarium.core.errors import SettingError, quote, warn
 from gridarium.core.files import PathLike, as_path
 from gridarium.core.images import data_url
-from gridarium.core.parts import Chart, Display, Format, Tool
+from gridarium.core.parts import Action, Chart, Display, Format, Tool
 from gridarium.core.snapshot import Snapshot
 from gridarium.core.source import Source
 from gridarium.core.view import Picture, View
@@ -65,7 +65,7 @@ class Wfc(World):
         ".txt": Format("the tiles' names", lambda wfc, path: wfc._save_map(write_text, path)),
         ".tmx": Format("a Tiled map", lambda wfc, path: wfc._save_map(write_tmx, path), True),
     }
-    actions: ClassVar = {"solve": "Finish"}
+    actions: ClassVar = {"solve": Action("Finish")}
 
     @classmethod
     def from_rules(

@@ -75,7 +75,7 @@ def write_plaintext(pattern: Pattern, path: Path) -> None:
     ]
     cells = pattern.sparse()
     _, _, width, height = cells.bounds
-    if (width + 1) * height > limits.FILE_BYTES:
+    if (width + 1) * height > limits.allowed(limits.FILE_BYTES):
         raise LimitError(
             f"the pattern is {width}x{height}, too large for plaintext; "
             "save it as RLE or macrocell, with a name that ends in .rle or .mc"

@@ -31,9 +31,9 @@ def decode(body: bytes) -> Sparse:
     count = _walk(text, np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0, Word))
     if count == _TOO_FAR:
         raise LimitError("its runs reach past 2^62 cells; a pattern that wide needs macrocell")
-    if count > limits.LIFE_WORDS:
+    if count > (most := limits.allowed(limits.LIFE_WORDS)):
         raise LimitError(
-            f"its live cells are spread over more than {limits.LIFE_WORDS:,} pieces of 64 in a "
+            f"its live cells are spread over more than {most:,} pieces of 64 in a "
             "row, the limit; such a pattern needs macrocell"
         )
     cells = Sparse(np.empty(count, np.int64), np.empty(count, np.int64), np.zeros(count, Word))

@@ -14,6 +14,7 @@ import logging
 
 from gridarium.core.errors import LimitError
 from gridarium.core.interrupts import checkpoint, pause_point
+from gridarium.life.circuit import circuit_for
 from gridarium.life.plane.building import painted, tree_of
 from gridarium.life.plane.hashlife import Jump
 from gridarium.life.plane.tiles import BYTES_PER_TILE, Tiles
@@ -25,7 +26,7 @@ from gridarium.life.sparse import Sparse
 # Rough nanoseconds. Only their ratios matter.
 _RESULT_COST = 300
 _JUMP_COST = 200_000
-_TILE_COST, _TILE_GENERATION_COST = 50, 30
+_TILE_COST, _TILE_GENERATION_COST, _GATE_COST = 50, 30, 1
 _RUN_COST = 25_000
 _CONVERSION_COST, _TILE_CONVERSION_COST = 500_000, 1000
 _MOMENT = 10_000_000
@@ -108,9 +109,13 @@ class Plane:
     def _most_tiles(self) -> int:
         return self.most_bytes // 2 // BYTES_PER_TILE
 
+    def _cost_of_a_tile(self, generations: int) -> int:
+        gates = len(circuit_for(self.rule).gates)
+        return _TILE_COST + generations * (_TILE_GENERATION_COST + gates * _GATE_COST)
+
     def _run_tiles(self, tiles: Tiles, limit: int) -> int:
         generations = min(limit, TILE_MARGIN)
-        passes, each = min(limit // generations, _MOST_PASSES), _cost_of_a_tile(generations)
+        passes, each = min(limit // generations, _MOST_PASSES), self._cost_of_a_tile(generations)
         is_long = limit // generations > _LONG_RUN * self._tiles_spent / (
             self._awake_tiles * each + 1
         )
@@ -185,7 +190,7 @@ class Plane:
     def _worth(self, stride: int) -> float:
         """What tiles would cost for a jump."""
         passes = 2.0 ** min(max(stride - 3, 0), 200)
-        return _RUN_COST + passes * self._awake_tiles * _cost_of_a_tile(1 << min(stride, 3))
+        return _RUN_COST + passes * self._awake_tiles * self._cost_of_a_tile(1 << min(stride, 3))
 
     def _enter_tiles(self, stride: int) -> bool:
         """Unless the pattern has outgrown the estimate of their cost, or their memory."""
@@ -212,7 +217,3 @@ class Plane:
         _log.info("memory is nearly full, which slows the run; --max-memory allows it more")
         self._longest_stride = stride // 2
         return 0
-
-
-def _cost_of_a_tile(generations: int) -> int:
-    return _TILE_COST + generations * _TILE_GENERATION_COST

@@ -5,6 +5,7 @@ two trees in one store hold the same cells exactly if they have the same root. C
 counts are Python's integers; arrays hold only offsets within a window.
 """
 
+import math
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -119,7 +120,7 @@ class Tree:
         filled = np.flatnonzero(columns if side in ("left", "right") else rows)
         return margin + int(filled[0] if side in ("left", "top") else LEAF_SIDE - 1 - filled[-1])
 
-    def places(self, window: Bounds, level: int = LEAF_LEVEL) -> Places:
+    def places(self, window: Bounds, level: int = LEAF_LEVEL, most: float = math.inf) -> Places:
         """The nodes of a level that have anything in them and overlap a window."""
         x, y = window.x - MIDDLE[0], window.y - MIDDLE[1]
 
@@ -142,6 +143,8 @@ class Tree:
             parts = np.empty((4 * len(found), 3), np.int64)
             inside = Bounds(left % 2, top % 2, width, height)
             found = parts[: _split(self.store.table.fields, found, inside, parts)]
+            if len(found) > most:
+                raise too_large(self, "to take cell by cell")
         return Places(found[:, 0].astype(np.uint32), found[:, 1], found[:, 2], left, top)
 
     def is_alive(self, x: int, y: int) -> bool:
@@ -153,8 +156,10 @@ class Tree:
         """Whether `sparse` would be of a reasonable size."""
         if max(self.bounds[2:]) >= _WIDEST_WINDOW:
             return False
-        is_surely_small = self.population <= limits.LIFE_LISTED_LEAVES
-        return is_surely_small or self.count(LEAF_LEVEL) <= limits.LIFE_LISTED_LEAVES
+        is_surely_small = self.population <= limits.allowed(limits.LIFE_LISTED_LEAVES)
+        return is_surely_small or self.count(LEAF_LEVEL) <= limits.allowed(
+            limits.LIFE_LISTED_LEAVES
+        )
 
     def sparse(self) -> Sparse:
         if not self.can_be_listed:
@@ -163,7 +168,9 @@ class Tree:
 
     def cut(self, window: Bounds) -> Sparse:
         """The cells of all the leaves that overlap a window."""
-        leaves, xs, ys, left, top = self.places(window)
+        leaves, xs, ys, left, top = self.places(
+            window, most=limits.allowed(limits.LIFE_LISTED_LEAVES)
+        )
         strips, bands, group = grouped(xs >> 2, ys)
         blocks = np.zeros((len(strips), LEAF_SIDE, 4), np.uint16)
         blocks[group, :, xs & 3] = self.store.rows_of(leaves)

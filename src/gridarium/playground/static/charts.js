@@ -2,27 +2,42 @@
 
 import { contextOf, fill, find, make, readable, spaced, swatch } from "./dom.js";
 
-/** @import {Chart, Sample} from "./protocol.js" */
+/** @import {Chart, Frame, Sample, State} from "./protocol.js" */
 
 const LABEL_HEIGHT = 14;
 const short = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 });
+
+const MOST_SAMPLES = 1200;
+const REDRAW_WAIT = 80; // milliseconds
 
 export class Charts {
   #parent = find("charts", HTMLElement);
   /** @type {Plot[]} */
   #plots = [];
+  /** @type {Sample[]} */
+  #samples = [];
+  #isDue = false;
 
-  /** @param {Chart[]} charts */
-  show(charts) {
+  /** @param {State} state */
+  show({ charts }) {
     fill(this.#parent, charts, () => {
       this.#plots = charts.map((chart) => new Plot(chart));
       return this.#plots.map((plot) => plot.element);
     });
   }
 
-  /** @param {Sample[]} samples */
-  draw(samples) {
-    if (samples.length) for (const plot of this.#plots) plot.draw(samples);
+  /** @param {Frame} frame */
+  showFrame({ samples, afresh }) {
+    this.#samples = [...(afresh ? [] : this.#samples), ...samples].slice(-MOST_SAMPLES);
+    if (!samples.length || this.#isDue) return;
+    this.#isDue = true;
+    setTimeout(() => this.draw(), REDRAW_WAIT);
+  }
+
+  draw() {
+    this.#isDue = false;
+    if (!this.#samples.length || !this.#parent.clientWidth) return;
+    for (const plot of this.#plots) plot.draw(this.#samples);
   }
 }
 
@@ -73,10 +88,10 @@ class Plot {
     for (const y of [LABEL_HEIGHT, floor]) context.fillRect(0, y, width, 1);
     context.fillStyle = getComputedStyle(canvas).color;
     context.font = "10px system-ui, sans-serif";
-    context.fillText(short.format(top), 0, 10);
-    context.fillText(readable(left), 0, height - 1);
+    context.fillText(top < 1e15 ? short.format(top) : along(top), 0, 10);
+    context.fillText(along(left), 0, height - 1);
     context.textAlign = "right";
-    context.fillText(`${spaced(this.#chart.x)} ${readable(right)}`, width, height - 1);
+    context.fillText(`${spaced(this.#chart.x)} ${along(right)}`, width, height - 1);
 
     const last = samples.length - 1;
     context.lineWidth = 1.4;
@@ -90,7 +105,12 @@ class Plot {
       context.beginPath();
       context.arc(...place(xs[last], ys[last]), 2.5, 0, 2 * Math.PI);
       context.fill();
-      legend.textContent = `${spaced(name)} ${readable(ys[last])}`;
+      legend.textContent = `${spaced(name)} ${readable(samples[last][name])}`;
     });
   }
+}
+
+/** @param {number} value */
+function along(value) {
+  return value < 1e15 ? readable(value) : value.toExponential(2);
 }

@@ -33,7 +33,10 @@ export class Controls {
    */
   complain(setting, text) {
     const row = this.#rows.get(setting ?? "");
-    if (row) row.error.textContent = text;
+    if (row) {
+      row.error.textContent = text;
+      row.error.scrollIntoView({ block: "nearest" });
+    }
     return row !== undefined;
   }
 }

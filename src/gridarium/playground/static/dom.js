@@ -25,6 +25,16 @@ export function make(tag, properties = {}, ...children) {
   return element;
 }
 
+/** @param {Record<string, () => void>} handlers By the element's id. */
+export function onClick(handlers) {
+  for (const [id, handler] of Object.entries(handlers)) find(id, HTMLElement).onclick = handler;
+}
+
+/** @param {Event} event */
+export function isTyping({ target }) {
+  return target instanceof Element && target.matches("textarea, select, [type=text]");
+}
+
 /**
  * Rebuilds an element's children only if what they show has changed, so that focus survives.
  * @param {HTMLElement} parent
@@ -83,8 +93,14 @@ export function spaced(name) {
 
 const numbers = new Intl.NumberFormat("en-US", { maximumFractionDigits: 2 });
 
-/** @param {unknown} value */
+const LONGEST_NUMBER = 22;
+
+/** @param {unknown} value A whole number that is too large for JavaScript comes as text. */
 export function readable(value) {
   if (typeof value === "boolean") return value ? "yes" : "no";
-  return typeof value === "number" ? numbers.format(value) : String(value ?? "none");
+  if (typeof value === "number") return numbers.format(value);
+  const text = String(value ?? "none");
+  if (!/^[1-9]\d{15,}$/.test(text)) return text;
+  if (text.length <= LONGEST_NUMBER) return numbers.format(BigInt(text));
+  return `${text[0]}.${text.slice(1, 5)}e${text.length - 1}`;
 }

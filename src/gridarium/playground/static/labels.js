@@ -9,7 +9,9 @@ export function showLabels({ readout, notice, pointed }) {
   const list = find("readout", HTMLElement);
   const names = Object.keys(readout);
   fill(list, names, () =>
-    names.flatMap((name) => [make("dt", {}, spaced(name)), make("dd", { id: `readout-${name}` })]),
+    names.map((name) =>
+      make("div", {}, make("dt", {}, spaced(name)), make("dd", { id: `readout-${name}` })),
+    ),
   );
   for (const name of names) say(`readout-${name}`, readable(readout[name]));
   say("notice", notice);

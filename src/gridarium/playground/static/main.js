@@ -1,99 +1,127 @@
 // Wires the parts of the page to the server. Nothing here knows any particular world.
 
+import { addressed, isAddressNew, showAddress } from "./address.js";
+import { watchAppearance } from "./appearance.js";
 import { Camera } from "./camera.js";
 import { Charts } from "./charts.js";
+import { connect } from "./connection.js";
 import { Controls } from "./controls.js";
-import { fill, find, make, press, say } from "./dom.js";
-import { watchKeys } from "./keys.js";
+import { fill, find, make, onClick, press, say } from "./dom.js";
+import { Files, saveFile } from "./files.js";
+import { Gallery } from "./gallery.js";
+import { showIcons } from "./icons.js";
+import { showShortcuts, watchKeys } from "./keys.js";
 import { showLabels } from "./labels.js";
 import { loadPanels, newPanel } from "./panels.js";
-import { watchPointer } from "./pointer.js";
-import { connect } from "./protocol.js";
+import { Pointer } from "./pointer.js";
+import { showCopied } from "./sheet.js";
+import { shortcutsFor } from "./shortcuts.js";
 import { Stage } from "./stage.js";
 import { Toolbox } from "./toolbox.js";
 import { Transport } from "./transport.js";
 
-/** @import {Frame, Message, Sample, State} from "./protocol.js" */
+/** @import {Frame, Message, State} from "./protocol.js" */
 /** @import {Panel} from "./panels.js" */
-/** @typedef {{run: number, extent: string, camera: Camera, samples: Sample[], panel?: Panel}} Memory */
+/** @typedef {{run: number, extent: string, camera: Camera, panel: Panel}} Memory */
 
-const MOST_SAMPLES = 1200;
-const ZOOM_STEP = 1.5;
-const BUSY = "Working… The first use of a world compiles its fast code, which takes a few seconds.";
-const CLOSED = "The playground has stopped. Start it again, then reload this page.";
-
-const send = connect(receive);
-const stage = new Stage(find("stage", HTMLCanvasElement), send);
-const toolbox = new Toolbox(send, (painting) => stage.setPainting(painting));
-const transport = new Transport(send);
-const controls = new Controls(send);
-const charts = new Charts();
+const BUSY = "Working… Space stops a long job.";
+const PREPARING = "is being compiled. This happens only once, and the other tabs still work.";
+const CLOSED = "The connection is lost; trying again. Is the playground still running?";
 
 /** @type {Map<string, Memory>} What the page keeps of each world, while another is shown. */
 const memories = new Map();
 /** @type {Memory | undefined} */
 let current;
+/** @type {string[]} */
+let worlds = [];
+let framesUnpainted = 0;
 
-find("fit", HTMLElement).onclick = () => stage.fit();
-const pour = watchPointer(stage, toolbox, send, () => transport.toggle());
-watchKeys({
-  " ": () => transport.toggle(),
-  n: () => send({ type: "step" }),
-  r: () => send({ type: "randomize" }),
-  d: () => toolbox.toggle(),
-  f: () => stage.fit(),
-  "+": () => stage.zoom(ZOOM_STEP),
-  "=": () => stage.zoom(ZOOM_STEP),
-  "-": () => stage.zoom(1 / ZOOM_STEP),
+const { send, act } = connect(receive);
+const stage = new Stage(send);
+const toolbox = new Toolbox(send, act, (tool) => {
+  current?.panel.onTool?.(tool);
+  stage.setPainting(tool !== "");
 });
+const transport = new Transport(send);
+const pointer = new Pointer(stage, toolbox, send, () => transport.toggle());
+const files = new Files(send, (text) => current?.panel.paste?.(text));
+const [gallery, controls, charts] = [new Gallery(send), new Controls(send), new Charts()];
+const common = shortcutsFor(stage, toolbox, transport, pointer);
+const shortcuts = () => [...common, ...(current?.panel.shortcuts ?? [])];
+
+showIcons();
+watchAppearance(() => charts.draw());
+watchKeys(shortcuts);
+onClick({ help: () => showShortcuts(shortcuts()), problem: () => say("problem", "") });
+stage.overlay = (context, view) => current?.panel.overlay?.(context, view);
+addEventListener("hashchange", () => send(addressed(worlds) ?? { type: "ack" }));
 
 /** @param {Message} message */
 function receive(message) {
   switch (message.type) {
     case "hello":
-      find("tabs", HTMLElement).append(...message.worlds.map((name) => chooser("show", name)));
-      say("status", "");
-      return loadPanels(message.panels).then(() => send({ type: "show", name: message.first }));
+      return greet(message);
     case "state":
       return showState(message);
     case "frame":
       return showFrame(message);
+    case "preparing":
+      current = undefined;
+      stage.blank();
+      press(find("tabs", HTMLElement), message.world);
+      document.body.classList.add("preparing");
+      return say("status", `The ${message.world} world ${PREPARING}`);
     case "busy":
-      return say("status", message.busy ? BUSY : "");
+      return document.body.matches(".preparing") || say("status", message.busy ? BUSY : "");
     case "problem":
       return controls.complain(message.setting, message.text) || say("problem", message.text);
+    case "recipe":
+      return showCopied(message.text, message.note);
+    case "file":
+      return saveFile(message);
     case "closed":
-      return say("status", CLOSED);
+      return say("status", message.reason ? `Refused: ${message.reason}. Trying again.` : CLOSED);
   }
+}
+
+/** @param {Extract<Message, {type: "hello"}>} hello */
+async function greet(hello) {
+  const isSameVisit = hello.visit === sessionStorage.getItem("visit");
+  if (!isSameVisit) memories.clear();
+  [worlds, current] = [hello.worlds, undefined];
+  fill(find("tabs", HTMLElement), worlds, () =>
+    worlds.map((name) =>
+      make("button", { value: name, onclick: () => send({ type: "show", name }) }, name),
+    ),
+  );
+  say("status", "");
+  await loadPanels(hello.panels);
+  const start = (!isSameVisit || isAddressNew()) && addressed(worlds);
+  send(start || { type: "show", name: hello.shown });
 }
 
 /** @param {State} state */
 function showState(state) {
-  const presets = find("presets", HTMLElement);
-  fill(presets, state.presets, () =>
-    state.presets.map(({ name, description }) => chooser("preset", name, description)),
-  );
-  press(presets, state.preset);
+  if (document.body.matches(".preparing")) say("status", "");
+  document.body.classList.remove("preparing");
+  const [before, memory] = [current, remember(state)];
+  const { element, bar, tools = [] } = memory.panel;
+  current = memory;
+
   press(find("tabs", HTMLElement), state.world);
-  say("preset-about", state.presets.find(({ name }) => name === state.preset)?.description ?? "");
   say("about", state.about);
   say("problem", "");
-  transport.show(state);
-  toolbox.show(state);
-  controls.show(state);
-  charts.show(state.charts);
-
-  const memory = remember(state);
-  if (memory !== current) {
-    stage.showWorld(state, memory.camera);
-    find("panel", HTMLElement).replaceChildren(...(memory.panel ? [memory.panel.element] : []));
-  }
-  current = memory;
-  charts.draw(memory.samples);
+  showAddress(state);
+  for (const part of [gallery, transport, controls, charts, files]) part.show(state);
+  toolbox.show(state, tools);
+  if (memory === before) return;
+  find("panel", HTMLElement).replaceChildren(...(element ? [element] : []));
+  find("bar", HTMLElement).replaceChildren(...(bar ? [bar] : []));
+  stage.showWorld(state, memory.camera);
 }
 
 /**
- * A new run gets empty charts. It keeps the camera if its grid is the same.
+ * A new run gets a new panel. It keeps the camera if its grid is the same.
  * @param {State} state
  */
 function remember(state) {
@@ -102,33 +130,27 @@ function remember(state) {
   if (old?.run === run) return old;
   const extent = bounded ? String(bounds) : `open ${run}`;
   const camera = old?.extent === extent ? old.camera : new Camera();
-  /** @type {Memory} */
-  const memory = { run, extent, camera, samples: [], panel: newPanel(state, send) };
+  const choose = (/** @type {string} */ tool) => toolbox.choose(tool);
+  const panel = newPanel(state, { send, act, choose, redraw: () => stage.draw() });
+  const memory = { run, extent, camera, panel };
   memories.set(world, memory);
   return memory;
 }
 
 /** @param {Frame} frame */
 function showFrame(frame) {
-  const memory = current;
-  for (const sample of frame.samples) memory?.panel?.add?.(sample);
-  memory?.samples.push(...frame.samples);
-  memory?.samples.splice(0, memory.samples.length - MOST_SAMPLES);
-  stage.showFrame(frame);
-  showLabels(frame);
-  // A hidden page gets no animation frames, so it asks for no more and the server rests.
+  // The server may make the next frame while this one is painted, but no more. A hidden page
+  // paints none, so it soon stops asking and the server rests.
+  const isAhead = framesUnpainted++ > 0;
+  if (!isAhead) send({ type: "ack" });
   requestAnimationFrame(() => {
-    pour();
-    send({ type: "ack" });
-    if (memory && memory === current && frame.samples.length) charts.draw(memory.samples);
+    framesUnpainted--;
+    pointer.pour();
+    if (isAhead) send({ type: "ack" });
   });
-}
-
-/**
- * @param {"show" | "preset"} type
- * @param {string} name
- * @param {string} [title]
- */
-function chooser(type, name, title = "") {
-  return make("button", { value: name, title, onclick: () => send({ type, name }) }, name);
+  if (!current) return;
+  current.panel.add?.(frame.samples, frame.afresh);
+  for (const part of [stage, transport, charts]) part.showFrame(frame);
+  showLabels(frame);
+  if (frame.gallery) gallery.fetchPictures();
 }

@@ -1,25 +1,64 @@
-// A world may bring one module, panel.js, for what the generic page cannot show.
+// A world may bring one module, panel.js, for what the generic page cannot do.
 
+import { showAnswer } from "./answers.js";
 import { make, readable } from "./dom.js";
+import { copy, showCopied } from "./sheet.js";
 
-/** @import {Sample, Send, State} from "./protocol.js" */
-/** @typedef {{element: HTMLElement, add?: (sample: Sample) => void}} Panel It lasts for one run. */
-/** @typedef {{make: typeof make, readable: typeof readable, send: Send, state: State}} Helpers */
+/** @import {Act, Point, Sample, Send, State, View} from "./protocol.js" */
+/** @import {Shortcut} from "./keys.js" */
+
+/**
+ * @typedef {object} PanelTool A tool that is no brush. Its functions are given a cell.
+ * @property {string} name
+ * @property {string} label
+ * @property {string} about
+ * @property {string} path Its picture, as in icons.js.
+ * @property {(cell: Point) => void} [press]
+ * @property {(cell: Point) => void} [drag]
+ * @property {(cell: Point) => void} [release]
+ * @property {(cell: Point | null) => void} [hover]
+ */
+
+/**
+ * @typedef {object} Panel It lasts for one run.
+ * @property {HTMLElement} [element] For the side panel.
+ * @property {HTMLElement} [bar] Floats over the world.
+ * @property {PanelTool[]} [tools]
+ * @property {Shortcut[]} [shortcuts]
+ * @property {(samples: Sample[], afresh: boolean) => void} [add]
+ * @property {(tool: string) => void} [onTool]
+ * @property {(text: string) => boolean} [paste] Whether it took the text.
+ * @property {(context: CanvasRenderingContext2D, view: View) => void} [overlay]
+ */
+
+/**
+ * @typedef {object} Page What the page does for a panel.
+ * @property {Send} send
+ * @property {Act} act
+ * @property {(tool: string) => void} choose
+ * @property {() => void} redraw
+ */
+
+/** @typedef {typeof COMMON & Page & {state: State}} Helpers */
 /** @typedef {(helpers: Helpers) => Panel} CreatePanel */
+
+const COMMON = { make, readable, showAnswer, copy, showCopied };
 
 /** @type {Map<string, CreatePanel>} */
 const creators = new Map();
 
 /** @param {string[]} worlds Those that have a panel. */
 export async function loadPanels(worlds) {
-  for (const world of worlds)
+  const load = async (/** @type {string} */ world) =>
     creators.set(world, (await import(`/panels/${world}.js`)).createPanel);
+  await Promise.all(worlds.map(load));
 }
 
 /**
  * @param {State} state
- * @param {Send} send
+ * @param {Page} page
+ * @returns {Panel}
  */
-export function newPanel(state, send) {
-  return creators.get(state.world)?.({ make, readable, send, state });
+export function newPanel(state, page) {
+  return creators.get(state.world)?.({ ...COMMON, ...page, state }) ?? {};
 }

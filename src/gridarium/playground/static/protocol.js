@@ -1,4 +1,5 @@
 // The shapes of the server's messages. playground/protocol.py has the page's.
+// A whole number too large for JavaScript comes as text.
 
 /** @typedef {[x: number, y: number, width: number, height: number]} Bounds */
 /** @typedef {[x: number, y: number]} Point */
@@ -6,7 +7,9 @@
 /** @typedef {{x: number, y: number, width: number, height: number, scale: number}} View */
 /** @typedef {{title: string, x: string, series: Record<string, string>}} Chart */
 /** @typedef {{name: string, label: string, color: number[], about: string, repeats: boolean, icon: string}} Tool */
+/** @typedef {{name: string, description: string}} Choice */
 /** @typedef {(command: {type: string} & Record<string, unknown>, file?: Blob) => void} Send */
+/** @typedef {(action: string, given?: Record<string, unknown>) => Promise<any>} Act Undefined if it failed. */
 
 /**
  * @typedef {object} Control One setting.
@@ -25,13 +28,16 @@
  * @property {"state"} type
  * @property {string} world
  * @property {number} run A new number whenever the world starts over.
- * @property {string} about
+ * @property {string} about The world's rules.
+ * @property {string} description What it started from.
+ * @property {string} clock What its steps are called.
  * @property {boolean} running
  * @property {number} rate
  * @property {Bounds} bounds
  * @property {boolean} bounded
  * @property {Control[]} controls
- * @property {{name: string, description: string}[]} presets
+ * @property {Record<string, unknown>} address The settings that an address must hold.
+ * @property {Choice[]} presets
  * @property {string | null} preset
  * @property {Tool[]} tools
  * @property {string | null} tool
@@ -39,57 +45,36 @@
  * @property {string} inset A picture of what it started from, or nothing.
  * @property {{name: string, label: string}[]} actions
  * @property {Chart[]} charts
+ * @property {Choice[]} downloads
+ * @property {string | null} undo What would be undone.
+ * @property {string | null} redo
  */
 
 /**
  * @typedef {object} Frame
  * @property {"frame"} type
  * @property {View | null} view Null when none of the world is in sight.
- * @property {Uint8Array} pixels RGB.
+ * @property {Uint8Array} content RGB.
  * @property {Bounds} bounds
  * @property {Record<string, unknown>} readout
  * @property {string} notice
+ * @property {number | null} timeline How far along it is; null if it has no length yet.
  * @property {Sample[]} samples
+ * @property {boolean} afresh Whether the samples replace all earlier ones.
+ * @property {boolean} gallery Whether the presets' pictures can be had.
  * @property {{cell: Point, facts: Record<string, unknown>} | null} pointed
  */
 
 /**
  * @typedef {State | Frame
- *   | {type: "hello", worlds: string[], first: string, panels: string[]}
+ *   | {type: "hello", visit: string, worlds: string[], shown: string, panels: string[]}
+ *   | {type: "preparing", world: string}
  *   | {type: "busy", busy: boolean}
  *   | {type: "problem", text: string, setting: string | null}
- *   | {type: "closed"}} Message
+ *   | {type: "answer", ticket: number, value?: unknown}
+ *   | {type: "recipe", text: string, note: string}
+ *   | {type: "file", name: string, content: Uint8Array<ArrayBuffer>}
+ *   | {type: "closed", reason: string}} Message
  */
 
-const MOST_MEGABYTES = 32;
-const TOO_LARGE = `That file is over ${MOST_MEGABYTES} MB, the playground's limit.`;
-
-/**
- * Opens the websocket, and returns the function that sends a command down it.
- * @param {(message: Message) => void} receive
- * @returns {Send}
- */
-export function connect(receive) {
-  const socket = new WebSocket(`ws://${location.host}/socket`);
-  socket.binaryType = "arraybuffer";
-  socket.onmessage = ({ data }) =>
-    receive(typeof data === "string" ? JSON.parse(data) : unpackFrame(data));
-  socket.onclose = () => receive({ type: "closed" });
-  return (command, file) => {
-    if (socket.readyState !== WebSocket.OPEN) return;
-    const text = JSON.stringify(command);
-    if (!file) socket.send(text);
-    else if (file.size <= MOST_MEGABYTES * 2 ** 20) socket.send(new Blob([text, "\n", file]));
-    else receive({ type: "problem", text: TOO_LARGE, setting: null });
-  };
-}
-
-/**
- * @param {ArrayBuffer} buffer
- * @returns {Frame}
- */
-function unpackFrame(buffer) {
-  const length = new DataView(buffer).getUint32(0, true);
-  const header = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 4, length)));
-  return { ...header, type: "frame", pixels: new Uint8Array(buffer, 4 + length) };
-}
+export {};

@@ -1,65 +1,97 @@
-// The canvas. It keeps the last picture, so panning and zooming show at once and the server's
-// next frame only fills in the detail.
+// The canvas, and the buttons that move its camera.
 
 import { Camera } from "./camera.js";
-import { contextOf, make } from "./dom.js";
+import { contextOf, find, onClick } from "./dom.js";
+import { Picture } from "./picture.js";
 
 /** @import {Bounds, Frame, Point, Send, State, View} from "./protocol.js" */
+/** @import {Screen} from "./camera.js" */
 
-const LEAST_SCALE_FOR_LINES = 12;
+const ZOOM_STEP = 1.5;
+const FARTHEST = 1e280;
+const READOUT_HEIGHT = 42; // CSS pixels
 
 export class Stage {
+  canvas = find("stage", HTMLCanvasElement);
   camera = new Camera();
-  #picture = make("canvas");
-  /** @type {View | null} */
-  #pictureView = null;
+  /** @type {(context: CanvasRenderingContext2D, view: View) => void} Draws over the world. */
+  overlay = () => {};
+  #clear = find("clear", HTMLElement);
+  #picture = new Picture();
+  /** @type {Screen} */
+  #screen = { width: 1, height: 1, clear: [0, 0, 1, 1] };
   /** @type {Bounds} */
   #bounds = [0, 0, 1, 1];
   #bounded = true;
   #painting = false;
   #send;
 
-  /**
-   * @param {HTMLCanvasElement} canvas
-   * @param {Send} send
-   */
-  constructor(canvas, send) {
-    this.canvas = canvas;
+  /** @param {Send} send */
+  constructor(send) {
     this.#send = send;
-    new ResizeObserver(() => this.#resize()).observe(canvas);
+    const observer = new ResizeObserver(() => this.#resize());
+    for (const element of [this.canvas, this.#clear]) observer.observe(element);
+    addEventListener("resize", () => this.#resize()); // Also for a move to a denser screen.
+    onClick({
+      fit: () => this.fit(),
+      follow: () => this.follow(),
+      "zoom-in": () => this.zoomBy(1),
+      "zoom-out": () => this.zoomBy(-1),
+    });
+  }
+
+  /** @returns {Point} The pixel that the camera looks at. */
+  get middle() {
+    const [x, y, width, height] = this.#screen.clear;
+    return [x + width / 2, y + height / 2];
   }
 
   /**
-   * @param {State} state
+   * @param {Pick<State, "bounds" | "bounded">} state
    * @param {Camera} camera
    */
   showWorld({ bounds, bounded }, camera) {
+    if (camera !== this.camera) this.blank();
     this.camera = camera;
-    this.#bounds = bounds;
+    this.#bounds = asNumbers(bounds);
     this.#bounded = bounded;
+    find("follow", HTMLElement).hidden = bounded;
     this.#resize();
   }
 
+  blank() {
+    this.#picture.take({ view: null, content: new Uint8Array() });
+    this.draw();
+  }
+
   /** @param {Frame} frame */
-  showFrame({ view, pixels, bounds }) {
-    this.#pictureView = view;
+  showFrame(frame) {
+    const [before, bounds] = [this.#bounds, asNumbers(frame.bounds)];
+    this.#picture.take(frame);
     this.#bounds = bounds;
-    if (view) this.#store(view, pixels);
-    const follows = this.camera.fitted && !this.#bounded && !this.#painting && bounds[2] > 0;
-    if (follows && !this.camera.shows(bounds, this.canvas)) this.fit();
-    else this.#draw();
+    const { mode } = this.camera;
+    const hasMoved = !this.#painting && bounds[2] > 0 && String(bounds) !== String(before);
+    if (hasMoved && mode === "fit" && !this.#isFitted()) this.fit();
+    else if (hasMoved && mode === "follow") this.#aim();
+    else this.draw();
   }
 
   /** @param {boolean} painting Whether a tool is in hand, which shows the cells' outlines. */
   setPainting(painting) {
     this.#painting = painting;
     this.canvas.classList.toggle("painting", painting);
-    this.#draw();
+    this.draw();
   }
 
   fit() {
-    this.camera.fit(this.#bounds, this.#bounded, this.canvas);
+    this.camera.fit(this.#bounds, this.#bounded, this.#screen);
     this.#moved();
+  }
+
+  follow() {
+    if (this.#bounded) return;
+    this.camera.mode = this.camera.mode === "follow" ? "free" : "follow";
+    this.#aim();
   }
 
   /** @param {Point} pixels */
@@ -68,72 +100,79 @@ export class Stage {
     this.#moved();
   }
 
+  /** @param {number} steps */
+  zoomBy(steps) {
+    this.zoom(ZOOM_STEP ** steps, this.middle);
+  }
+
   /**
    * @param {number} factor
-   * @param {Point} [pixel] The middle, if left out.
+   * @param {Point} pixel
    */
-  zoom(factor, pixel = [this.canvas.width / 2, this.canvas.height / 2]) {
-    this.camera.zoomAt(factor, pixel, this.canvas);
+  zoom(factor, pixel) {
+    this.camera.zoomAt(factor, pixel, this.#screen);
     this.#moved();
   }
 
   /**
    * @param {Point} pixel
-   * @returns {Point}
+   * @returns {Point | null} Null where cells are too far out for the page to tell apart.
    */
   cellAt(pixel) {
-    const [x, y] = this.camera.toWorld(pixel, this.canvas);
-    return [Math.floor(x), Math.floor(y)];
+    const [x, y] = this.camera.toWorld(pixel, this.#screen).map(Math.floor);
+    return Number.isSafeInteger(x) && Number.isSafeInteger(y) ? [x, y] : null;
+  }
+
+  draw() {
+    const context = contextOf(this.canvas);
+    const view = this.camera.view(this.#screen);
+    context.clearRect(0, 0, view.width, view.height);
+    this.#picture.draw(context, view, this.#painting);
+    this.overlay(context, view);
+  }
+
+  /** Whether all of it is in sight, and not as a speck. */
+  #isFitted() {
+    const snug = new Camera();
+    snug.fit(this.#bounds, this.#bounded, this.#screen);
+    return this.camera.shows(this.#bounds, this.#screen) && snug.zoom < 8 * this.camera.zoom;
+  }
+
+  #aim() {
+    this.camera.aimAt(this.#bounds);
+    this.#moved();
   }
 
   #resize() {
-    const { width, height } = this.canvas.getBoundingClientRect();
-    this.canvas.width = Math.max(1, Math.round(width * devicePixelRatio));
-    this.canvas.height = Math.max(1, Math.round(height * devicePixelRatio));
-    if (this.camera.fitted) this.fit();
+    const [whole, clear] = [this.canvas, this.#clear].map((each) => each.getBoundingClientRect());
+    const [width, height, x, y, across, down] = [
+      ...[whole.width, whole.height, clear.x, clear.y + READOUT_HEIGHT],
+      ...[clear.width, clear.height - READOUT_HEIGHT],
+    ].map((length) => Math.max(1, Math.round(length * devicePixelRatio)));
+    if (width !== this.canvas.width || height !== this.canvas.height) {
+      Object.assign(this.canvas, { width, height });
+    }
+    this.#screen = { width, height, clear: [x, y, across, down] };
+    if (this.camera.mode === "fit") this.fit();
     else this.#moved();
   }
 
   #moved() {
-    this.#draw();
-    this.#send({ type: "view", ...this.camera.view(this.canvas) });
-  }
-
-  /**
-   * @param {View} view
-   * @param {Uint8Array} rgb
-   */
-  #store({ width, height }, rgb) {
-    const image = new ImageData(width, height);
-    const rgba = image.data;
-    for (let from = 0, to = 0; from < rgb.length; from += 3, to += 4) {
-      rgba[to] = rgb[from];
-      rgba[to + 1] = rgb[from + 1];
-      rgba[to + 2] = rgb[from + 2];
-      rgba[to + 3] = 255;
+    this.draw();
+    for (const mode of ["fit", "follow"]) {
+      find(mode, HTMLElement).ariaPressed = String(this.camera.mode === mode);
     }
-    if (this.#picture.width !== width || this.#picture.height !== height) {
-      Object.assign(this.#picture, { width, height });
-    }
-    contextOf(this.#picture).putImageData(image, 0, 0);
+    this.#send({ type: "view", ...this.camera.view(this.#screen) });
   }
+}
 
-  #draw() {
-    const context = contextOf(this.canvas);
-    const view = this.camera.view(this.canvas);
-    const source = this.#pictureView;
-    context.clearRect(0, 0, view.width, view.height);
-    if (!source) return;
-    const enlarge = view.scale / source.scale;
-    const left = Math.round((source.x - view.x) * view.scale);
-    const top = Math.round((source.y - view.y) * view.scale);
-    const [width, height] = [source.width * enlarge, source.height * enlarge];
-    context.imageSmoothingEnabled = false;
-    context.drawImage(this.#picture, left, top, width, height);
-
-    if (!this.#painting || view.scale < LEAST_SCALE_FOR_LINES || source.scale !== 1) return;
-    context.fillStyle = "#8883";
-    for (let x = 0; x < source.width; x++) context.fillRect(left + x * enlarge, top, 1, height);
-    for (let y = 0; y < source.height; y++) context.fillRect(left, top + y * enlarge, width, 1);
-  }
+/**
+ * @param {Bounds} bounds
+ * @returns {Bounds}
+ */
+function asNumbers(bounds) {
+  const [x, y, width, height] = bounds.map((each) =>
+    Math.max(-FARTHEST, Math.min(Number(each), FARTHEST)),
+  );
+  return [x, y, width, height];
 }

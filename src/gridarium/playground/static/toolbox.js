@@ -1,8 +1,11 @@
-// The world's brushes and actions, and which brush is in hand.
+// The world's brushes and actions, and which tool is in hand.
 
+import { showAnswer } from "./answers.js";
 import { fill, find, make, press, say, swatch } from "./dom.js";
+import { icon } from "./icons.js";
 
-/** @import {Send, State} from "./protocol.js" */
+/** @import {Act, Point, Send, State} from "./protocol.js" */
+/** @import {PanelTool} from "./panels.js" */
 
 export class Toolbox {
   /** Empty when dragging pans and a click pauses. */
@@ -10,77 +13,108 @@ export class Toolbox {
   #usualTool = "";
   #world = "";
   /** @type {State["tools"]} */
-  #tools = [];
+  #brushes = [];
+  /** @type {PanelTool[]} */
+  #panelTools = [];
   /** @type {Map<string, {tool: string, radius: number}>} What was in hand in the other worlds. */
   #putAside = new Map();
   #buttons = find("tools", HTMLElement);
-  #brush = find("brush", HTMLInputElement);
+  #size = find("brush", HTMLInputElement);
   #send;
+  #act;
   #onChoose;
 
   /**
    * @param {Send} send
-   * @param {(painting: boolean) => void} onChoose
+   * @param {Act} act
+   * @param {(tool: string) => void} onChoose
    */
-  constructor(send, onChoose) {
+  constructor(send, act, onChoose) {
     this.#send = send;
+    this.#act = act;
     this.#onChoose = onChoose;
-    this.#brush.oninput = () => this.#choose(this.tool);
-  }
-
-  get radius() {
-    return this.#brush.valueAsNumber;
+    this.#size.oninput = () => this.choose(this.tool);
   }
 
   get repeats() {
-    return this.#tools.some(({ name, repeats }) => name === this.tool && repeats);
+    return this.#brushes.some(({ name, repeats }) => name === this.tool && repeats);
   }
 
-  /** @param {State} state */
-  show({ world, tools, actions, tool, brush }) {
-    fill(this.#buttons, [tools, actions], () => [
-      this.#button("", "Pan"),
-      ...tools.map(({ name, label, color, icon }) =>
+  /**
+   * @param {State} state
+   * @param {PanelTool[]} panelTools
+   */
+  show({ world, tools, actions, tool, brush }, panelTools) {
+    fill(this.#buttons, [world, tools], () => [
+      this.#button("", "Drag to move; a click pauses.", icon("pan"), "Pan"),
+      ...tools.map(({ name, label, about, color, icon }) =>
         icon
-          ? this.#button(name, make("img", { src: icon, alt: label, title: label }))
-          : this.#button(name, swatch(`rgb(${color})`), label),
+          ? this.#button(name, about, make("img", { src: icon, alt: label }))
+          : this.#button(name, about, swatch(`rgb(${color})`), label),
       ),
-      ...actions.map(({ name, label }) =>
-        make("button", { onclick: () => this.#send({ type: "act", name }) }, label),
+      ...panelTools.map(({ name, label, about, path }) =>
+        this.#button(name, about, icon(path), label),
       ),
     ]);
-    this.#putAside.set(this.#world, { tool: this.tool, radius: this.radius });
+    fill(find("actions", HTMLElement), actions, () =>
+      actions.map(({ name, label }) =>
+        make("button", { onclick: async () => showAnswer(label, await this.#act(name)) }, label),
+      ),
+    );
+    this.#putAside.set(this.#world, { tool: this.tool, radius: this.#size.valueAsNumber });
     const hand = this.#putAside.get(world) ?? { tool: tool ?? "", radius: brush };
-    this.#world = world;
-    this.#tools = tools;
-    this.#brush.valueAsNumber = hand.radius;
-    const names = tools.map(({ name }) => name);
+    [this.#world, this.#brushes, this.#panelTools] = [world, tools, panelTools];
+    this.#size.valueAsNumber = hand.radius;
+    const names = [...tools, ...panelTools].map(({ name }) => name);
     if (!names.includes(this.#usualTool)) this.#usualTool = names[0] ?? "";
-    this.#choose(names.includes(hand.tool) ? hand.tool : "");
+    this.choose(names.includes(hand.tool) ? hand.tool : "");
   }
 
   /** Picks up the brush that was last used, or puts it down. */
   toggle() {
-    this.#choose(this.tool ? "" : this.#usualTool);
+    this.choose(this.tool ? "" : this.#usualTool);
+  }
+
+  /** @param {string} tool */
+  choose(tool) {
+    const isBrush = this.#brushes.some(({ name }) => name === tool);
+    this.tool = tool;
+    if (isBrush) this.#usualTool = tool;
+    press(this.#buttons, tool);
+    find("brush-row", HTMLElement).hidden = !isBrush;
+    say("brush-text", `${2 * this.#size.valueAsNumber + 1} wide`);
+    this.#onChoose(tool);
+  }
+
+  /**
+   * @param {"press" | "drag" | "release"} phase
+   * @param {Point} start
+   * @param {Point} end
+   */
+  use(phase, start, end) {
+    const { tool } = this;
+    const radius = this.#size.valueAsNumber;
+    if (this.#panelTool) this.#panelTool[phase]?.(end);
+    else if (tool && phase !== "release") {
+      this.#send({ type: "paint", tool, start, end, radius, begins: phase === "press" });
+    }
+  }
+
+  /** @param {Point | null} cell */
+  hover(cell) {
+    this.#panelTool?.hover?.(cell);
+  }
+
+  get #panelTool() {
+    return this.#panelTools.find(({ name }) => name === this.tool);
   }
 
   /**
    * @param {string} value
+   * @param {string} title
    * @param {...(Node | string)} label
    */
-  #button(value, ...label) {
-    const onclick = () => this.#choose(value === this.tool ? "" : value);
-    return make("button", { value, onclick }, ...label);
-  }
-
-  /** @param {string} tool */
-  #choose(tool) {
-    this.tool = tool;
-    this.#usualTool = tool || this.#usualTool;
-    press(this.#buttons, tool);
-    find("brush-row", HTMLElement).hidden = !tool;
-    say("tool-about", this.#tools.find(({ name }) => name === tool)?.about ?? "");
-    say("brush-text", `${2 * this.radius + 1} wide`);
-    this.#onChoose(tool !== "");
+  #button(value, title, ...label) {
+    return make("button", { value, title, onclick: () => this.choose(value) }, ...label);
   }
 }

@@ -1,27 +1,46 @@
-// The bar under the canvas: play, step, start over and speed.
+// The bar under the world: play, step, the timeline and the speed; and undo.
 
-import { find, readable, say } from "./dom.js";
+import { find, onClick, readable, say } from "./dom.js";
+import { icon } from "./icons.js";
 
-/** @import {Send, State} from "./protocol.js" */
+/** @import {Frame, Send, State} from "./protocol.js" */
 
-const FLAT_OUT = 1e9;
-const RATES = [1, 2, 4, 8, 15, 30, 60, 120, 300, 1000, 3000, 10000, FLAT_OUT];
+const FRAMES_PER_SECOND = 60;
+const SLOW_RATES = [1, 2, 4, 8, 15, 30];
+const MOST_DOUBLINGS = { bounded: 12, open: 48 };
 
 export class Transport {
   #running = false;
   #speed = find("speed", HTMLInputElement);
+  #timeline = find("timeline", HTMLInputElement);
+  #go = find("go", HTMLInputElement);
+  #isScrubbing = false;
   #send;
 
   /** @param {Send} send */
   constructor(send) {
     this.#send = send;
-    find("play", HTMLElement).onclick = () => this.toggle();
-    for (const type of ["step", "restart", "randomize"]) {
-      find(type, HTMLElement).onclick = () => send({ type });
+    onClick({
+      play: () => this.toggle(),
+      slower: () => this.speedUp(-1),
+      faster: () => this.speedUp(1),
+    });
+    for (const type of ["step", "back", "restart", "randomize", "undo", "redo"]) {
+      onClick({ [type]: () => send({ type }) });
     }
-    this.#speed.max = String(RATES.length - 1);
-    this.#speed.oninput = () =>
-      send({ type: "rate", steps_per_second: RATES[this.#speed.valueAsNumber] });
+    this.#speed.oninput = () => this.speedUp(0);
+    this.#timeline.oninput = () => send({ type: "go", to: this.#timeline.valueAsNumber });
+    this.#timeline.onpointerdown = () => {
+      this.#isScrubbing = true;
+    };
+    this.#timeline.onpointerup = this.#timeline.onpointercancel = () => {
+      this.#isScrubbing = false;
+    };
+    this.#go.onkeydown = ({ key }) => {
+      if (key === "Enter" && this.#go.value.trim()) send({ type: "go", to: this.#go.value });
+      if (key === "Enter" || key === "Escape") this.#go.blur();
+    };
+    this.#go.onfocus = () => this.#go.select();
   }
 
   toggle() {
@@ -29,14 +48,47 @@ export class Transport {
     this.#send({ type: this.#running ? "resume" : "pause" });
   }
 
+  /** @param {number} doublings */
+  speedUp(doublings) {
+    this.#speed.valueAsNumber += doublings;
+    this.#send({ type: "rate", steps_per_second: rateAt(this.#speed.valueAsNumber) });
+  }
+
+  askWhere() {
+    this.#go.focus();
+  }
+
   /** @param {State} state */
-  show({ running, rate }) {
-    this.#running = running;
-    say("play", running ? "Pause" : "Play");
-    say("speed-text", rate < FLAT_OUT ? `${readable(rate)} / s` : "flat out");
+  show({ running, rate, bounded, clock, undo, redo }) {
+    const play = find("play", HTMLElement);
+    const label = running ? "Pause" : "Play";
+    if (play.ariaLabel !== label) play.replaceChildren(icon(label.toLowerCase()));
+    [this.#running, play.ariaLabel] = [running, label];
+
+    const doublings = Math.round(Math.log2(rate / FRAMES_PER_SECOND));
+    say("speed-text", doublings > 7 ? `2^${doublings} / frame` : `${readable(rate)} / s`);
+    this.#speed.max = String(SLOW_RATES.length + MOST_DOUBLINGS[bounded ? "bounded" : "open"]);
     // An answer to an earlier position must not pull the slider from under the pointer.
-    if (!this.#speed.matches(":active")) {
-      this.#speed.valueAsNumber = RATES.findIndex((option) => option >= rate);
+    if (!this.#speed.matches(":active")) this.#speed.valueAsNumber = SLOW_RATES.length + doublings;
+
+    this.#go.placeholder = this.#go.ariaLabel = `Go to ${clock}`;
+    this.#go.title = "A number like 1103, 1e6 or 2^40, and then Enter (G)";
+    for (const [id, what] of Object.entries({ undo, redo })) {
+      const title = what ? `${id === "undo" ? "Undo" : "Redo"} ${what}` : "";
+      Object.assign(find(id, HTMLButtonElement), { disabled: !what, title });
     }
   }
+
+  /** @param {Frame} frame */
+  showFrame({ timeline }) {
+    const share = timeline ?? 1;
+    if (!this.#isScrubbing && this.#timeline.valueAsNumber !== share) {
+      this.#timeline.valueAsNumber = share;
+    }
+  }
+}
+
+/** @param {number} position Of the slider. Past the slow rates, each is twice the last. */
+function rateAt(position) {
+  return SLOW_RATES[position] ?? FRAMES_PER_SECOND * 2 ** (position - SLOW_RATES.length);
 }

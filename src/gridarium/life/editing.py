@@ -1,0 +1,59 @@
+"""Pieces of a pattern: what lies in a box, turned, and as text."""
+
+import io
+from typing import Literal
+
+from gridarium.core import limits
+from gridarium.core.brush import Indices
+from gridarium.core.errors import LimitError, SettingError, quote
+from gridarium.core.view import Bounds
+from gridarium.life.files import runs
+from gridarium.life.rule import Rule
+from gridarium.life.sparse import Sparse
+
+Box = tuple[int, int, int, int]
+Turn = Literal["clockwise", "anticlockwise", "left-right", "up-down"]
+
+_FARTHEST = 2**60
+
+
+def checked(box: Box) -> Bounds:
+    bounds = Bounds(*box)
+    if min(bounds[2:]) < 1 or max(map(abs, bounds)) > _FARTHEST:
+        raise SettingError(
+            f"box {quote(box)}: must be (x, y, width, height), with sides from 1 up, within 2^60"
+        )
+    return bounds
+
+
+def cells_within(cells: Sparse, box: Bounds) -> tuple[Indices, Indices]:
+    """Counted from the box's corner."""
+    if cells.population > (most := limits.allowed(limits.LIFE_SELECTED_CELLS)):
+        raise LimitError(f"a selection or a stamp may have at most {most:,} live cells")
+    xs, ys = cells.coordinates((box.x, box.y))
+    inside = (xs >= 0) & (xs < box.width) & (ys >= 0) & (ys < box.height)
+    return xs[inside], ys[inside]
+
+
+def turned(xs: Indices, ys: Indices, box: Bounds, how: Turn) -> tuple[Indices, Indices, Bounds]:
+    """The cells of a box, and the box itself, turned about its middle."""
+    x, y, width, height = box
+    # Rounding towards 0 lets a second quarter turn undo what the first did to an odd difference.
+    shift = (abs(width - height) // 2) * (1 if width > height else -1)
+    upright = Bounds(x + shift, y - shift, height, width)
+    choices = {
+        "clockwise": (height - 1 - ys, xs, upright),
+        "anticlockwise": (ys, width - 1 - xs, upright),
+        "left-right": (width - 1 - xs, ys, box),
+        "up-down": (xs, height - 1 - ys, box),
+    }
+    if how not in choices:
+        raise SettingError(f"there is no turn {quote(how)}; choose from {', '.join(choices)}")
+    return choices[how]
+
+
+def as_rle(cells: Sparse, rule: Rule) -> str:
+    body = io.BytesIO()
+    runs.encode(cells, body)
+    _, _, width, height = cells.bounds
+    return f"x = {width}, y = {height}, rule = {rule}\n{body.getvalue().decode()}"

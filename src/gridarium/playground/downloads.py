@@ -1,0 +1,62 @@
+"""The files that the page can ask for."""
+
+import csv
+import io
+import tempfile
+import zipfile
+from importlib.util import find_spec
+from pathlib import Path
+
+from gridarium.core.errors import SettingError, quote, suggest
+from gridarium.core.world import World
+from gridarium.output.animation import animate
+from gridarium.playground.tab import Tab
+
+_RECORDED_FRAMES = 150
+_RECORDED_FPS = 25
+
+
+def kinds_for(world: World) -> dict[str, str]:
+    """A description for each extension."""
+    recording = "the next few seconds" if world.progress is None else "the whole run"
+    own = {kind: one.description for kind, one in world.formats.items()}
+    videos = {".mp4": f"a video of {recording}"} if find_spec("av") else {}
+    first = {".png": own.pop(".png", "a picture"), ".gif": f"a recording of {recording}", **videos}
+    return first | {".csv": "the stats so far"} | own
+
+
+def download(tab: Tab, kind: str) -> tuple[str, bytes]:
+    """A name and the content. A file that comes with others is zipped with them."""
+    world = tab.world
+    if kind not in (kinds := kinds_for(world)):
+        raise SettingError(f"there is no kind of file {quote(kind)}; {suggest(kind, kinds)}")
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, f"{world.name}{kind}")
+        if kind == ".csv":
+            with path.open("w", newline="", encoding="utf-8") as file:
+                csv.writer(file, lineterminator="\n").writerows(
+                    [tab.samples.names, *tab.samples.rows]
+                )
+        elif kind in world.formats:
+            world.save(path)
+        else:
+            _record(tab, path)
+        files = sorted(Path(folder).iterdir())
+        if files == [path]:
+            return path.name, path.read_bytes()
+        bundle = io.BytesIO()
+        with zipfile.ZipFile(bundle, "w", zipfile.ZIP_DEFLATED) as archive:
+            for each in files:
+                archive.write(each, each.name)
+        return f"{path.name}.zip", bundle.getvalue()
+
+
+def _record(tab: Tab, path: Path) -> None:
+    """At the speed that it is being watched at, on a copy."""
+    if tab.world.progress is not None:
+        animate(tab.world.restarted(), path)
+        return
+    every = max(1, round(tab.pace.rate / _RECORDED_FPS))
+    fps = max(1, min(round(tab.pace.rate), _RECORDED_FPS))
+    frames = _RECORDED_FRAMES * fps // _RECORDED_FPS
+    animate(tab.world.copy(), path, frames * every, every=every, fps=fps)

@@ -1,0 +1,47 @@
+"""Undo and redo, within a budget of memory."""
+
+from typing import NamedTuple
+
+from gridarium.playground.kept import Kept
+
+_MOST_ENTRIES = 100
+
+
+class Entry(NamedTuple):
+    """How things stood before the user did something."""
+
+    label: str
+    kept: Kept
+    run: int
+    rate: float
+    is_edited: bool
+
+
+class History:
+    def __init__(self, budget: int) -> None:
+        self._budget = budget
+        self.undos: list[Entry] = []
+        self.redos: list[Entry] = []
+
+    def push(self, entry: Entry) -> None:
+        self.undos.append(entry)
+        self.redos.clear()
+        self._trim()
+
+    def exchange(self, present: Entry, forwards: bool) -> Entry:
+        """The entry to go back or forwards to. `present` takes its place, on the other side."""
+        source, target = (self.redos, self.undos) if forwards else (self.undos, self.redos)
+        entry = source.pop()
+        target.append(present._replace(label=entry.label))
+        self._trim()
+        return entry
+
+    def _trim(self) -> None:
+        """The farthest go first. The nearest always stays, so that no one slip is for good."""
+        for entries in (self.undos, self.redos):
+            while len(entries) > 1 and (len(entries) > _MOST_ENTRIES or self._size > self._budget):
+                del entries[0]
+
+    @property
+    def _size(self) -> int:
+        return sum(entry.kept.size for entry in (*self.undos, *self.redos))
