@@ -107,3 +107,39 @@ def test_the_open_plane_can_be_painted_anywhere():
     life.act("clear")
     life.step(10**12)
     assert life.cells.shape == (0, 0)
+
+
+@pytest.mark.parametrize("edges", ["wrap", "dead", "open"])
+@pytest.mark.parametrize(
+    ("how", "expected"),
+    [
+        ("clockwise", lambda cells: np.rot90(cells, -1)),
+        ("anticlockwise", np.rot90),
+        ("left-right", np.fliplr),
+        ("up-down", np.flipud),
+    ],
+)
+def test_a_box_is_turned_in_place_and_nothing_else_moves(edges, how, expected):
+    life = ga.Life(size=(140, 30), density=0, edges=edges)
+    life.stamp("acorn", 60, 10)
+    life.stamp("2o$2o!", 100, 20)
+    box = life.turn((60, 10, 7, 3), how)
+    assert_array_equal(ga.Life.parse(life.rle(box)).cells, expected(ga.Life("acorn").cells))
+    life.clear(box)
+    assert life.rle() == "x = 2, y = 2, rule = B3/S23\n2o$2o!\n"
+
+
+def test_four_quarter_turns_bring_a_lopsided_box_back():
+    life, box = ga.Life("loafer"), (0, 0, 12, 9)
+    for _ in range(4):
+        box = life.turn(box, "clockwise")
+    assert (box, life.rle()) == ((0, 0, 12, 9), ga.Life("loafer").rle())
+
+
+def test_a_stamp_goes_round_a_torus_and_is_never_a_file():
+    life = ga.Life(size=4, density=0)
+    life.stamp("block", 3, 3)
+    assert_array_equal(life.cells, drawn("#..#", "....", "....", "#..#"))
+    Path("row.rle").write_text("3o!")
+    with pytest.raises(ga.GridariumError, match="not a pattern"):
+        life.stamp("row.rle", 0, 0)

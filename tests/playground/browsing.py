@@ -40,6 +40,10 @@ def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 
 
+def show(page, world):
+    button(page.get_by_role("navigation"), world).click()
+
+
 def pause(page):
     button(page, "Pause").click()
     expect(button(page, "Play")).to_be_visible()

@@ -14,8 +14,8 @@ def serve(caplog):
     """Starts a playground on a free port, and returns its address."""
     running = []
 
-    def start(world=None):
-        running.append(Playground(world, port=0))
+    def start(world=None, **options):
+        running.append(Playground(world, port=0, **{"compiles_ahead": False} | options))
         return running[-1].url
 
     yield start
@@ -34,17 +34,22 @@ def browser():
 @pytest.fixture
 def visit(browser, serve):
     """Opens the playground in Chromium. Any error in the page's console fails the test."""
-    page = browser.new_page(viewport={"width": 1280, "height": 800})
-    page.set_default_timeout(60_000)
-    errors = []
-    page.on("pageerror", lambda error: errors.append(error))
-    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+    contexts, errors = [], []
 
-    def open_page(world=None):
-        page.goto(serve(world))
+    def open_page(world=None, url=None, **device):
+        permissions = ["clipboard-read", "clipboard-write"]
+        device = {"viewport": {"width": 1280, "height": 800}} | device
+        contexts.append(browser.new_context(permissions=permissions, **device))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(60_000)
+        page.on("pageerror", lambda error: errors.append(error))
+        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+        page.goto(url or serve(world))
         expect(page.locator("#readout dd").first).not_to_be_empty()
+        page.locator("#settings").evaluate("(folder) => { folder.open = true; }")
         return page
 
     yield open_page
-    page.close()
+    for context in contexts:
+        context.close()
     assert errors == []

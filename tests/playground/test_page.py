@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 import gridarium as ga
 from gridarium.life.render import ALIVE, NEWBORN
 from tests.helpers import Rain
-from tests.playground.browsing import button, drag, enter, eventually, pause, pixels, readout
+from tests.playground.browsing import button, drag, enter, eventually, pause, pixels, readout, show
 
 
 def assert_paused(page):
@@ -80,11 +80,11 @@ def test_the_draw_tool_edits_cells_in_unbroken_lines(visit):
     page = visit(ga.Life(size=60, density=0))
     pause(page)
     button(page, "Draw").click()
-    page.click("#stage")
+    page.mouse.click(500, 400)
     expect(page.locator("#readout-population")).to_have_text("1")
     expect(page.locator("#pointed")).to_contain_text("alive: yes")
     cell = round(pixels(page, ALIVE)["count"] ** 0.5)
-    drag(page, (300, 200), (300 + 20 * cell, 200))
+    drag(page, (400, 200), (400 + 20 * cell, 200))
     expect(page.locator("#readout-population")).to_have_text("22")
     assert_paused(page)
     button(page, "Clear").click()
@@ -93,7 +93,7 @@ def test_the_draw_tool_edits_cells_in_unbroken_lines(visit):
 
 def test_at_full_speed_it_soon_says_when_it_settled(visit):
     page = visit(ga.Life(seed=2))
-    page.get_by_label("Speed").press("End")
+    page.get_by_label("Speed", exact=True).press("End")
     expect(page.locator("#notice")).to_have_text("settled at generation 4,181, period 2")
     assert_running(page)
 
@@ -116,7 +116,7 @@ def test_a_preset_loads_and_the_camera_follows_it_over_the_open_plane(visit):
     page = visit()
     button(page, "glider").click()
     expect(page.locator("#readout-population")).to_have_text("5")
-    page.get_by_label("Speed").fill("8")
+    page.get_by_label("Speed", exact=True).fill("9")
     eventually(lambda: readout(page, "generation") > 600)
     pause(page)
     eventually(lambda: pixels(page, ALIVE)["count"] > 0)
@@ -127,8 +127,8 @@ def test_a_users_world_gets_a_tab_with_controls_and_each_tab_keeps_its_state(vis
     enter(page, "chance", "1")
     expect(page.locator("#charts figcaption")).to_have_text("filled 600")
     pause(page)
-    button(page, "life").click()
+    show(page, "life")
     expect(page.get_by_label("density", exact=True)).to_be_visible()
-    button(page, "rain").click()
+    show(page, "rain")
     expect(button(page, "Play")).to_be_visible()
     eventually(lambda: pixels(page, Rain.colors[1])["count"] > 100_000)

@@ -2,18 +2,18 @@ from playwright.sync_api import expect
 
 import gridarium as ga
 from gridarium.rabbits.render import EARTH, ORANGE, WHITE
-from tests.playground.browsing import button, enter, eventually, pixels, readout
+from tests.playground.browsing import button, enter, eventually, pixels, readout, show
 
 
 def test_the_fibonacci_lesson_opens_paused_and_shows_where_the_counts_part(visit):
     page = visit()
-    button(page, "rabbits").click()
+    show(page, "rabbits")
     button(page, "fibonacci").click()
     expect(button(page, "Play")).to_be_visible()
     expect(page.locator("#speed-text")).to_have_text("1 / s")
     eventually(lambda: pixels(page, WHITE)["count"] > 1000)
 
-    page.hover("#stage")
+    page.mouse.move(540, 415)
     expect(page.locator("#pointed")).to_contain_text("grass: 10")
     expect(page.locator("#pointed")).to_contain_text("rabbits: female, young, age 0, health 2")
 
@@ -26,7 +26,7 @@ def test_the_fibonacci_lesson_opens_paused_and_shows_where_the_counts_part(visit
 
 def test_tools_work_and_rates_change_while_it_runs(visit):
     page = visit(ga.Rabbits("year"))
-    for tool, x, color in (("Foxes", 200, ORANGE), ("Mow", 300, EARTH)):
+    for tool, x, color in (("Foxes", 400, ORANGE), ("Mow", 500, EARTH)):
         button(page, tool).click()
         page.mouse.click(x, 200)
         eventually(lambda color=color: pixels(page, color)["count"] > 0)

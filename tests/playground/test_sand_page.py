@@ -3,7 +3,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 import gridarium as ga
-from tests.playground.browsing import button, drag, eventually, pause, pixels, readout
+from tests.playground.browsing import button, drag, eventually, pause, pixels, readout, show
 
 PINK = (250, 10, 200)
 
@@ -16,10 +16,10 @@ def with_pink(phase):
 
 def test_it_opens_in_motion_with_sand_in_hand(visit):
     page = visit()
-    button(page, "sand").click()
+    show(page, "sand")
     expect(button(page, "Sand")).to_have_attribute("aria-pressed", "true")
     eventually(lambda: readout(page, "moving") > 100)
-    button(page, "life").click()
+    show(page, "life")
     expect(button(page, "Pan")).to_have_attribute("aria-pressed", "true")
 
 
@@ -41,10 +41,10 @@ def test_a_quick_stroke_is_unbroken_and_can_be_erased(visit):
     pause(page)
     button(page, "Pink").click()
     page.get_by_role("slider", name="Brush").press("Home")
-    drag(page, (5, 300), (page.locator("#stage").bounding_box()["width"] - 5, 300))
+    drag(page, (146, 400), (1275, 400))
     eventually(lambda: pixels(page, PINK)["count"] > 0)
     button(page, "Step").click()
     expect(page.locator("figcaption > span", has_text="pink")).to_have_text("pink 300")
     button(page, "Erase").click()
-    drag(page, (5, 300), (page.locator("#stage").bounding_box()["width"] - 5, 300))
+    drag(page, (146, 400), (1275, 400))
     eventually(lambda: pixels(page, PINK)["count"] == 0)

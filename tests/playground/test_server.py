@@ -1,49 +1,23 @@
-import json
+import gzip
 import os
 import re
 import signal
 import socket
 import subprocess
-from contextlib import contextmanager
-from http.client import HTTPConnection
+import time
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
-from websockets.exceptions import InvalidStatus
-from websockets.sync.client import connect
+from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 import gridarium as ga
+from gridarium.core import limits
 from gridarium.playground.launch import Playground
-from tests.helpers import COMMAND
-
-
-def status(url, path="/", **headers):
-    connection = HTTPConnection(urlsplit(url).netloc, timeout=30)
-    connection.request("GET", path, headers=headers)
-    with connection.getresponse() as response:
-        connection.close()
-        return response.status
-
-
-def open_socket(url, origin):
-    return connect(f"ws://{urlsplit(url).netloc}/socket", origin=origin, proxy=None)
-
-
-@contextmanager
-def talking_to(url):
-    """Yields a function that sends a command and returns the next state or problem."""
-    with open_socket(url, url.rstrip("/")) as connection:
-
-        def ask(command):
-            connection.send(command if isinstance(command, str | bytes) else json.dumps(command))
-            while True:
-                reply = connection.recv(60)
-                if isinstance(reply, str) and json.loads(reply)["type"] in ("state", "problem"):
-                    return json.loads(reply)
-
-        assert ask({"type": "show", "name": "life"})["world"] == "life"
-        yield ask
+from tests.helpers import COMMAND, Rain
+from tests.playground.browsing import eventually
+from tests.playground.talking import open_socket, status, talking_to
 
 
 def test_only_its_own_host_and_origin_are_served(serve):
@@ -127,3 +101,105 @@ def test_the_command_opens_a_browser_and_serves_until_ctrl_c(arguments, side):
         errors = process.stderr.read()
     assert process.returncode == 130
     assert re.fullmatch(f"(gridarium: .*\n)*.*{re.escape(url)}.*\n(gridarium: .*\n)*", errors)
+
+
+def test_a_class_is_served_only_with_the_token_and_within_its_share(serve):
+    url = serve(host="127.0.0.1")
+    plain, token = url.split("?token=")
+    assert status(url, f"/?token={token}", Host="teacher.test") == 200
+    for path in (
+        "/",
+        "/main.js",
+        "/?token=",
+        f"/?token={token[:-1]}",
+        "/thumbnails/life/glider.png",
+    ):
+        assert status(url, path) == 403
+    assert status(url, f"/?token={token}", Origin="http://other.test") == 403
+    with pytest.raises(InvalidStatus, match="403"):
+        open_socket(plain, plain.rstrip("/"))
+    with talking_to(url) as ask:
+        assert "134,217,728" in ask({"type": "change", "name": "size", "value": "20000"})["text"]
+        bomb = gzip.compress(b"b" * 2**24)
+        assert "more than 8 MB" in ask(b'{"type": "open", "name": "a.rle"}\n' + bomb)["text"]
+
+
+@pytest.mark.parametrize("host", ["school.test", "", "127.0.0.1:80"])
+def test_a_host_must_be_an_address(host):
+    with pytest.raises(ga.GridariumError, match="must be an address of this computer"):
+        Playground(host=host)
+
+
+def test_visitors_are_capped_and_one_who_has_left_makes_room(serve, monkeypatch):
+    monkeypatch.setattr(limits, "PLAYGROUND_VISITORS", 2)
+    url = serve()
+    with talking_to(url) as one:
+        with talking_to(url), pytest.raises(ConnectionClosed, match="is full"), talking_to(url):
+            pass
+        eventually(lambda: can_join(url))
+        assert one({"type": "pause"})["running"] is False
+
+
+def can_join(url):
+    with suppress(ConnectionClosed), talking_to(url):
+        return True
+
+
+def test_a_visit_outlasts_its_connection_but_is_freed_in_time(serve, monkeypatch):
+    monkeypatch.setattr(limits, "PLAYGROUND_ABSENT_SECONDS", 3)
+    url = serve(ga.Life(size=30))
+    with talking_to(url) as ask:
+        ask({"type": "change", "name": "size", "value": "9"})
+        with talking_to(url, visit=ask.visit, page="a duplicated tab") as other:
+            assert other.visit != ask.visit
+            assert ask({"type": "pause"})["bounds"][2] == 9
+    with talking_to(url, visit=ask.visit) as again:
+        assert again({"type": "pause"})["bounds"][2] == 9
+        with pytest.raises(ConnectionClosed):
+            again.connection.recv(60)
+    with talking_to(url, visit=ask.visit) as later:
+        assert later({"type": "pause"})["bounds"][2] == 30
+
+
+def test_floods_and_oversized_messages_are_refused_and_others_go_on(serve):
+    url = serve()
+    with talking_to(url) as bystander, talking_to(url) as ask:
+        assert "1 MB in a message" in ask(" " * (2**20 + 1))["text"]
+        with pytest.raises(ConnectionClosed, match="1009"):
+            ask(bytes(34 * 2**20))
+        with talking_to(url) as flooder, pytest.raises(ConnectionClosed, match="messages a second"):
+            flood(flooder.connection)
+        assert bystander({"type": "pause"})["running"] is False
+
+
+def flood(connection):
+    while True:
+        connection.send('{"type": "ack"}')
+
+
+def test_without_acknowledgements_nothing_steps(serve):
+    with talking_to(serve()) as ask:
+        ask.connection.send('{"type": "view", "x": 0, "y": 0, "width": 9, "height": 9, "scale": 1}')
+        time.sleep(0.5)
+        ask.connection.send('{"type": "recipe", "name": "python"}')
+        assert "world.step(0)" in ask.wait_for("recipe")["text"]
+
+
+def test_pause_stops_a_long_action(serve):
+    with talking_to(serve(ga.Life("acorn", rule="B2/S"))) as ask:
+        ask.connection.send(
+            '{"type": "act", "name": "identify", "arguments": {"max_steps": 9999999}}'
+        )
+        ask.wait_for("busy")
+        ask.connection.send('{"type": "pause"}')
+        assert ask.wait_for("answer")["failed"]
+
+
+def test_a_world_is_compiled_elsewhere_while_the_others_answer(serve, tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    with talking_to(serve(Rain(), compiles_ahead=True), first="rain") as ask:
+        ask.connection.send('{"type": "show", "name": "life"}')
+        assert ask.wait_for("preparing")["world"] == "life"
+        assert ask({"type": "show", "name": "rain"})["world"] == "rain"
+        assert ask({"type": "show", "name": "life"})["world"] == "life"
+    assert list(tmp_path.rglob("*sweep*.nbc"))

@@ -28,7 +28,7 @@ from gridarium.life.objects.report import report
 from gridarium.life.pattern import Pattern
 from gridarium.life.render import ALIVE, DEAD
 from gridarium.life.rule import Shape
-from gridarium.life.settings import PRESETS, LifeSettings
+from gridarium.life.settings import PRESETS, SOUP, LifeSettings
 from gridarium.life.sparse import Sparse
 
 _MOST_COMMENTS_SHOWN = 12
@@ -186,6 +186,10 @@ class Life(World):
         source = Source.read(value)
         is_code = source.content is None and APGCODE.fullmatch(source)
         return Source(source, source.encode()) if is_code else source
+
+    @property
+    def _start(self) -> object:
+        return self.settings.pattern or SOUP
 
     def _cells_in(self, box: Box) -> tuple[Indices, Indices]:
         bounds = editing.checked(box)

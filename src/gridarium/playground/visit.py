@@ -79,10 +79,10 @@ class Visit:
         setting = command.name if isinstance(command, protocol.Change) else None
         with interrupts.cancelled_by(self.cancel if command.type in _LONG_COMMANDS else None):
             replies, worked = self._attempt(lambda: self._route(command), setting)
+        if self._tab and _changes_state(command) and (worked or command.type == "start"):
+            replies.insert(0, state_of(self._tab))
         if isinstance(command, protocol.Act) and not worked:
             replies.append({"type": "answer", "ticket": command.ticket, "failed": True})
-        if self._tab and _changes_state(command) and (worked or command.type in ("act", "start")):
-            replies.insert(0, state_of(self._tab))
         return replies
 
     def _attempt(
@@ -200,7 +200,9 @@ def _apply(command: Command, tab: Tab) -> Reply | None:
             tab.restart("restart", world.restarted())
         case Plain(type="randomize"):
             fresh = world.randomized()
-            (tab.restart if fresh.preset is world.preset else tab.load)("random start", fresh)
+            tab.restart("random start", fresh)
+            if fresh.preset is not world.preset:
+                tab.set_pace(tab.running, fresh.rate)
         case Named(type="preset"):
             source = preset_source(type(world), command.name)
             tab.load(f"loading {command.name}", started(type(world), source, world, {}))
