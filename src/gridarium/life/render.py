@@ -1,5 +1,7 @@
 """Life's picture: live cells white, those born in the last generation red."""
 
+import math
+
 import numpy as np
 
 from gridarium.core.bits import Word, Words, low_bits, popcount
@@ -88,7 +90,8 @@ def shade_of(alive: float, newborn: float, seen: int) -> int:
     """The place in `PALETTE` for a block of cells."""
     if not alive:
         return 0
-    fullness = max(1, int(_SHADES * alive / seen))
+    # Life is mostly sparse, so the root gives more of the shades to the thinner blocks.
+    fullness = max(1, int(_SHADES * math.sqrt(alive / seen)))
     return fullness * (_SHADES + 1) + int(_SHADES * newborn / alive)
 
 

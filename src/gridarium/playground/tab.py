@@ -20,6 +20,7 @@ Result = TypeVar("Result")
 _STEPPING_SECONDS = 0.011  # of each frame; the rest is for drawing and sending
 _TRAVELLING_SECONDS = 0.03
 _STEPS_ALL_SAMPLED = 32  # However fast it runs, the opening is reported step by step.
+_STAGES, _LONGEST_STAGE = 128, 512
 _LONGEST_WATCHED_STRIDE = 2**16
 
 _run_numbers = itertools.count()
@@ -144,7 +145,8 @@ class Tab:
         end = time.monotonic() + _STEPPING_SECONDS
         while self.running and not self.pace.seconds_until_due() and time.monotonic() < end:
             before = self.world.steps
-            stride = self.pace.stride if before >= _STEPS_ALL_SAMPLED else 1
+            is_opening = before < _STEPS_ALL_SAMPLED and self.world.bounded
+            stride = 1 if is_opening else self.pace.stride
             goal = before - before % stride + stride
             is_over = self._advance(goal, end - time.monotonic())
             if self.world.steps % self.pace.stride == 0 or is_over:
@@ -153,11 +155,18 @@ class Tab:
                 break
 
     def _travel(self, destination: int) -> None:
-        world = self.world
-        if destination > self.timeline.last and world.steps >= self.timeline.last:
-            is_over = self._advance(destination, _TRAVELLING_SECONDS)
-        else:
-            is_over = _run(world, min(destination, self.timeline.last), _TRAVELLING_SECONDS)
+        world, last, end = self.world, self.timeline.last, time.monotonic() + _TRAVELLING_SECONDS
+        is_over = False
+        while not is_over and world.steps < destination and (left := end - time.monotonic()) > 0:
+            if world.steps < last:
+                is_over = _run(world, min(destination, last), left)
+                continue
+            # A short way is taken in stages, so that the charts have something to show.
+            stride = 1 << max(0, destination.bit_length() - _STAGES.bit_length())
+            stage = world.steps - world.steps % stride + stride
+            is_over = self._advance(
+                min(stage, destination) if stride <= _LONGEST_STAGE else destination, left
+            )
         if is_over or world.steps >= destination:
             self.destination = None
 

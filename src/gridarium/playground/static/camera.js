@@ -24,7 +24,7 @@ export class Camera {
 
   /** Pixels per cell: a whole number once cells are large enough for uneven ones to show. */
   get scale() {
-    return this.zoom < 3 ? this.zoom : Math.floor(this.zoom);
+    return this.zoom < 3 * devicePixelRatio ? this.zoom : Math.floor(this.zoom);
   }
 
   /**

@@ -61,6 +61,7 @@ export class Toolbox {
         make("button", { onclick: async () => showAnswer(label, await this.#act(name)) }, label),
       ),
     );
+    if (world !== this.#world) this.#buttons.scrollTo(0, 0);
     this.#putAside.set(this.#world, { tool: this.tool, radius: this.#size.valueAsNumber });
     const hand = this.#putAside.get(world) ?? { tool: tool ?? "", radius: brush };
     [this.#world, this.#brushes, this.#panelTools] = [world, tools, panelTools];
