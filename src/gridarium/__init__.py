@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from gridarium.core.settings import setting as setting
     from gridarium.core.view import View as View
     from gridarium.core.world import World as World
+    from gridarium.experiments.sweeping import sweep as sweep
     from gridarium.life.world import Life as Life
     from gridarium.output.animation import animate as animate
     from gridarium.output.table import record as record
@@ -46,6 +47,7 @@ _HOMES = {
     "play": "playground.launch",
     "record": "output.table",
     "setting": "core.settings",
+    "sweep": "experiments.sweeping",
 }
 
 __all__ = ["GaveUp", "GridariumError", "GridariumWarning", "Unsolvable", "load"]

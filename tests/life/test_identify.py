@@ -1,12 +1,13 @@
 import json
 import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import gridarium as ga
 from gridarium.life.objects.names import COMMON_NAMES
-from tests.helpers import COMMAND
+from tests.helpers import COMMAND, require
 
 
 def census(answer):
@@ -180,3 +181,22 @@ def test_a_gun_never_settles():
     life = ga.Life("gosper-gun")
     assert not life.run_until_settled(3000)
     assert life.steps == 3000
+
+
+def test_short_periods_that_seldom_coincide_are_still_ash():
+    parts = ("tumbler", 0, 0), ("twin-bees-shuttle", 0, 50), ("pentadecathlon", 0, 150)
+    answer = together(*parts, ("glider", 90, 200)).identify()
+    assert (answer["kind"], answer["settled_at"], answer["period"]) == ("settles", 0, 4830)
+
+
+def test_a_rake_whose_ships_fly_in_step_is_a_puffer():
+    rake = Path("/usr/share/golly/Patterns/Life/Rakes/forward-LWSS-rake-p90.rle")
+    require(rake.exists(), "golly")
+    answer = ga.Life(rake).identify()
+    assert (answer["kind"], answer["period"] % 90) == ("puffer", 0)
+
+
+def test_what_is_too_large_to_examine_is_said_to_be():
+    life = ga.Life("gosper-gun")
+    life.step(2**40)
+    assert "too large to examine" in life.identify(200)["description"]

@@ -97,3 +97,14 @@ def test_a_snapshot_whose_nodes_do_not_fit_is_refused():
     np.savez("state.npz", **arrays)
     with pytest.raises(ga.GridariumError, match="damaged"):
         ga.load("state.npz")
+
+
+def test_every_cut_of_a_file_is_noticed():
+    life = ga.Life("gosper-gun")
+    life.step(100)
+    life.save("whole.mc.gz")
+    lines = gzip.decompress(Path("whole.mc.gz").read_bytes()).decode().splitlines()
+    first_node = next(index for index, line in enumerate(lines) if line[0] in ".*$")
+    for count in range(first_node + 2, len(lines)):
+        with pytest.raises(ga.GridariumError, match="cut short"):
+            ga.Life.parse("\n".join(lines[:count]))

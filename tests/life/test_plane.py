@@ -147,6 +147,8 @@ def test_generations_populations_and_coordinates_are_exact_at_any_size():
     gun.step(30 * turns)
     assert gun.stats() == {"population": 36 + 5 * turns}
     for life, names in ((glider, ["a.rle", "a.mc"]), (gun, ["b.mc"])):
+        with pytest.raises(ga.GridariumError, match="macrocell"):
+            life.save("far.life")
         life.save("far.png")
         assert len(Image.open("far.png").getcolors()) == 2
         for name in names:

@@ -143,3 +143,22 @@ def test_a_stamp_goes_round_a_torus_and_is_never_a_file():
     Path("row.rle").write_text("3o!")
     with pytest.raises(ga.GridariumError, match="not a pattern"):
         life.stamp("row.rle", 0, 0)
+
+
+@pytest.mark.parametrize(
+    ("call", "reason"),
+    [
+        (lambda life: life.clear((0, 0, 2)), "four whole numbers"),
+        (lambda life: life.rle((0.5, 0, 2, 2)), "four whole numbers"),
+        (lambda life: life.turn((0, 0, 0, 2), "up-down"), "from 1 up"),
+        (lambda life: life.turn((0, 0, 2, 2), "over"), "no turn 'over'"),
+        (lambda life: life.stamp("glider", 1.5, 2), "x 1.5"),
+        (lambda life: life.stamp(life, 0, 0), "a stamp is text"),
+        (lambda life: life.stamp("glidr", 0, 0), "did you mean 'glider'"),
+    ],
+)
+def test_bad_edits_are_refused_and_change_nothing(call, reason):
+    life = ga.Life("acorn")
+    with pytest.raises(ga.GridariumError, match=reason):
+        call(life)
+    assert life.rle(np.array([0, 0, 9, 9])) == ga.Life("acorn").rle()

@@ -80,9 +80,9 @@ def test_a_reload_or_a_dropped_connection_returns_to_the_same_worlds(visit):
     page = visit(ga.Life("acorn"))
     go_to(page, "5206")
     expect(page.locator("#readout-population")).to_have_text("633")
-    page.add_init_script(
-        "const Real = WebSocket; WebSocket = class extends Real { constructor(url) { super(url); window.socket = this; } }"
-    )
+    page.add_init_script("""WebSocket = class extends WebSocket {
+        constructor(url) { super(url); window.socket = this; }
+    }""")
     page.reload()
     expect(page.locator("#readout-population")).to_have_text("633")
     page.evaluate("socket.close()")
@@ -176,7 +176,7 @@ def test_life_selects_copies_turns_stamps_and_identifies(visit):
 
 def test_the_gallery_the_themes_and_the_sheet_of_shortcuts(visit):
     page = visit(ga.Rabbits(), color_scheme="dark")
-    loaded = "(images) => images.filter((image) => image.src.endsWith('png') && image.naturalWidth).length"
+    loaded = "(all) => all.filter((one) => one.src.endsWith('png') && one.naturalWidth).length"
     eventually(lambda: page.locator("#presets img").evaluate_all(loaded) == 4)
     ink = page.locator("body").evaluate("(body) => getComputedStyle(body).color")
     button(page, "Light or dark theme").click()

@@ -1,9 +1,11 @@
+import runpy
+
 import pytest
 from playwright.sync_api import expect
 
 import gridarium as ga
 from gridarium.life.render import ALIVE, NEWBORN
-from tests.helpers import Rain
+from tests.helpers import ROOT, Rain
 from tests.playground.browsing import button, drag, enter, eventually, pause, pixels, readout, show
 
 
@@ -132,3 +134,14 @@ def test_a_users_world_gets_a_tab_with_controls_and_each_tab_keeps_its_state(vis
     show(page, "rain")
     expect(button(page, "Play")).to_be_visible()
     eventually(lambda: pixels(page, Rain.colors[1])["count"] > 100_000)
+
+
+def test_the_forest_of_the_examples_can_be_set_alight(visit):
+    example = runpy.run_path(str(ROOT / "examples" / "forest_fire.py"))
+    page = visit(example["Forest"](density=0, growth=0))
+    pause(page)
+    button(page, "Ignite").click()
+    page.mouse.click(500, 400)
+    eventually(lambda: pixels(page, example["COLORS"][2])["count"] > 0)
+    button(page, "Undo").click()
+    eventually(lambda: pixels(page, example["COLORS"][2])["count"] == 0)

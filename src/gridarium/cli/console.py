@@ -7,6 +7,7 @@ import sys
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 from gridarium.core.errors import FileError, GridariumWarning
@@ -40,6 +41,12 @@ def print_answer(answer: Mapping[str, Any], as_json: bool) -> None:
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         parts.append("\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows))
     _print(json.dumps(answer) if as_json else "\n\n".join(parts))
+
+
+def print_file(path: Path) -> None:
+    with path.open(encoding="utf-8", errors="replace") as file:
+        while lines := file.readlines(2**16):
+            _print("".join(lines).removesuffix("\n"))
 
 
 def _table(values: Mapping[str, Any]) -> str:
@@ -91,8 +98,8 @@ def library_notes() -> Iterator[None]:
 
 
 @contextmanager
-def progress_bar(done: Callable[[], tuple[int, float]]) -> Iterator[None]:
-    """On a terminal, a bar that asks for the steps and the share done only as it is redrawn."""
+def progress_bar(done: Callable[[], tuple[str, float]]) -> Iterator[None]:
+    """On a terminal, a bar that asks for its words and the share done only as it is redrawn."""
     if not sys.stderr.isatty():
         yield
         return
@@ -103,8 +110,8 @@ def progress_bar(done: Callable[[], tuple[int, float]]) -> Iterator[None]:
     class Polling(progress.Progress):
         def get_renderables(self) -> Iterator[RenderableType]:
             for task in self.tasks:
-                steps, share = done()
-                self.update(task.id, completed=share, description=f"step {steps:,}")
+                words, share = done()
+                self.update(task.id, completed=share, description=words)
                 if (task.elapsed or 0) > _PROGRESS_DELAY:
                     yield from super().get_renderables()
 

@@ -14,7 +14,7 @@ from gridarium.core.settings import Settings, Spec, specs
 _METAVARS = {"int": "N", "float": "X", "size": "WxH", "file": "FILE", "text": "TEXT"}
 
 
-def _option(panel: str, metavar: str | None, help: str, *names: str) -> Any:
+def option(panel: str, metavar: str | None, help: str, *names: str) -> Any:
     return typer.Option(
         *names, metavar=metavar or " ", help=help, rich_help_panel=panel, show_default=False
     )
@@ -24,7 +24,7 @@ def _option(panel: str, metavar: str | None, help: str, *names: str) -> Any:
 class RunFlags:
     steps: Annotated[
         str | None,
-        _option(
+        option(
             "Run",
             "N",
             "Take this many more steps: 1000, 1e6 or 2^40. If left out, a built-in start runs "
@@ -33,7 +33,7 @@ class RunFlags:
     ] = None
     until_settled: Annotated[
         bool,
-        _option(
+        option(
             "Run",
             None,
             "Stop once nothing new can happen. --steps is then the cap, 100,000 if left out.",
@@ -41,14 +41,14 @@ class RunFlags:
         ),
     ] = False
     threads: Annotated[
-        str | None, _option("Run", "N", "Threads to use. If left out, as many as pay.")
+        str | None, option("Run", "N", "Threads to use. If left out, as many as pay.")
     ] = None
     play: Annotated[
-        bool, _option("Run", None, "Open this set-up in the playground instead.", "--play")
+        bool, option("Run", None, "Open this set-up in the playground instead.", "--play")
     ] = False
     output: Annotated[
         list[str] | None,
-        _option(
+        option(
             "Output",
             "FILE",
             "Write a file; may be repeated. .png the last picture, .gif .mp4 .webm the run, "
@@ -58,17 +58,17 @@ class RunFlags:
         ),
     ] = None
     plot: Annotated[
-        str | None, _option("Output", "FILE", "Write a chart of the stats: .png, .svg or .pdf.")
+        str | None, option("Output", "FILE", "Write a chart of the stats: .png, .svg or .pdf.")
     ] = None
     every: Annotated[
-        str | None, _option("Output", "N", "Keep every Nth step in tables and animations.")
+        str | None, option("Output", "N", "Keep every Nth step in tables and animations.")
     ] = None
     scale: Annotated[
-        str | None, _option("Output", "N", "Pixels per cell in pictures and animations.")
+        str | None, option("Output", "N", "Pixels per cell in pictures and animations.")
     ] = None
-    fps: Annotated[str | None, _option("Output", "N", "Frames a second in animations.")] = None
+    fps: Annotated[str | None, option("Output", "N", "Frames a second in animations.")] = None
     json: Annotated[
-        bool, _option("Output", None, "Print the summary as one JSON object.", "--json")
+        bool, option("Output", None, "Print the summary as one JSON object.", "--json")
     ] = False
 
 
@@ -83,12 +83,12 @@ _COUNT_HELP = (
 
 
 def _switch(name: str, panel: str, help: str) -> Parameter:
-    annotation = Annotated[bool, _option(panel, None, help, f"--{name}")]
+    annotation = Annotated[bool, option(panel, None, help, f"--{name}")]
     return Parameter(name, Parameter.KEYWORD_ONLY, default=False, annotation=annotation)
 
 
 def _valued(name: str, panel: str, metavar: str, help: str) -> Parameter:
-    annotation = Annotated[str | None, _option(panel, metavar, help)]
+    annotation = Annotated[str | None, option(panel, metavar, help)]
     return Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
 
 
@@ -120,11 +120,11 @@ def _flag(spec: Spec) -> Parameter:
     names = [f"--{word}", f"-{word}"] if len(word) == 1 else [f"--{word}"]
     annotation: Any
     if spec.kind == "bool":
-        info = _option("Settings", None, _help(spec), f"--{word}/--no-{word}")
+        info = option("Settings", None, _help(spec), f"--{word}/--no-{word}")
         annotation = Annotated[bool | None, info]
     else:
         metavar = "|".join(spec.choices) or _METAVARS[spec.kind]
-        annotation = Annotated[str | None, _option("Settings", metavar, _help(spec), *names)]
+        annotation = Annotated[str | None, option("Settings", metavar, _help(spec), *names)]
     return Parameter(spec.name, Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
 
 

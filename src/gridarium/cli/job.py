@@ -1,6 +1,5 @@
 """One run of one world, from the flags to the last file."""
 
-import os
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +8,7 @@ from gridarium.cli import console
 from gridarium.cli.flags import RunFlags
 from gridarium.core import interrupts, limits
 from gridarium.core.errors import GaveUp, NoResultError, SettingError
-from gridarium.core.files import as_path, read_stream, reporting
+from gridarium.core.files import as_path, extension_of, read_stream, reporting
 from gridarium.core.numbers import parse_count
 from gridarium.core.settings import specs
 from gridarium.core.source import Source
@@ -21,12 +20,17 @@ _OK_WITH_PLAY = ("play", "threads")
 
 
 def build_world(name: str, settings: dict[str, Any]) -> World:
-    for spec in specs(catalog.settings_class(name)).values():
-        if spec.kind == "file" and settings[spec.name] == "-":
+    return catalog.world_class(name)(**with_standard_input(name, settings))
+
+
+def with_standard_input(world: str, settings: dict[str, Any]) -> dict[str, Any]:
+    """For a file that is given as -."""
+    for spec in specs(catalog.settings_class(world)).values():
+        if spec.kind == "file" and settings.get(spec.name) == "-":
             with reporting("read", "standard input"), open(0, "rb", closefd=False) as stream:
                 content = read_stream(stream, "standard input")
-            settings[spec.name] = Source("standard input", content)
-    return catalog.world_class(name)(**settings)
+            settings = settings | {spec.name: Source("standard input", content)}
+    return settings
 
 
 def do_variations(first: World, flags: RunFlags, count_text: str) -> None:
@@ -50,12 +54,12 @@ def do_variations(first: World, flags: RunFlags, count_text: str) -> None:
 
 
 def _numbered(path: str, number: str) -> str:
-    stem, suffix = os.path.splitext(path)  # noqa: PTH122 (any text, not yet a checked path)
-    return f"{stem}-{number}{suffix}"
+    cut = len(path) - len(extension_of(path))
+    return f"{path[:cut]}-{number}{path[cut:]}"
 
 
 def do_job(world: World, flags: RunFlags, is_resumed: bool = False) -> None:
-    world.threads = _count("threads", flags.threads)
+    world.threads = count_in("threads", flags.threads)
     if flags.play:
         _play(world, flags)
         return
@@ -67,16 +71,15 @@ def do_job(world: World, flags: RunFlags, is_resumed: bool = False) -> None:
     plan = Plan.of(world, 0 if stays else flags.steps, flags.every, flags.until_settled)
     paths = [as_path(path) for path in flags.output or []]
     plot = None if flags.plot is None else as_path(flags.plot)
-    scale, fps = _count("scale", flags.scale), _count("fps", flags.fps)
+    scale, fps = count_in("scale", flags.scale), count_in("fps", flags.fps)
     outputs = Outputs(world, plan, paths, plot, scale, fps)
 
     start = world.steps
 
-    def progress() -> tuple[int, float]:
+    def progress() -> tuple[str, float]:
         done = world.steps - start
-        return done, (world.progress or 0) if plan.steps == TO_THE_END else done / max(
-            plan.steps, 1
-        )
+        share = (world.progress or 0) if plan.steps == TO_THE_END else done / max(plan.steps, 1)
+        return f"step {done:,}" if done < 2**64 else f"step 2^{done.bit_length() - 1}", share
 
     with interrupts.Held():
         try:
@@ -101,7 +104,7 @@ def _finish(world: World, outputs: Outputs, flags: RunFlags) -> None:
     console.print_summary(world.summary(), flags.json)
 
 
-def _count(name: str, text: str | None) -> int | None:
+def count_in(name: str, text: str | None) -> int | None:
     return None if text is None else parse_count(name, text, 1)
 
 

@@ -21,6 +21,7 @@ from gridarium.cli.flags import (
     argument,
     parameters_for,
 )
+from gridarium.cli.sweep import sweep
 from gridarium.core import interrupts
 from gridarium.core.errors import GridariumError, NoResultError
 from gridarium.core.numbers import parse_count
@@ -115,7 +116,7 @@ def _add_question(name: str, world: str, help: str) -> None:
     def command(steps: str | None, json: bool, **settings: Any) -> None:
         from gridarium.cli.job import build_world
 
-        cap = None if steps is None else parse_count("steps", steps)
+        cap = None if steps is None else parse_count("steps", steps, 1)
         console.print_answer(build_world(world, settings).act(name, max_steps=cap), json)
 
     parameters = parameters_for(catalog.settings_class(world), needs_argument=True)
@@ -138,6 +139,7 @@ _add_run_command(
     [argument("snapshot", "A file saved with -o NAME.npz.")],
     _resume,
 )
+app.command("sweep")(sweep)
 
 
 def exit_code(arguments: Sequence[str] | None = None) -> int:

@@ -77,10 +77,9 @@ _SHORT.maxstring = _SHORT.maxother = 80
 
 def quote(value: object) -> str:
     """The user's input for a message: one short line, whatever it holds."""
-    if isinstance(value, int) and value.bit_length() > 256:
-        return (
-            f"a number of {value.bit_length():,} bits"  # Python will not print thousands of digits.
-        )
+    if isinstance(value, int) and value.bit_length() > 200:
+        power = f"{'-' * (value < 0)}2^{value.bit_length() - 1}"
+        return power if value.bit_count() == 1 else f"over {power}"
     return " ".join(_SHORT.repr(str(value) if isinstance(value, str) else value).splitlines())
 
 

@@ -8,8 +8,8 @@ import shutil
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from typing import BinaryIO
+from pathlib import Path, PurePath
+from typing import BinaryIO, cast
 
 from gridarium.core import limits
 from gridarium.core.errors import FileError, LimitError, quote
@@ -60,10 +60,16 @@ def _read_within_limit(stream: BinaryIO | gzip.GzipFile, name: str) -> bytes:
 def kind_of(path: Path, kinds: Iterable[str]) -> str:
     """Which of the extensions in `kinds` the path has, in whatever case."""
     kinds = list(kinds)
-    if path.suffix.lower() not in kinds:
+    if extension_of(path.name) not in kinds:
         endings = " ".join(kinds)
         raise FileError(f"cannot write {quote(str(path))}: the name must end in one of {endings}")
-    return path.suffix.lower()
+    return extension_of(path.name)
+
+
+def extension_of(name: str) -> str:
+    """In lower case, with any .gz after it."""
+    plain = name.lower().removesuffix(".gz")
+    return PurePath(plain).suffix + name.lower()[len(plain) :]
 
 
 def check_writable(path: Path) -> None:
@@ -76,12 +82,19 @@ def check_writable(path: Path) -> None:
 
 @contextmanager
 def atomic_write(path: Path) -> Iterator[BinaryIO]:
-    """A stream whose content replaces `path` only if the block ends without an error."""
+    """A stream whose content replaces `path` only if the block ends without an error.
+
+    It is gzipped if the name says so.
+    """
     with reporting("write", path):
         temporary = _beside(path)
         try:
             with temporary.open("xb") as stream:
-                yield stream
+                if path.suffix.lower() == ".gz":
+                    with gzip.GzipFile("", "wb", 6, stream, mtime=0) as packed:
+                        yield cast(BinaryIO, packed)
+                else:
+                    yield stream
             if path.exists():
                 shutil.copymode(path, temporary)
             temporary.replace(os.path.realpath(path))

@@ -1,7 +1,7 @@
 """A world at one moment, as a picture or an array on disk."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,11 @@ from gridarium.core.numbers import parse_count
 from gridarium.core.parts import Display
 from gridarium.core.view import Bounds, Picture, View, whole_scale
 
+if TYPE_CHECKING:
+    from gridarium.core.world import World
+
 _COMFORTABLE_SIDE = 800
+_NOTEBOOK_SIDE, _NOTEBOOK_MARGIN = 600, 4
 _OVERVIEW_SIDE = 2048
 _LARGEST_DEFAULT_SCALE = 50
 _SLOW_TO_COMPRESS = 2**24  # bytes
@@ -48,6 +52,13 @@ def whole_view(
 def still_view(bounds: Bounds, scale: int | None, display: Display) -> View:
     """For a `.png`. A picture that is the world's product is enlarged only on request."""
     return whole_view(bounds, 1 if scale is None and display.cell_pixels else scale, display)
+
+
+def notebook_png(world: "World") -> bytes:
+    from gridarium.core.images import png_bytes
+
+    bounds = world.bounds if world.bounded else world.bounds.grown(_NOTEBOOK_MARGIN)
+    return png_bytes(world.render(whole_view(bounds, None, world.display, _NOTEBOOK_SIDE)))
 
 
 def write_png(picture: Picture, path: Path) -> None:

@@ -18,7 +18,7 @@ Result = TypeVar("Result")
 
 def threads_for(work: int, least_per_thread: int, asked: int | None) -> int:
     """As many threads as were asked for, or else as many as `work` keeps busy."""
-    return asked or max(1, min(_cores(), work // least_per_thread))
+    return asked or max(1, min(cores(), work // least_per_thread))
 
 
 def in_parallel(task: Callable[[int], Result], count: int) -> list[Result]:
@@ -34,7 +34,7 @@ def in_parallel(task: Callable[[int], Result], count: int) -> list[Result]:
 
 
 @cache
-def _cores() -> int:
+def cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1

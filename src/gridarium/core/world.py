@@ -1,11 +1,13 @@
 """The contract between a world and everything that runs, shows or saves one."""
 
+import base64
 import copy
 import inspect
 import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
+from importlib.util import find_spec
 from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
@@ -21,7 +23,7 @@ from gridarium.core.parts import Action, Display, Format, Preset, Tool
 from gridarium.core.settings import Settings, specs
 from gridarium.core.snapshot import Snapshot, write_snapshot
 from gridarium.core.source import Source
-from gridarium.core.stills import still_view, whole_view, write_npy, write_png
+from gridarium.core.stills import notebook_png, still_view, whole_view, write_npy, write_png
 from gridarium.core.view import Bounds, Color, Picture, View, draw_grid
 
 AnyWorld = TypeVar("AnyWorld", bound="World")
@@ -55,6 +57,8 @@ class World(ABC):
     }
     actions: ClassVar[Mapping[str, Action]] = {}
     """The methods that `act` may call."""
+    outcomes: ClassVar[tuple[str, ...]] = ()
+    """The keys that `summary` gains once it has settled, the time first."""
     display: Display = Display()
 
     def __init_subclass__(cls) -> None:
@@ -72,6 +76,17 @@ class World(ABC):
     def __repr__(self) -> str:
         _, _, width, height = self.bounds
         return f"<{type(self).__name__} {width}x{height} at step {self.steps}>"
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+        """How Jupyter shows it: as its picture, or with the `notebook` extra as a live widget."""
+        picture = notebook_png(self)
+        bundle = {"text/plain": repr(self), "image/png": base64.b64encode(picture).decode()}
+        if find_spec("anywidget") is None:
+            return bundle
+        from gridarium.core.notebook import Player
+
+        widget, _metadata = Player(self, picture)._repr_mimebundle_() or ({}, {})
+        return dict(widget) | bundle
 
     # Time
 
@@ -152,7 +167,8 @@ class World(ABC):
     def summary(self) -> dict[str, Any]:
         """The stats, and facts about the whole run."""
         identity = {"world": self.name, "step": self.steps, "seed": self.settings.seed}
-        return identity | {"settled": self.settled} | self.stats() | self._facts()
+        summary = identity | {"settled": self.settled} | self.stats() | self._facts()
+        return {key: plain(value) for key, value in summary.items()}
 
     @property
     def notice(self) -> str:
@@ -277,17 +293,7 @@ class World(ABC):
     @classmethod
     def _gather_settings(cls, start: Any, given: dict[str, Any]) -> Settings:
         model = cls.settings_model
-        known = specs(model)
-        values = {key: item for key, item in given.items() if item is not None or key not in known}
-        if start is not None:
-            if model.argument is None:
-                raise SettingError(f"{cls.__name__} takes only named settings, got {quote(start)}")
-            if model.argument in values:
-                raise SettingError(f"{model.argument} is given twice")
-            values[model.argument] = start
-        for name, spec in known.items():
-            if spec.kind == "file" and name in values:
-                values[name] = cls._find(name, cls._read(name, values[name]))
+        values = with_files_read(cls, model.named(start, given))
         preset = cls._preset_named(values.get(model.argument or ""))
         return model(**{"seed": _draw_seed(), **(preset.settings if preset else {}), **values})
 
@@ -361,7 +367,7 @@ class World(ABC):
     def _state(self) -> dict[str, Any]:
         """What a snapshot must hold: by default, the attributes that are arrays or plain values."""
         return {
-            name: value.item() if isinstance(value, np.generic) else value
+            name: plain(value)
             for name, value in vars(self).items()
             if isinstance(value, np.ndarray | np.generic | int | float | str | None)
             and name not in _BASE_ATTRIBUTES
@@ -375,6 +381,16 @@ class World(ABC):
                 setattr(self, name, snapshot.array(name, fresh.shape, fresh.dtype))
             else:
                 setattr(self, name, snapshot.value(name, object))
+
+
+def with_files_read(kind: type[World], settings: dict[str, Any]) -> dict[str, Any]:
+    """The settings, with each file's content beside its name."""
+    files = [name for name, spec in specs(kind.settings_model).items() if spec.kind == "file"]
+    return settings | {
+        name: kind._find(name, kind._read(name, settings[name]))
+        for name in files
+        if name in settings
+    }
 
 
 def settle_cap(world: World) -> int:
@@ -394,6 +410,11 @@ def restore(kind: type[AnyWorld], snapshot: Snapshot) -> AnyWorld:
         except (KeyError, TypeError, ValueError, OverflowError):
             raise snapshot.damaged("its random state is invalid") from None
     return world
+
+
+def plain(value: Any) -> Any:
+    """NumPy's numbers as Python's, so that a world may report either."""
+    return value.item() if isinstance(value, np.generic) else value
 
 
 def _draw_seed() -> int:

@@ -1,11 +1,13 @@
 """Pieces of a pattern: what lies in a box, turned, and as text."""
 
 import io
+from collections.abc import Iterable
 from typing import Literal
 
 from gridarium.core import limits
 from gridarium.core.brush import Indices
 from gridarium.core.errors import LimitError, SettingError, quote
+from gridarium.core.numbers import whole_number
 from gridarium.core.view import Bounds
 from gridarium.life.files import runs
 from gridarium.life.rule import Rule
@@ -18,7 +20,10 @@ _FARTHEST = 2**60
 
 
 def checked(box: Box) -> Bounds:
-    bounds = Bounds(*box)
+    parts = [whole_number(part) for part in box] if isinstance(box, Iterable) else []
+    if len(parts) != 4 or None in parts:
+        raise SettingError(f"box {quote(box)}: must be four whole numbers, (x, y, width, height)")
+    bounds = Bounds(*(part or 0 for part in parts))
     if min(bounds[2:]) < 1 or max(map(abs, bounds)) > _FARTHEST:
         raise SettingError(
             f"box {quote(box)}: must be (x, y, width, height), with sides from 1 up, within 2^60"

@@ -1,11 +1,12 @@
 """From settings to generation 0: what the pattern is, and which rule and grid it runs on."""
 
+import re
 from functools import partial
 from importlib import resources
 from typing import Any
 
 from gridarium.core.arrays import array_in
-from gridarium.core.errors import SettingError, quote, warn
+from gridarium.core.errors import SettingError, quote, suggest, warn
 from gridarium.core.snapshot import Snapshot
 from gridarium.core.source import Source
 from gridarium.life.bitmap import Bitmap
@@ -34,6 +35,10 @@ def read_pattern(source: Source | None) -> Pattern | None:
 
 def read_stamp(text: str) -> Sparse:
     """From a built-in name or the text of a pattern; never from a file."""
+    if not isinstance(text, str):
+        raise SettingError(f"a stamp is text, such as life.rle(), or a name; got {quote(text)}")
+    if re.fullmatch("[A-Za-z-]{2,}", text) and text.lower() not in PRESETS:
+        raise SettingError(f"there is no built-in pattern {quote(text)}; {suggest(text, PRESETS)}")
     is_name = text.lower() in PRESETS and text.lower() != SOUP
     source = Source(text) if is_name else Source("the stamp", text.encode("utf-8", "replace"))
     pattern = read_pattern(source)

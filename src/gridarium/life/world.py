@@ -49,11 +49,14 @@ class Life(World):
 
     colors = (DEAD, ALIVE)
     presets = PRESETS
+    outcomes = ("settled_at", "period")
     formats: ClassVar = {
         **World.formats,
         ".npy": Format("the cells", World.formats[".npy"].write, readable=True),
         ".rle": _text_format("a pattern", write_rle),
         ".mc": _text_format("a pattern of any size, as macrocell", write_macrocell),
+        ".rle.gz": _text_format("a pattern, gzipped", write_rle),
+        ".mc.gz": _text_format("macrocell, gzipped", write_macrocell),
         ".cells": _text_format("a pattern as plaintext", write_plaintext),
         ".lif": _text_format("a pattern as Life 1.05", write_life_105),
         ".life": _text_format("a pattern as Life 1.06", write_life_106),
@@ -134,13 +137,13 @@ class Life(World):
 
     def rle(self, box: Box | None = None) -> str:
         """The live cells, or those in a box, as the text of an RLE file."""
-        cells = Sparse.at(*self._cells_in(box)) if box else self._as_pattern().sparse()
+        cells = self._as_pattern().sparse() if box is None else Sparse.at(*self._cells_in(box))
         return editing.as_rle(cells, self._space.rule)
 
     def stamp(self, pattern: str, x: int, y: int) -> None:
         """Add a pattern, given as text or by a built-in name, with its corner at (x, y)."""
         cells = start.read_stamp(pattern)
-        box = editing.checked((x, y, 1, 1))
+        box = editing.checked((parse_count("x", x, None), parse_count("y", y, None), 1, 1))
         self._set(*editing.cells_within(cells, cells.bounds), box, alive=True)
 
     def as_stamp(self, pattern: str, turn: Turn | None = None) -> str:
@@ -165,11 +168,11 @@ class Life(World):
         """What the cells are now: a still life, oscillator, spaceship, gun or puffer; or else when
         they settle, and into what. It follows a copy, for 100,000 generations unless told. The
         cells in a `box` are taken by themselves, on the open plane."""
-        if box:
+        if box is not None:
             return self.parse(self.rle(box), max_memory=self.settings.max_memory).identify(
                 max_steps
             )
-        cap = None if max_steps is None else parse_count("max_steps", max_steps)
+        cap = None if max_steps is None else parse_count("max_steps", max_steps, 1)
         with interrupts.Held():
             facts = self._space.identify(self.generation, cap)
         return report(

@@ -13,8 +13,8 @@ from gridarium.core.world import World
 from gridarium.output.run import Plan, Recorder
 from gridarium.output.table import row_of
 
-_KINDS = (".png", ".svg", ".pdf")
-_MOST_POINTS = 8000
+CHART_KINDS = (".png", ".svg", ".pdf")
+_MOST_POINTS, _POINTS_WITHOUT_EDGES = 8000, 500
 _LAST_STEP = 2**500  # Past this, the square of a step is no longer a float.
 _COLORS = ("#3b8fe0", "#f08c28", "#3fae5a", "#f04848", "#9a6fe0")
 
@@ -30,22 +30,41 @@ def charts_of(world: World) -> list[Chart]:
     return charts or [Chart(name, {name: color}) for name, color in zip(stats, cycle(_COLORS))]
 
 
+def new_figure(width: float, height: float) -> Any:
+    from matplotlib.figure import Figure  # Slow to import, and only needed here.
+
+    return Figure(figsize=(width, height), layout="constrained")
+
+
+def tidy(axes: Any) -> None:
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.grid(alpha=0.25)
+
+
+def save_figure(figure: Any, path: Path) -> None:
+    with atomic_write(path) as stream:
+        figure.savefig(stream, format=kind_of(path, CHART_KINDS)[1:], dpi=130)
+
+
 class ChartFile(Recorder):
     """Takes samples ever further apart as a run goes on, so a run may be of any length."""
 
-    def __init__(self, path: Path, plan: Plan) -> None:
+    def __init__(self, path: Path, world: World, plan: Plan) -> None:
         known_length = 0 if plan.until_settled else plan.steps
         super().__init__(plan.every * (known_length // (plan.every * _MOST_POINTS) + 1))
+        if self.every > 1 and not world.bounded and not plan.is_every_given:
+            # Each sample there costs a jump, and one of a power of two costs least.
+            self.every = 1 << (known_length // _POINTS_WITHOUT_EDGES).bit_length()
         if plan.steps > _LAST_STEP:
             raise LimitError("a chart can show at most 2^500 steps")
-        self._path, self._kind = path, kind_of(path, _KINDS)
+        kind_of(path, CHART_KINDS)
+        self._path = path
         self._rows: list[dict[str, int | float]] = []
 
     @contextmanager
     def open(self, world: World) -> Iterator[None]:
         yield
-        with atomic_write(self._path) as stream:
-            self._figure(world).savefig(stream, format=self._kind[1:], dpi=130)
+        save_figure(self._figure(world), self._path)
 
     def sample(self, world: World) -> None:
         if len(self._rows) > _MOST_POINTS:
@@ -54,10 +73,8 @@ class ChartFile(Recorder):
         self._rows.append(row_of(world))
 
     def _figure(self, world: World) -> Any:
-        from matplotlib.figure import Figure  # Slow to import, and only needed here.
-
         charts = charts_of(world)
-        figure = Figure(figsize=(8, 0.6 + 2.7 * len(charts)), layout="constrained")
+        figure = new_figure(8, 0.6 + 2.7 * len(charts))
         facts = (type(world).__name__, f"seed {world.settings.seed}", world.notice)
         figure.suptitle(" \N{MIDDLE DOT} ".join(filter(None, facts)), parse_math=False)
         for axes, chart in zip(
@@ -86,8 +103,7 @@ class ChartFile(Recorder):
         axes.set_xlabel(chart.x)
         axes.set_ylim(bottom=min(0, axes.dataLim.y0))
         axes.locator_params(axis="x", integer=True)
-        axes.spines[["top", "right"]].set_visible(False)
-        axes.grid(alpha=0.25)
+        tidy(axes)
         if len(chart.series) == 1:
             axes.set_ylabel(*chart.series)
         else:

@@ -26,7 +26,7 @@ class Outputs:
     ) -> None:
         self._world, self._scale = world, scale
         self._stills: list[Path] = []
-        self.recorders: list[Recorder] = [ChartFile(plot, plan)] if plot else []
+        self.recorders: list[Recorder] = [ChartFile(plot, world, plan)] if plot else []
         for path in dict.fromkeys(paths):
             kind = kind_of(path, [*world.formats, *encoders.KINDS, ".csv"])
             if kind == ".csv":

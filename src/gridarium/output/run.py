@@ -61,10 +61,11 @@ class LimitedRecorder(Recorder):
         self._room, self._limit = most + 1, f"{most:,} {samples}"  # The start is free.
         # A run that stops when it settles is usually far shorter than its cap.
         if plan.steps > most * plan.every and not plan.until_settled:
-            every = quote(-(-plan.steps // most))
+            least = -(-plan.steps // most)
+            every = least if least < 2**32 else f"2^{(least - 1).bit_length()}"
             raise LimitError(
                 f"{quote(plan.steps)} steps would make more than {self._limit}, the limit; "
-                f"keep fewer with --every {every} (in Python, every={every})"
+                f"keep fewer with --every {every} (in Python, every={every!r})"
             )
 
     def sample(self, world: World) -> None:

@@ -19,7 +19,7 @@ _RECORDED_FPS = 25
 def kinds_for(world: World) -> dict[str, str]:
     """A description for each extension."""
     recording = "the next few seconds" if world.progress is None else "the whole run"
-    own = {kind: one.description for kind, one in world.formats.items()}
+    own = {kind: one.description for kind, one in world.formats.items() if ".gz" not in kind}
     videos = {".mp4": f"a video of {recording}"} if find_spec("av") else {}
     first = {".png": own.pop(".png", "a picture"), ".gif": f"a recording of {recording}", **videos}
     return first | {".csv": "the stats so far"} | own

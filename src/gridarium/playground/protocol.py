@@ -13,6 +13,7 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from gridarium.core import limits
 from gridarium.core.errors import LimitError, SettingError, quote
+from gridarium.core.world import plain
 
 Reply = dict[str, Any] | bytes
 
@@ -156,4 +157,4 @@ def _for_javascript(value: Any) -> Any:
         return [_for_javascript(item) for item in value]
     if isinstance(value, int | float) and not abs(value) < 2**53:
         return "Infinity" if isinstance(value, int) and value.bit_length() > 14_000 else str(value)
-    return value.item() if hasattr(value, "item") else value
+    return plain(value)

@@ -2,11 +2,10 @@
 
 import io
 from collections.abc import Mapping
-from pathlib import PurePath
 
 from gridarium import catalog
 from gridarium.core.errors import FileError, GridariumError, SettingError, quote, suggest
-from gridarium.core.files import read_stream
+from gridarium.core.files import extension_of, read_stream
 from gridarium.core.settings import Settings, Spec, specs
 from gridarium.core.snapshot import snapshot_in
 from gridarium.core.source import Source
@@ -37,7 +36,7 @@ class Worlds:
         source = Source(name, read_stream(io.BytesIO(packed), name))
         if snapshot := snapshot_in(source):
             return restore(self.kind(self.checked(snapshot.world)), snapshot)
-        extension = PurePath(name.lower().removesuffix(".gz")).suffix
+        extension = extension_of(name).removesuffix(".gz")
         models = {each: self._model(each) for each in [shown.name, *self.names]}
         readers = [
             (each, setting)

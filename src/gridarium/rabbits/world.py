@@ -33,6 +33,7 @@ class Rabbits(World):
 
     colors = (GRASS, WHITE, WHITE, *[ORANGE] * 6)
     presets = PRESETS
+    outcomes = ("settled_at",)
     display = Display(
         about="Each turn the grass grows and the rabbits eat it. A grown couple on grass bears a "
         "new pair in an empty tile nearby. On bare ground rabbits weaken and move on. Foxes eat "

@@ -49,6 +49,7 @@ class Sand(World):
     _counts: list[int] | None
 
     presets = PRESETS
+    outcomes = ("settled_at",)
     formats: ClassVar = {kind: replace(one, readable=True) for kind, one in World.formats.items()}
     actions: ClassVar = {"clear": Action("Clear")}
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from gridarium.core.files import atomic_write
-from gridarium.life.files.drawings import warn_of_a_lost_rule
+from gridarium.life.files.drawings import warn_of_a_lost_rule, within_reach
 from gridarium.life.files.text import PAIR, error_at, stated_rule, to_bytes
 from gridarium.life.pattern import Pattern, pattern_at
 
@@ -25,7 +25,7 @@ def read_life_106(text: str) -> Pattern:
 
 def write_life_106(pattern: Pattern, path: Path) -> None:
     warn_of_a_lost_rule(pattern, "Life 1.06")
-    cells = pattern.sparse()
+    cells = within_reach(pattern, "Life 1.06")
     left, top, _, _ = cells.bounds
     xs, ys = (axis.tolist() for axis in cells.coordinates((left, top)))
     with atomic_write(path) as stream:

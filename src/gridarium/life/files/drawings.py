@@ -14,6 +14,7 @@ from gridarium.core.files import atomic_write
 from gridarium.life.files.text import PAIR, error_at, stated_rule, to_bytes
 from gridarium.life.pattern import Pattern, pattern_at
 from gridarium.life.rule import CONWAY
+from gridarium.life.sparse import Sparse
 
 LIFE_105 = "#Life 1.05"
 
@@ -91,7 +92,7 @@ def write_life_105(pattern: Pattern, path: Path) -> None:
     lines.append(
         "#N" if rule == CONWAY else f"#R {counts[2]}/{counts[1]}" if counts else f"#R {rule}"
     )
-    cells = pattern.sparse()
+    cells = within_reach(pattern, "Life 1.05")
     # A block is one strip wide, and ends where a row of it is empty.
     order = np.lexsort((cells.rows, cells.strips))
     drawn = _rows(
@@ -104,6 +105,15 @@ def write_life_105(pattern: Pattern, path: Path) -> None:
         lines.append(row)
         last = strip, y
     _write(path, lines)
+
+
+def within_reach(pattern: Pattern, kind: str) -> Sparse:
+    """For a format that gives coordinates, of which up to 18 digits are read."""
+    cells = pattern.sparse()
+    x, y, width, height = cells.bounds
+    if max(map(abs, (x, y, x + width, y + height))) >= 10**18 - 64:
+        raise LimitError(f"{kind} cannot hold cells 10^18 from the origin; RLE and macrocell can")
+    return cells
 
 
 def warn_of_a_lost_rule(pattern: Pattern, kind: str) -> None:

@@ -81,10 +81,10 @@ def _check(text: str, numbers: NDArray[np.int64], is_drawn: NDArray[np.bool_]) -
         raise error_in(ahead, "a node may be made only of those above it")
     if (unfit := misfits(levels, quarters, _DRAWN_LEVEL) & ~is_drawn).any():
         raise error_in(unfit, "its level must be from 4 to 12,000, and one more than its quarters'")
-    # A file that is cut short ends in a small node, or leaves others hanging.
+    # A file that is cut short leaves nodes that are part of no other.
     is_part = np.zeros(len(levels) + 1, bool)
     is_part[quarters] = True
-    if (loose := ~is_part[1:-1] & (levels[:-1] >= levels[-1:])).any():
+    if (loose := ~is_part[1:-1]).any():
         raise error_in(loose, "the last node does not hold this one, so the file is cut short")
 
 

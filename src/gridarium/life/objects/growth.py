@@ -1,15 +1,13 @@
 """Guns and puffers: patterns whose population gains the same amount in each period."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from gridarium.core.view import Bounds
-from gridarium.life.objects.ash import cells_of
+from gridarium.life.objects.ash import can_be_examined, cells_of
 from gridarium.life.objects.separation import REACH, clusters
-from gridarium.life.objects.settling import shortest_period
 from gridarium.life.plane.building import tree_of
 from gridarium.life.plane.plane import Plane
 from gridarium.life.sparse import Sparse
@@ -21,16 +19,15 @@ _FAR_AHEAD = 64  # times the generations that were noted: enough for a slow puff
 class Growth(NamedTuple):
     period: int
     cells: int
-    """Gained in each period."""
+    """Gained in each period. If that varies with the phase, as ships make it, the least."""
     is_gun: bool
 
 
 def growth_of(plane: Plane, populations: Sequence[int], horizon: int) -> Growth | None:
     """From the population of each generation up to the plane's. It must hold at `horizon` too."""
-    gains = [after - before for before, after in pairwise(populations[len(populations) // 2 :])]
-    period = shortest_period(gains)
-    if _REPEATS * period > len(gains) or (gain := sum(gains[:period])) <= 0:
+    if not can_be_examined(plane.tree) or not (found := _steady_gains(populations)):
         return None
+    period, gain = len(found), found[-1]
     periods = 1 << (max(horizon, _FAR_AHEAD * len(populations)) // period).bit_length()
     far = plane.fork()
     for doubling in range(periods.bit_length()):  # By degrees, since it may turn to chaos.
@@ -41,7 +38,19 @@ def growth_of(plane: Plane, populations: Sequence[int], horizon: int) -> Growth 
     left_behind = _part_within(far, plane.tree.bounds)
     before = left_behind.population
     left_behind.run(period * periods)
-    return Growth(period, gain, is_gun=2 * (left_behind.population - before) > gain * periods)
+    return Growth(period, min(found), is_gun=2 * (left_behind.population - before) > gain * periods)
+
+
+def _steady_gains(populations: Sequence[int]) -> list[int] | None:
+    """For the shortest period over which each phase always gains the same: what each gains."""
+    recent = np.array(populations[len(populations) // 2 :])
+    for period in range(1, len(recent) // _REPEATS + 1):
+        if recent[2 * period] - recent[period] != recent[period] - recent[0]:
+            continue
+        gains = recent[period:] - recent[:-period]
+        if (gains[period:] == gains[:-period]).all():
+            return gains[-period:].tolist() if gains.min() > 0 else None
+    return None
 
 
 def _part_within(plane: Plane, box: Bounds) -> Plane:

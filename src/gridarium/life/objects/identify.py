@@ -62,7 +62,8 @@ def identify_on_plane(start: Plane, generation: int, cap: int | None) -> Facts:
         if scout.cycle and scout.ash and scout.cycle.start <= most:
             groups = {orbit: len(corners) for orbit, corners in scout.ash.corners.items()}
             return _as_ash(start, generation, scout.cycle, groups)
-    return {"kind": "unsettled", "checked_to": generation + horizon}
+    is_too_large = not can_be_examined(start.tree)
+    return {"kind": "unsettled", "checked_to": generation + horizon, "too_large": is_too_large}
 
 
 def _move(early: Tree, late: Tree) -> tuple[int, int] | None:

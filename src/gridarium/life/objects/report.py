@@ -23,6 +23,9 @@ def report(facts: dict[str, Any]) -> dict[str, Any]:
     sentence = _SENTENCES[facts["kind"]].format(**facts)
     if facts.get("final_population") == 0:
         sentence = f"It dies out at generation {facts['settled_at']:,}."
+    if facts.get("too_large"):
+        sentence = f"It is too large to examine, and had not recurred by {facts['checked_to']:,}."
+    sentence = sentence.replace(" 1 cells", " 1 cell").replace(" 1 generations", " generation")
     if not sentence.endswith("."):
         sentence += f": the {facts['name']}." if facts.get("name") else "."
     return {"description": sentence} | {key: facts.get(key) for key in _KEYS}

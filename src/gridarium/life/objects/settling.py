@@ -1,12 +1,14 @@
 """Finding when a pattern on the open plane has become ash.
 
 A **scout** runs ahead of the world. Now and then it notes the population of each generation for a
-while. If that repeats, the pattern is taken apart, which proves that it is ash or shows that it is
-not. Then the objects are run backwards, and the first generation that is just those is found by
-halving. So the answer is exact, and the world itself can stop in time.
+while. If that repeats or stays level, the pattern is taken apart, which proves that it is ash or
+shows that it is not. Then the objects are run backwards, and the first generation that is just
+those is found by halving. So the answer is exact, and the world can stop in time.
 """
 
 from collections.abc import Sequence
+
+import numpy as np
 
 from gridarium.core.interrupts import checkpoint
 from gridarium.life.cycles import Cycle
@@ -16,6 +18,7 @@ from gridarium.life.plane.tree import Tree
 
 _SHORTEST_LOOK, _USUAL_LOOK = 32, 128
 _REPEATS = 3
+_LEAST_TO_LEVEL = 256
 _COST_OF_A_LOOK = 10**8  # It may cost this, as `Plane.spent` counts, or as much as the way there.
 
 
@@ -81,7 +84,7 @@ def _look(plane: Plane, longest: int, budget: float) -> tuple[Ash | None, int]:
         populations.append(plane.population)
         if len(populations) < length:
             continue
-        if _REPEATS * shortest_period(populations) <= length:
+        if _REPEATS * _shortest_period(populations) <= length or _is_level(populations):
             span = length // 2
             ash = Ash.of(plane.fork(), span)
             if ash:
@@ -91,7 +94,15 @@ def _look(plane: Plane, longest: int, budget: float) -> tuple[Ash | None, int]:
     return None, taken
 
 
-def shortest_period(values: Sequence[int]) -> int:
+def _is_level(populations: Sequence[int]) -> bool:
+    """For oscillators whose periods are short, but that take very long to repeat all together."""
+    if len(populations) < _LEAST_TO_LEVEL:
+        return False
+    quarters = np.reshape(populations, (4, -1))
+    return bool(np.ptp(quarters.mean(axis=1)) < quarters.std() / 3)
+
+
+def _shortest_period(values: Sequence[int]) -> int:
     """The least shift under which they agree with themselves, by Knuth, Morris and Pratt."""
     overlaps = [0]
     for value in values[1:]:

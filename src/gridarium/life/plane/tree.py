@@ -192,7 +192,7 @@ class Tree:
 
 
 def too_large(tree: Tree, purpose: str) -> LimitError:
-    sides = "x".join(map(quote, tree.bounds[2:]))
+    sides = " by ".join(map(quote, tree.bounds[2:]))
     return LimitError(
         f"the pattern is too large {purpose}: it is {sides}, with {quote(tree.population)} alive; "
         "save it as macrocell, with a name that ends in .mc"

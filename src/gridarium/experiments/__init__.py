@@ -1,0 +1,1 @@
+"""Sweeps: many runs of one world, on this computer or a Dask cluster, into one table."""

@@ -1,0 +1,187 @@
+"""Which runs a sweep is made of. Runs are numbered, with the seed changing fastest."""
+
+import hashlib
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+from gridarium.core import limits
+from gridarium.core.errors import (
+    GridariumError,
+    LimitError,
+    SettingError,
+    collecting_warnings,
+    quote,
+    suggest,
+    warn,
+)
+from gridarium.core.interrupts import checkpoint
+from gridarium.core.numbers import parse_count
+from gridarium.core.settings import Settings, specs
+from gridarium.core.source import Source
+from gridarium.core.world import World, with_files_read
+from gridarium.experiments.cells import as_cell
+from gridarium.experiments.values import values_of
+from gridarium.output.run import Plan
+
+
+class Axis(NamedTuple):
+    """A setting that is varied."""
+
+    name: str
+    values: list[Any]
+    labels: list[str]
+    """How the table writes each value."""
+
+
+@dataclass(frozen=True)
+class Design:
+    """It holds the content of every file that it names, so it can travel to another computer."""
+
+    kind: type[World]
+    fixed: dict[str, Any]
+    axes: list[Axis]
+    """The last is the seed."""
+    steps: int | None
+    every: int | None
+    until_settled: bool
+
+    @classmethod
+    def of(
+        cls,
+        kind: type[World],
+        fixed: Mapping[str, Any],
+        vary: Mapping[str, Any],
+        seeds: object,
+        steps: object,
+        every: object,
+        until_settled: bool,
+    ) -> Self:
+        known, fixed, vary = specs(kind.settings_model), dict(fixed), dict(vary)
+        for name in (*fixed, *vary):
+            if name not in known:
+                raise SettingError(
+                    f"{kind.name} has no setting {quote(name)}; {suggest(str(name), known)}"
+                )
+            if name in fixed and name in vary:
+                raise SettingError(f"{name} is both set and varied; leave one out")
+        if seeds is not None and ("seed" in fixed or "seed" in vary):
+            raise SettingError("seeds K means seeds 0 to K - 1, so leave out the setting seed")
+        count = parse_count("seeds", 1 if seeds is None else seeds, 1, limits.SWEEP_VALUES)
+        vary["seed"] = vary.pop("seed", [fixed.pop("seed")] if "seed" in fixed else range(count))
+        lists = {name: values_of(known[name], given) for name, given in vary.items()}
+        if (runs := math.prod(map(len, lists.values()))) > limits.SWEEP_RUNS:
+            raise LimitError(f"that is {runs:,} runs; the limit is {limits.SWEEP_RUNS:,}")
+        axes = [_axis(kind, name, values) for name, values in lists.items()]
+        return cls(
+            kind,
+            with_files_read(kind, fixed),
+            axes,
+            None if steps is None else parse_count("steps", steps),
+            None if every is None else parse_count("every", every, 1),
+            until_settled,
+        )
+
+    @property
+    def count(self) -> int:
+        return math.prod(len(axis.values) for axis in self.axes)
+
+    @property
+    def seeds(self) -> int:
+        return len(self.axes[-1].values)
+
+    def places(self, run: int) -> list[int]:
+        """Which of its values each axis takes."""
+        places = []
+        for axis in reversed(self.axes):
+            run, place = divmod(run, len(axis.values))
+            places.append(place)
+        return places[::-1]
+
+    def labels(self, run: int) -> list[str]:
+        return [axis.labels[place] for axis, place in zip(self.axes, self.places(run), strict=True)]
+
+    def start(self, run: int) -> tuple[World, Plan]:
+        places = zip(self.axes, self.places(run), strict=True)
+        varied = {axis.name: axis.values[place] for axis, place in places}
+        world = self.kind(threads=1, **self.fixed, **varied)
+        return world, Plan.of(world, self.steps, self.every, self.until_settled)
+
+    def rehearse(self) -> Iterator[World]:
+        """Each combination at its start, so that a bad one is refused before any run."""
+        doubts: dict[str, None] = {}
+        for run in range(0, self.count, self.seeds):
+            checkpoint()
+            try:
+                with collecting_warnings() as messages:
+                    world, plan = self.start(run)
+                if (
+                    self.every
+                    and not plan.until_settled
+                    and plan.steps // plan.every > limits.SWEEP_ROWS
+                ):
+                    raise LimitError(
+                        f"a run may have {limits.SWEEP_ROWS:,} rows; make every larger"
+                    )
+            except GridariumError as error:
+                pairs = zip(self.axes[:-1], self.labels(run), strict=False)
+                where = ", ".join(f"{axis.name}={label}" for axis, label in pairs)
+                raise type(error)(f"with {where}: {error}" if where else error) from None
+            doubts |= dict.fromkeys(messages)
+            yield world
+        for message in doubts:
+            warn(message)
+
+    def fingerprint(self) -> str:
+        """Of all that decides a row but its varied values, so a sweep may be given more of those."""
+        model = self.kind.settings_model
+        fixed = sorted((name, _identity(model, name, value)) for name, value in self.fixed.items())
+        varied = [
+            (
+                axis.name,
+                [
+                    _identity(model, axis.name, each)
+                    for each in axis.values
+                    if isinstance(each, Source)
+                ],
+            )
+            for axis in self.axes
+        ]
+        facts = self.kind.name, fixed, varied, self.steps, self.every, self.until_settled
+        return f"s{hashlib.sha256(repr(facts).encode()).hexdigest()[:10]}"
+
+
+def _axis(kind: type[World], name: str, given: list[Any]) -> Axis:
+    if name == "seed":
+        values = [parse_count("seed", value, 0, 2**64 - 1) for value in given]
+    else:
+        values = [with_files_read(kind, {name: value})[name] for value in given]
+    labels = [as_cell(_plain(kind.settings_model, name, value)) for value in values]
+    if specs(kind.settings_model)[name].kind == "file":
+        labels = [f"array {i}" if label == "array" else label for i, label in enumerate(labels)]
+    if len(set(labels)) < len(labels):
+        twice = next(label for index, label in enumerate(labels) if label in labels[:index])
+        raise SettingError(f"{name} takes the value {quote(twice)} twice")
+    return Axis(name, values, labels)
+
+
+def _plain(model: type[Settings], name: str, value: object) -> object:
+    """In the form that the settings give it, so that 0.50 and 0.5 are the same."""
+    if name == "seed" or isinstance(value, Source):
+        return value
+    try:
+        value = getattr(model(**{name: value}), name)
+    except SettingError:
+        return value  # It may be good beside the other settings. If not, the rehearsal says why.
+    return "x".join(map(str, value)) if isinstance(value, tuple) else value
+
+
+def _identity(model: type[Settings], name: str, value: object) -> str:
+    content = value.content if isinstance(value, Source) else None
+    if content is None:
+        return as_cell(_plain(model, name, value))
+    data = (
+        content if isinstance(content, bytes) else repr(content.shape).encode() + content.tobytes()
+    )
+    return hashlib.sha256(data).hexdigest()

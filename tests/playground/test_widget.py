@@ -1,0 +1,51 @@
+"""The notebook widget's script, in Chromium, joined to a real Player."""
+
+from playwright.sync_api import expect
+
+import gridarium as ga
+from gridarium.core.notebook import Player
+from gridarium.core.stills import notebook_png
+from tests.playground.browsing import button
+
+HOST = """async ([source, state]) => {
+  const listeners = {};
+  const model = {
+    get: (name) => (name === "picture" ? new Uint8Array(state.picture) : state[name]),
+    on: (event, listener) => { listeners[event] = listener; },
+    async send(message) {
+      const [next, answer] = await window.kernel(message);
+      state = next;
+      for (const name in listeners) listeners[name](answer);
+    },
+  };
+  const script = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+  (await import(script)).default.render({ model, el: document.body });
+}"""
+
+
+def test_step_play_and_pause(browser):
+    life = ga.Life("glider")
+    player, answers = Player(life, notebook_png(life)), []
+    player.send = answers.append
+
+    def state():
+        return {"picture": list(player.picture), "caption": player.caption, "rate": player.rate}
+
+    def kernel(message):
+        player._take_steps(None, message, [])
+        return state(), answers.pop()
+
+    page = browser.new_page()
+    page.expose_function("kernel", kernel)
+    page.evaluate(HOST, [str(player._esm), state()])
+    button(page, "Step").click()
+    expect(page.locator("span")).to_contain_text("generation 1 ")
+    button(page, "Play").click()
+    page.wait_for_function("parseInt(document.querySelector('span').textContent.slice(10)) > 4")
+    button(page, "Pause").click()
+    page.wait_for_timeout(300)
+    steps = life.steps
+    page.wait_for_timeout(400)
+    assert life.steps == steps
+    assert page.locator("img").evaluate("(image) => image.naturalWidth") > 100
+    page.close()

@@ -1,0 +1,35 @@
+import runpy
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from numpy.testing import assert_array_equal
+from PIL import Image
+
+import gridarium as ga
+from tests.helpers import ROOT
+
+EXAMPLES = ROOT / "examples"
+STUDIES = sorted(set(EXAMPLES.glob("*.py")) - {EXAMPLES / "forest_fire.py"})
+
+
+@pytest.mark.parametrize("study", STUDIES, ids=lambda path: path.stem)
+def test_each_study_prints_what_the_manual_says_and_draws_a_chart(study):
+    output = subprocess.check_output([sys.executable, "-W", "error::UserWarning", study], text=True)
+    manual = (ROOT / "docs" / "sweeps.md").read_text()
+    assert output.splitlines()[0] in manual
+    assert len(list(Path().glob("*.png"))) == 1
+
+
+def test_the_forest_gets_all_that_a_built_in_world_has():
+    forest = runpy.run_path(str(EXAMPLES / "forest_fire.py"))["Forest"](size=(40, 30), seed=1)
+    columns = ga.record(forest, 20)
+    assert columns["burnt"][-1] == columns["burning"][:-1].sum() > 0
+    forest.paint("ignite", 20, 15, radius=2)
+    forest.save("forest.npz")
+    twin = ga.load("forest.npz", world=type(forest))
+    ga.animate(forest, "forest.gif", 10)
+    twin.step(10)
+    assert_array_equal(twin.cells, forest.cells)
+    assert Image.open("forest.gif").n_frames == 11
