@@ -1,4 +1,4 @@
-"""Does a larger hourglass run for longer, in proportion to its sand or to its size?"""
+"""How does the time that an hourglass runs for grow with the sand in it?"""
 
 import numpy as np
 

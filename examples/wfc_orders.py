@@ -1,12 +1,13 @@
-"""Which order of filling in the cells meets the fewest contradictions?"""
+"""Which order of filling in the cells meets the fewest contradictions, if the edges must join?"""
 
 import gridarium as ga
 
 runs = ga.sweep(
     ga.Wfc,
-    vary={"order": ["entropy", "fewest", "scanline"], "sample": ["dungeon", "weave", "night"]},
-    seeds=8,
-    size=48,
+    "weave",
+    vary={"size": [24, 36, 48], "order": ["entropy", "fewest", "scanline"]},
+    seeds=6,
+    periodic=True,
     plot="wfc_orders.png",
     y="repairs",
 )

@@ -169,7 +169,8 @@ def test_after_ctrl_c_and_a_kill_no_row_is_lost_or_doubled_and_no_worker_is_left
             process.send_signal(ending)
             assert "Traceback" not in process.stderr.read()
         assert process.returncode == code
-        assert count < (count := len(rows())) < 400
+        assert count < len(rows()) < 400
+        count = len(rows())
         eventually(lambda children=children: all(map(has_ended, children)))
     subprocess.run(command, check=True, capture_output=True)
     assert [int(row["seed"]) for row in rows()] == list(range(400))

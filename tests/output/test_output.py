@@ -107,7 +107,7 @@ def test_a_chart_of_a_long_run_keeps_few_evenly_spaced_points(tmp_path, monkeypa
     monkeypatch.setattr(chart, "_MOST_POINTS", 100)
     life = ga.Life(seed=2)
     plan = Plan.of(life, 10_000, 1, until_settled=True)
-    recorder = chart.ChartFile(tmp_path / "chart.svg", plan)
+    recorder = chart.ChartFile(tmp_path / "chart.svg", ga.Life(), plan)
     run(life, plan, [recorder])
     steps = [row["step"] for row in recorder._rows]
     assert 50 <= len(steps) <= 102

@@ -121,9 +121,7 @@ class Design:
                     and not plan.until_settled
                     and plan.steps // plan.every > limits.SWEEP_ROWS
                 ):
-                    raise LimitError(
-                        f"a run may have {limits.SWEEP_ROWS:,} rows; make every larger"
-                    )
+                    raise LimitError(f"a run may have {limits.SWEEP_ROWS:,} rows; raise every")
             except GridariumError as error:
                 pairs = zip(self.axes[:-1], self.labels(run), strict=False)
                 where = ", ".join(f"{axis.name}={label}" for axis, label in pairs)

@@ -75,12 +75,17 @@ def _span(edges: Indices, pixel: int, size: int) -> tuple[int, int]:
 
 @inline
 def _shade(now: Words, before: Words, x: int, count: int, y: int, bottom: int, step: int) -> int:
+    """Of `count` cells from `x` on, in every `step`th row. It has no branch that cells decide."""
     seen = alive = newborn = 0
+    shift, first = Word(x & 63), low_bits(count) << Word(x & 63)
+    rest = low_bits(count) >> Word(1) >> (Word(63) - shift)
+    west, east = Word(x >> 6), Word(x + count - 1 >> 6)
     while y < bottom:
-        cells = _cells(now, x, y, count)
-        if cells:
-            alive += popcount(cells)
-            newborn += popcount(cells & ~_cells(before, x, y, count))
+        # The two strips' parts have no bit in common, so they can be counted as one word.
+        row = Word(y)
+        cells = now[west, row] & first | now[east, row] & rest
+        alive += popcount(cells)
+        newborn += popcount(cells & ~(before[west, row] & first | before[east, row] & rest))
         seen, y = seen + count, y + step
     return shade_of(alive, newborn, seen)
 
@@ -93,13 +98,3 @@ def shade_of(alive: float, newborn: float, seen: int) -> int:
     # Life is mostly sparse, so the root gives more of the shades to the thinner blocks.
     fullness = max(1, int(_SHADES * math.sqrt(alive / seen)))
     return fullness * (_SHADES + 1) + int(_SHADES * newborn / alive)
-
-
-@inline
-def _cells(words: Words, x: int, y: int, count: int) -> Word:
-    """Up to 64 cells of a row, from any x."""
-    strip, shift = Word(x >> 6), x & 63
-    cells: Word = words[strip, Word(y)] >> Word(shift)
-    if shift + count > 64:
-        cells |= words[strip + Word(1), Word(y)] << Word(64 - shift)
-    return cells & low_bits(count)

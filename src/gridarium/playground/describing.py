@@ -32,6 +32,7 @@ def state_of(tab: Tab) -> dict[str, Any]:
         "rate": tab.pace.rate,
         "bounds": world.bounds,
         "bounded": world.bounded,
+        "backdrop": None if world.bounded else world.colors[0],
         "controls": [
             asdict(spec) | {"value": getattr(world.settings, name)}
             for name, spec in controls.items()
@@ -90,9 +91,13 @@ def view_for(world: World, viewport: Viewport) -> View | None:
     left, top = math.floor(viewport.x), math.floor(viewport.y)
     right = left + math.ceil(viewport.width / viewport.scale) + 1
     bottom = top + math.ceil(viewport.height / viewport.scale) + 1
-    if world.bounded:
-        _, _, width, height = world.bounds
-        left, top, right, bottom = max(left, 0), max(top, 0), min(right, width), min(bottom, height)
+    x, y, width, height = world.bounds
+    left, top, right, bottom = (
+        max(left, x),
+        max(top, y),
+        min(right, x + width),
+        min(bottom, y + height),
+    )
     if left >= right or top >= bottom:
         return None
     scale = min(viewport.scale, world.display.detail)

@@ -5,6 +5,8 @@ import time
 
 _FRAMES_PER_SECOND = 60
 _MOST_SECONDS_OWED = 0.1
+# The page asks for a frame as it paints one. A stride that is nearly due must not miss that paint.
+_SECONDS_EARLY = 0.75 / _FRAMES_PER_SECOND
 
 
 class Pace:
@@ -17,7 +19,11 @@ class Pace:
         self._due = time.monotonic() + self._period
 
     def seconds_until_due(self) -> float:
-        return max(0.0, self._due - time.monotonic())
+        return max(0.0, self._due - _SECONDS_EARLY - time.monotonic())
+
+    @property
+    def is_behind(self) -> bool:
+        return time.monotonic() > self._due
 
     def paid(self) -> None:
         """A stride was taken. A world that cannot keep up is let off its debt."""

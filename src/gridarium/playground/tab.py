@@ -143,7 +143,8 @@ class Tab:
             self._travel(self.destination)
             return
         end = time.monotonic() + _STEPPING_SECONDS
-        while self.running and not self.pace.seconds_until_due() and time.monotonic() < end:
+        is_due = self.running and not self.pace.seconds_until_due()
+        while is_due and time.monotonic() < end:
             before = self.world.steps
             is_opening = before < _STEPS_ALL_SAMPLED and self.world.bounded
             stride = 1 if is_opening else self.pace.stride
@@ -151,8 +152,7 @@ class Tab:
             is_over = self._advance(goal, end - time.monotonic())
             if self.world.steps % self.pace.stride == 0 or is_over:
                 self.pace.paid()
-            if is_over:
-                break
+                is_due = self.pace.is_behind and not is_over
 
     def _travel(self, destination: int) -> None:
         world, last, end = self.world, self.timeline.last, time.monotonic() + _TRAVELLING_SECONDS

@@ -3,6 +3,7 @@
 import io
 import logging
 import threading
+import time
 import zlib
 from collections.abc import Callable
 from itertools import zip_longest
@@ -159,6 +160,7 @@ class Visit:
 
     def _next_frame(self, tab: Tab) -> list[Reply]:
         replies: list[Reply] = []
+        began = time.monotonic()
         if self._has_shown_a_picture:
             was_travelling = tab.destination is not None
             with interrupts.cancelled_by(self.cancel):
@@ -168,15 +170,16 @@ class Visit:
             if not worked or (was_travelling and tab.destination is None):
                 replies.insert(0, state_of(tab))
         self._frame_is_stale, self._has_shown_a_picture = False, True
-        frame, self._frame_in_flight = self._attempt(lambda: self._draw(tab))
+        frame, self._frame_in_flight = self._attempt(lambda: self._draw(tab, began))
         tab.running &= self._frame_in_flight
         return [*replies, *frame]
 
-    def _draw(self, tab: Tab) -> bytes:
+    def _draw(self, tab: Tab, began: float) -> bytes:
         view = view_for(tab.world, self._viewport) if self._viewport else None
         pixels = tab.world.render(view).tobytes() if view else b""
         header = frame_of(tab, view, self._pointer)
         header |= {"packed": self._is_guest, "gallery": self._preparation.is_done(self.shown)}
+        header["effort"] = 1000 * (time.monotonic() - began)
         # Over a network packing pays. On one computer it takes longer than sending.
         return parcel(header, zlib.compress(pixels, 1) if self._is_guest else pixels)
 

@@ -12,6 +12,7 @@ import { Gallery } from "./gallery.js";
 import { showIcons } from "./icons.js";
 import { showShortcuts, watchKeys } from "./keys.js";
 import { showLabels } from "./labels.js";
+import { paceFrames } from "./pacing.js";
 import { loadPanels, newPanel } from "./panels.js";
 import { Pointer } from "./pointer.js";
 import { showCopied } from "./sheet.js";
@@ -34,7 +35,6 @@ const memories = new Map();
 let current;
 /** @type {string[]} */
 let worlds = [];
-let framesUnpainted = 0;
 
 const { send, act } = connect(receive);
 const stage = new Stage(send);
@@ -46,6 +46,10 @@ const transport = new Transport(send);
 const pointer = new Pointer(stage, toolbox, send, () => transport.toggle());
 const files = new Files(send, (text) => current?.panel.paste?.(text));
 const [gallery, controls, charts] = [new Gallery(send), new Controls(send), new Charts()];
+const frameArrived = paceFrames(
+  () => send({ type: "ack" }),
+  () => pointer.pour(),
+);
 const common = shortcutsFor(stage, toolbox, transport, pointer);
 const shortcuts = () => [...common, ...(current?.panel.shortcuts ?? [])];
 
@@ -72,6 +76,7 @@ function receive(message) {
       document.body.classList.add("preparing");
       return say("status", `The ${message.world} world ${PREPARING}`);
     case "busy":
+      transport.setBusy(message.busy);
       return document.body.matches(".preparing") || say("status", message.busy ? BUSY : "");
     case "problem":
       return controls.complain(message.setting, message.text) || say("problem", message.text);
@@ -80,6 +85,7 @@ function receive(message) {
     case "file":
       return saveFile(message);
     case "closed":
+      transport.setBusy(false);
       return say("status", message.reason ? `Refused: ${message.reason}. Trying again.` : CLOSED);
   }
 }
@@ -139,15 +145,7 @@ function remember(state) {
 
 /** @param {Frame} frame */
 function showFrame(frame) {
-  // The server may make the next frame while this one is painted, but no more. A hidden page
-  // paints none, so it soon stops asking and the server rests.
-  const isAhead = framesUnpainted++ > 0;
-  if (!isAhead) send({ type: "ack" });
-  requestAnimationFrame(() => {
-    framesUnpainted--;
-    pointer.pour();
-    if (isAhead) send({ type: "ack" });
-  });
+  frameArrived(frame.effort);
   if (!current) return;
   current.panel.add?.(frame.samples, frame.afresh);
   for (const part of [stage, transport, charts]) part.showFrame(frame);

@@ -3,7 +3,7 @@
 
 import { contextOf, make } from "./dom.js";
 
-/** @import {Frame, View} from "./protocol.js" */
+/** @import {Bounds, Frame, View} from "./protocol.js" */
 
 const LEAST_SCALE_FOR_LINES = 12;
 
@@ -32,9 +32,8 @@ export class Picture {
   /**
    * @param {CanvasRenderingContext2D} context
    * @param {View} view
-   * @param {boolean} outlined Whether to show where cells end, if they are large.
    */
-  draw(context, view, outlined) {
+  draw(context, view) {
     const source = this.#view;
     if (!source) return;
     const enlarge = view.scale / source.scale;
@@ -43,10 +42,22 @@ export class Picture {
     const [width, height] = [source.width * enlarge, source.height * enlarge];
     context.imageSmoothingEnabled = false;
     context.drawImage(this.#canvas, left, top, width, height);
-
-    if (!outlined || view.scale < LEAST_SCALE_FOR_LINES || source.scale !== 1) return;
-    context.fillStyle = "#8883";
-    for (let x = 0; x < source.width; x++) context.fillRect(left + x * enlarge, top, 1, height);
-    for (let y = 0; y < source.height; y++) context.fillRect(left, top + y * enlarge, width, 1);
   }
+}
+
+/**
+ * Shows where cells end, if they are large.
+ * @param {CanvasRenderingContext2D} context
+ * @param {View} view
+ * @param {Bounds | null} edges
+ */
+export function outlineCells(context, { x, y, width, height, scale }, edges) {
+  if (scale < LEAST_SCALE_FOR_LINES * devicePixelRatio) return;
+  const [left, top] = [Math.floor(x), Math.floor(y)].map((at) => (edges ? Math.max(at, 0) : at));
+  const [x0, y0] = [Math.round((left - x) * scale), Math.round((top - y) * scale)];
+  const x1 = edges ? Math.min(width, (edges[2] - x) * scale) : width;
+  const y1 = edges ? Math.min(height, (edges[3] - y) * scale) : height;
+  context.fillStyle = "#8883";
+  for (let at = x0; at < x1; at += scale) context.fillRect(at, y0, 1, y1 - y0);
+  for (let at = y0; at < y1; at += scale) context.fillRect(x0, at, x1 - x0, 1);
 }

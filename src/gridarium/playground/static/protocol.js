@@ -35,6 +35,7 @@
  * @property {number} rate
  * @property {Bounds} bounds
  * @property {boolean} bounded
+ * @property {number[] | null} backdrop The colour beyond the bounds, in a world without edges.
  * @property {Control[]} controls
  * @property {Record<string, unknown>} address The settings that an address must hold.
  * @property {Choice[]} presets
@@ -61,6 +62,7 @@
  * @property {number | null} timeline How far along it is; null if it has no length yet.
  * @property {Sample[]} samples
  * @property {boolean} afresh Whether the samples replace all earlier ones.
+ * @property {number} effort The milliseconds that the server spent on it.
  * @property {boolean} gallery Whether the presets' pictures can be had.
  * @property {{cell: Point, facts: Record<string, unknown>} | null} pointed
  */

@@ -2,7 +2,7 @@
 
 import { Camera } from "./camera.js";
 import { contextOf, find, onClick } from "./dom.js";
-import { Picture } from "./picture.js";
+import { outlineCells, Picture } from "./picture.js";
 
 /** @import {Bounds, Frame, Point, Send, State, View} from "./protocol.js" */
 /** @import {Screen} from "./camera.js" */
@@ -47,14 +47,15 @@ export class Stage {
   }
 
   /**
-   * @param {Pick<State, "bounds" | "bounded">} state
+   * @param {State} state
    * @param {Camera} camera
    */
-  showWorld({ bounds, bounded }, camera) {
+  showWorld({ bounds, bounded, backdrop }, camera) {
     if (camera !== this.camera) this.blank();
     this.camera = camera;
     this.#bounds = asNumbers(bounds);
     this.#bounded = bounded;
+    this.canvas.style.background = backdrop ? `rgb(${backdrop})` : "";
     find("follow", HTMLElement).hidden = bounded;
     this.#resize();
   }
@@ -127,7 +128,8 @@ export class Stage {
     const context = contextOf(this.canvas);
     const view = this.camera.view(this.#screen);
     context.clearRect(0, 0, view.width, view.height);
-    this.#picture.draw(context, view, this.#painting);
+    this.#picture.draw(context, view);
+    if (this.#painting) outlineCells(context, view, this.#bounded ? this.#bounds : null);
     this.overlay(context, view);
   }
 

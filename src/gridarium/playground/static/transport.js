@@ -11,6 +11,7 @@ const MOST_DOUBLINGS = { bounded: 12, open: 48 };
 
 export class Transport {
   #running = false;
+  #isBusy = false;
   #speed = find("speed", HTMLInputElement);
   #timeline = find("timeline", HTMLInputElement);
   #go = find("go", HTMLInputElement);
@@ -44,8 +45,21 @@ export class Transport {
   }
 
   toggle() {
-    this.#running = !this.#running;
+    this.#running = !(this.#running || this.#isBusy);
     this.#send({ type: this.#running ? "resume" : "pause" });
+  }
+
+  /** @param {boolean} isBusy During a long job, the button stops that. */
+  setBusy(isBusy) {
+    this.#isBusy = isBusy;
+    this.#showButton();
+  }
+
+  #showButton() {
+    const play = find("play", HTMLElement);
+    const label = this.#running || this.#isBusy ? "Pause" : "Play";
+    if (play.ariaLabel !== label) play.replaceChildren(icon(label.toLowerCase()));
+    play.ariaLabel = label;
   }
 
   /** @param {number} doublings */
@@ -60,10 +74,8 @@ export class Transport {
 
   /** @param {State} state */
   show({ running, rate, bounded, clock, undo, redo }) {
-    const play = find("play", HTMLElement);
-    const label = running ? "Pause" : "Play";
-    if (play.ariaLabel !== label) play.replaceChildren(icon(label.toLowerCase()));
-    [this.#running, play.ariaLabel] = [running, label];
+    this.#running = running;
+    this.#showButton();
 
     const doublings = Math.round(Math.log2(rate / FRAMES_PER_SECOND));
     say("speed-text", doublings > 7 ? `2^${doublings} / frame` : `${readable(rate)} / s`);
