@@ -77,6 +77,8 @@ class Display:
     """Steps a second when it is watched."""
     detail: int = 1
     """The pixels per cell past which its picture is only enlarged, and gains no detail."""
+    least_detail: int = 1
+    """And the pixels per cell below which it has no more detail than at 1."""
     tool: str | None = None
     """The tool that is in hand at first. With none, a click pauses."""
     brush: int = 0

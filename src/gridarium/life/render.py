@@ -51,17 +51,15 @@ def _draw(
     picture: Picture,
 ) -> None:
     shades = np.empty(len(xs) - 1, np.int64)
+    # One strip's rows in the band under a row of pixels: its live cells, and its newborn.
+    sample = np.zeros((2, _MOST_ROWS), Word)
     for row in range(len(ys) - 1):
-        top, bottom = _span(ys, row, now.shape[1])
-        row_step = max(1, (bottom - top + _MOST_ROWS - 1) // _MOST_ROWS)
         # Zoomed in, most rows of pixels repeat the one above.
         if row == 0 or ys[row - 1] != ys[row] or ys[row + 1] > ys[row] + 1:
-            for column in range(len(shades)):
-                left, right = _span(xs, column, width)
-                shades[column] = len(palette) - 1
-                if top < bottom and left < right:
-                    count = min(right - left, 64)
-                    shades[column] = _shade(now, before, left, count, top, bottom, row_step)
+            shades[:] = len(palette) - 1
+            top, bottom = _span(ys, row, now.shape[1])
+            if top < bottom:
+                _shade_row(now, before, width, xs, top, bottom, sample, shades)
         for column in range(len(shades)):
             for channel in range(3):
                 picture[row, column, channel] = palette[Word(shades[column]), channel]
@@ -74,20 +72,35 @@ def _span(edges: Indices, pixel: int, size: int) -> tuple[int, int]:
 
 
 @inline
-def _shade(now: Words, before: Words, x: int, count: int, y: int, bottom: int, step: int) -> int:
-    """Of `count` cells from `x` on, in every `step`th row. It has no branch that cells decide."""
-    seen = alive = newborn = 0
-    shift, first = Word(x & 63), low_bits(count) << Word(x & 63)
-    rest = low_bits(count) >> Word(1) >> (Word(63) - shift)
-    west, east = Word(x >> 6), Word(x + count - 1 >> 6)
-    while y < bottom:
-        # The two strips' parts have no bit in common, so they can be counted as one word.
-        row = Word(y)
-        cells = now[west, row] & first | now[east, row] & rest
-        alive += popcount(cells)
-        newborn += popcount(cells & ~(before[west, row] & first | before[east, row] & rest))
-        seen, y = seen + count, y + step
-    return shade_of(alive, newborn, seen)
+def _shade_row(
+    now: Words,
+    before: Words,
+    width: int,
+    xs: Indices,
+    top: int,
+    bottom: int,
+    sample: Words,
+    shades: Indices,
+) -> None:
+    step = (bottom - top + _MOST_ROWS - 1) // _MOST_ROWS
+    rows, held = (bottom - top + step - 1) // step, -1
+    for column in range(len(shades)):
+        x, right = _span(xs, column, width)
+        right, cells, alive, newborn = min(right, x + 64), min(right - x, 64), 0, 0
+        while x < right:  # Twice, for a pixel that lies across two strips.
+            if x >> 6 != held:
+                held = x >> 6
+                for k in range(rows):
+                    sample[0, k] = now[held, top + k * step]
+                    sample[1, k] = sample[0, k] & ~before[held, top + k * step]
+            count = min(right - x, 64 - (x & 63))
+            mask = low_bits(count) << Word(x & 63)
+            for k in range(rows):
+                alive += popcount(sample[0, k] & mask)
+                newborn += popcount(sample[1, k] & mask)
+            x += count
+        if cells > 0:
+            shades[column] = shade_of(alive, newborn, cells * rows)
 
 
 @inline

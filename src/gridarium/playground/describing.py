@@ -101,6 +101,7 @@ def view_for(world: World, viewport: Viewport) -> View | None:
     if left >= right or top >= bottom:
         return None
     scale = min(viewport.scale, world.display.detail)
+    scale = scale if scale >= world.display.least_detail else min(scale, 1)
     # A very dense screen gets a half or a third of its pixels each way, which stays sharp.
     pixels = (right - left) * scale * (bottom - top) * scale
     scale = whole_scale(scale / math.ceil(math.sqrt(pixels / _MOST_PIXELS)))

@@ -21,7 +21,7 @@ _MALE_EARS: Color = (120, 190, 255)
 _FEMALE_EARS: Color = (255, 130, 180)
 
 # In pixels.
-_LEAST_TILE = 12
+LEAST_TILE = 12
 _LEAST_RADIUS_FOR_EYES = 5
 
 _GRASS_SHADES = np.linspace(EARTH, GRASS, 256).round().astype(np.uint8)
@@ -50,7 +50,7 @@ class _Tile(NamedTuple):
 
 
 def render(ecosystem: Ecosystem, view: View) -> Picture:
-    field, as_tiles = ecosystem.field, view.scale >= _LEAST_TILE
+    field, as_tiles = ecosystem.field, view.scale >= LEAST_TILE
 
     def colors(cells: Selection) -> Picture:
         share = as_grid(field, field.grass)[cells] / max(ecosystem.most_grass, 1)

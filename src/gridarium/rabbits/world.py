@@ -17,7 +17,7 @@ from gridarium.core.world import World
 from gridarium.rabbits.animal import AGE, FEMALE, HEALTH, HEALTH_POINT, NONE, Species, is_fertile
 from gridarium.rabbits.ecosystem import Books, Ecosystem
 from gridarium.rabbits.field import FOX, GRASS_UNITS, RABBITS, as_grid, both
-from gridarium.rabbits.render import EARTH, GRASS, ORANGE, WHITE, render
+from gridarium.rabbits.render import EARTH, GRASS, LEAST_TILE, ORANGE, WHITE, render
 from gridarium.rabbits.settings import LONGEST_STAGE, PRESETS, RabbitsSettings
 
 _RABBIT_LINE, _FOX_LINE, _GRASS_LINE = "#3b8fe0", "#f08c28", "#3fae5a"
@@ -48,6 +48,7 @@ class Rabbits(World):
         ),
         rate=15,
         detail=400,
+        least_detail=LEAST_TILE,
     )
 
     @property

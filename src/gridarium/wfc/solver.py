@@ -25,7 +25,7 @@ from gridarium.wfc.wave import QUEUED, TALLY, TOUCHED, Wave, neighbors_of
 
 Status = Literal["partial", "solved", "unsolvable", "gave_up"]
 
-_WORK_PER_SLICE = 2_000_000
+_WORK_PER_SLICE = 500_000
 # Work is counted in cells revised, of which a core does about 15 million a second. The search is
 # reviewed after each spell of it, and must have decided a further share of the cells.
 _SPELL, _SPELL_PER_CELL, _SPELLS = 15_000_000, 50, 50

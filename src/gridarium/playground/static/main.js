@@ -145,7 +145,7 @@ function remember(state) {
 
 /** @param {Frame} frame */
 function showFrame(frame) {
-  frameArrived(frame.effort);
+  frameArrived(frame);
   if (!current) return;
   current.panel.add?.(frame.samples, frame.afresh);
   for (const part of [stage, transport, charts]) part.showFrame(frame);

@@ -4,18 +4,21 @@
 // the next is asked for at once, so that it is made while this one is painted; but no more than
 // that. A hidden page paints none, so it soon stops asking and the server rests.
 
+/** @import {Frame} from "./protocol.js" */
+
+const BYTES_PER_MILLISECOND = 150_000; // to send and to draw, roughly
 const QUICK = 9; // milliseconds
 
 /**
  * @param {() => void} ask
  * @param {() => void} onPaint
- * @returns {(effort: number) => void} To be called for each frame, with the milliseconds it took.
+ * @returns {(frame: Frame) => void} To be called for each.
  */
 export function paceFrames(ask, onPaint) {
   let [unpainted, usualEffort] = [0, 0];
 
-  return (effort) => {
-    usualEffort += (effort - usualEffort) / 8;
+  return ({ effort, content }) => {
+    usualEffort += (effort + content.length / BYTES_PER_MILLISECOND - usualEffort) / 8;
     const asksAtOnce = unpainted++ === 0 && usualEffort > QUICK;
     if (asksAtOnce) ask();
     requestAnimationFrame(() => {

@@ -47,6 +47,7 @@ export class Transport {
   toggle() {
     this.#running = !(this.#running || this.#isBusy);
     this.#send({ type: this.#running ? "resume" : "pause" });
+    this.#showButton();
   }
 
   /** @param {boolean} isBusy During a long job, the button stops that. */
