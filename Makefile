@@ -3,7 +3,7 @@ BIN := .venv/bin
 # A file to a process, so that its kernels are compiled or loaded once.
 SPREAD := --numprocesses auto --maxprocesses 4 --dist loadfile
 
-.PHONY: play test lint bench
+.PHONY: play test lint bench pictures
 
 play: .venv/has-video
 	$(BIN)/gridarium play
@@ -20,8 +20,14 @@ lint: .venv/has-test .venv/has-lint node_modules
 	npx biome check
 	npx tsc
 
-bench: .venv/has-video
+bench: .venv/has-test
 	$(BIN)/python -m benchmarks
+
+pictures: .venv/has-video
+	$(BIN)/gridarium life gosper-gun --size 50x50 --edges dead --steps 149 --scale 4 --fps 20 -o docs/pictures/life.gif
+	$(BIN)/gridarium sand volcano --size 100x100 --seed 1 --steps 480 --every 12 --scale 2 --fps 10 -o docs/pictures/sand.gif
+	$(BIN)/gridarium rabbits foxes --size 66x66 --seed 1 --fox-return --steps 150 --every 3 --scale 3 --fps 10 -o docs/pictures/rabbits.gif
+	$(BIN)/gridarium wfc islands --size 50x50 --seed 3 --every 20 --scale 4 --fps 10 -o docs/pictures/wfc.gif
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Gridarium needs Python 3.11 or newer; name one with: make PYTHON=python3.12")'

@@ -13,7 +13,7 @@ def main() -> None:
         f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}, "
         f"Numba {metadata.version('numba')}"
     )
-    for name in sys.argv[1:] or [*WORLDS, "plane", "playground", "sweeps"]:
+    for name in sys.argv[1:] or [*WORLDS, "plane", "playground", "sweeps", "limits", "scaling"]:
         benchmark = import_module(f"benchmarks.{name}")
         print(f"\n## {name}\n\n| Measure | Result | Target |\n|---|---|---|")
         with tempfile.TemporaryDirectory() as folder, chdir(folder):

@@ -60,20 +60,6 @@ class Settings(BaseModel):
         None, "Decides every random choice; drawn and reported if left out.", low=0, high=2**64 - 1
     )
 
-    @classmethod
-    def named(cls, start: Any, given: Mapping[str, Any]) -> dict[str, Any]:
-        """A world's arguments, with the first under its setting's name. None leaves one unset."""
-        values = {
-            key: item for key, item in given.items() if item is not None or key not in specs(cls)
-        }
-        if start is None:
-            return values
-        if cls.argument is None:
-            raise SettingError(f"this world takes only named settings, got {quote(start)}")
-        if cls.argument in values:
-            raise SettingError(f"{cls.argument} is given twice")
-        return values | {cls.argument: start}
-
     def __init__(self, /, **values: Any) -> None:
         for spec in specs(type(self)).values():
             value = values.get(spec.name)
@@ -120,6 +106,19 @@ class Spec:
 @cache
 def specs(model: type[Settings]) -> dict[str, Spec]:
     return {name: _spec(name, field) for name, field in model.model_fields.items()}
+
+
+def named(model: type[Settings], start: Any, given: Mapping[str, Any]) -> dict[str, Any]:
+    """A world's arguments, with the first under its setting's name. None leaves one unset."""
+    known = specs(model)
+    values = {key: item for key, item in given.items() if item is not None or key not in known}
+    if start is None:
+        return values
+    if model.argument is None:
+        raise SettingError(f"this world takes only named settings, got {quote(start)}")
+    if model.argument in values:
+        raise SettingError(f"{model.argument} is given twice")
+    return values | {model.argument: start}
 
 
 def _spec(name: str, field: FieldInfo) -> Spec:

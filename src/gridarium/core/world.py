@@ -20,7 +20,7 @@ from gridarium.core.errors import FileError, SettingError, quote, suggest
 from gridarium.core.files import PathLike, as_path, kind_of
 from gridarium.core.numbers import parse_count
 from gridarium.core.parts import Action, Display, Format, Preset, Tool
-from gridarium.core.settings import Settings, specs
+from gridarium.core.settings import Settings, named, specs
 from gridarium.core.snapshot import Snapshot, write_snapshot
 from gridarium.core.source import Source
 from gridarium.core.stills import notebook_png, still_view, whole_view, write_npy, write_png
@@ -293,7 +293,7 @@ class World(ABC):
     @classmethod
     def _gather_settings(cls, start: Any, given: dict[str, Any]) -> Settings:
         model = cls.settings_model
-        values = with_files_read(cls, model.named(start, given))
+        values = with_files_read(cls, named(model, start, given))
         preset = cls._preset_named(values.get(model.argument or ""))
         return model(**{"seed": _draw_seed(), **(preset.settings if preset else {}), **values})
 

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from gridarium.core.errors import SettingError
+from gridarium.experiments.axes import Axis
 from gridarium.experiments.cells import as_number
-from gridarium.experiments.design import Axis, Design
+from gridarium.experiments.design import Design
 from gridarium.experiments.tally import Tally
 from gridarium.output.chart import new_figure, save_figure, tidy
 
@@ -43,7 +44,10 @@ def write_chart(path: Path, design: Design, tally: Tally, y: str) -> None:
 
 
 def _draw_line(plot: Any, axis: Axis, tally: Tally, y: str) -> None:
-    numbers = [None if label in ("true", "false") else as_number(label) for label in axis.labels]
+    numbers = [
+        None if label in ("true", "false") else as_number(label)
+        for label in map(axis.label, range(len(axis.values)))
+    ]
     means, (low, high) = tally.means, tally.spread
     if None in numbers:
         xs = np.arange(len(numbers), dtype=float)
@@ -116,8 +120,8 @@ def _draw_map(plot: Any, across: Axis, down: Axis, tally: Tally) -> Any:
 
 
 def _label_ticks(ruler: Any, axis: Axis) -> None:
-    places = range(0, len(axis.labels), -(-len(axis.labels) // _MOST_LABELS))
-    labels = [axis.labels[place].removeprefix("'")[:24] for place in places]
+    places = range(0, len(axis.values), -(-len(axis.values) // _MOST_LABELS))
+    labels = [axis.label(place).removeprefix("'")[:24] for place in places]
     is_crowded = ruler.axis_name == "x" and sum(map(len, labels)) > 60
     slant = {"rotation": 30, "ha": "right"} if is_crowded else {}
     ruler.set_ticks(places, labels, parse_math=False, **slant)

@@ -4,7 +4,7 @@ import hashlib
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 from gridarium.core import limits
 from gridarium.core.errors import (
@@ -21,18 +21,9 @@ from gridarium.core.numbers import parse_count
 from gridarium.core.settings import Settings, specs
 from gridarium.core.source import Source
 from gridarium.core.world import World, with_files_read
-from gridarium.experiments.cells import as_cell
+from gridarium.experiments.axes import Axis, Seeds, label_of
 from gridarium.experiments.values import values_of
 from gridarium.output.run import Plan
-
-
-class Axis(NamedTuple):
-    """A setting that is varied."""
-
-    name: str
-    values: list[Any]
-    labels: list[str]
-    """How the table writes each value."""
 
 
 @dataclass(frozen=True)
@@ -69,11 +60,13 @@ class Design:
         if seeds is not None and ("seed" in fixed or "seed" in vary):
             raise SettingError("seeds K means seeds 0 to K - 1, so leave out the setting seed")
         count = parse_count("seeds", 1 if seeds is None else seeds, 1, limits.SWEEP_VALUES)
-        vary["seed"] = vary.pop("seed", [fixed.pop("seed")] if "seed" in fixed else range(count))
+        if "seed" in fixed or "seed" in vary:
+            vary["seed"] = vary.pop("seed") if "seed" in vary else [fixed.pop("seed")]
         lists = {name: values_of(known[name], given) for name, given in vary.items()}
-        if (runs := math.prod(map(len, lists.values()))) > limits.SWEEP_RUNS:
+        if (runs := count * math.prod(map(len, lists.values()))) > limits.SWEEP_RUNS:
             raise LimitError(f"that is {runs:,} runs; the limit is {limits.SWEEP_RUNS:,}")
-        axes = [_axis(kind, name, values) for name, values in lists.items()]
+        axes = [Axis(kind, name, values) for name, values in lists.items()]
+        axes += [] if "seed" in vary else [Seeds(count)]
         return cls(
             kind,
             with_files_read(kind, fixed),
@@ -100,7 +93,7 @@ class Design:
         return places[::-1]
 
     def labels(self, run: int) -> list[str]:
-        return [axis.labels[place] for axis, place in zip(self.axes, self.places(run), strict=True)]
+        return [axis.label(place) for axis, place in zip(self.axes, self.places(run), strict=True)]
 
     def start(self, run: int) -> tuple[World, Plan]:
         places = zip(self.axes, self.places(run), strict=True)
@@ -150,35 +143,10 @@ class Design:
         return f"s{hashlib.sha256(repr(facts).encode()).hexdigest()[:10]}"
 
 
-def _axis(kind: type[World], name: str, given: list[Any]) -> Axis:
-    if name == "seed":
-        values = [parse_count("seed", value, 0, 2**64 - 1) for value in given]
-    else:
-        values = [with_files_read(kind, {name: value})[name] for value in given]
-    labels = [as_cell(_plain(kind.settings_model, name, value)) for value in values]
-    if specs(kind.settings_model)[name].kind == "file":
-        labels = [f"array {i}" if label == "array" else label for i, label in enumerate(labels)]
-    if len(set(labels)) < len(labels):
-        twice = next(label for index, label in enumerate(labels) if label in labels[:index])
-        raise SettingError(f"{name} takes the value {quote(twice)} twice")
-    return Axis(name, values, labels)
-
-
-def _plain(model: type[Settings], name: str, value: object) -> object:
-    """In the form that the settings give it, so that 0.50 and 0.5 are the same."""
-    if name == "seed" or isinstance(value, Source):
-        return value
-    try:
-        value = getattr(model(**{name: value}), name)
-    except SettingError:
-        return value  # It may be good beside the other settings. If not, the rehearsal says why.
-    return "x".join(map(str, value)) if isinstance(value, tuple) else value
-
-
 def _identity(model: type[Settings], name: str, value: object) -> str:
     content = value.content if isinstance(value, Source) else None
     if content is None:
-        return as_cell(_plain(model, name, value))
+        return label_of(model, name, value)
     data = (
         content if isinstance(content, bytes) else repr(content.shape).encode() + content.tobytes()
     )

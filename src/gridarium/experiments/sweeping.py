@@ -14,6 +14,7 @@ from gridarium.core import interrupts, limits
 from gridarium.core.errors import SettingError, quote, suggest, warn
 from gridarium.core.files import PathLike, as_path, check_writable, kind_of
 from gridarium.core.numbers import parse_count
+from gridarium.core.settings import named
 from gridarium.core.threads import cores
 from gridarium.core.world import World
 from gridarium.experiments.cells import as_column
@@ -66,7 +67,7 @@ def fixed_for(
     kind = catalog.world_class(world.lower()) if isinstance(world, str) else world
     if not (isinstance(kind, type) and issubclass(kind, World)):
         raise SettingError(f"expected a world's class or name, such as ga.Life, got {quote(world)}")
-    return kind, kind.settings_model.named(start, settings)
+    return kind, named(kind.settings_model, start, settings)
 
 
 @contextmanager

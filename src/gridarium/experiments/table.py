@@ -32,7 +32,6 @@ class Table:
         ]
         self._leading, self._trailing = [*self.axis_columns[:-1], *keys], own
         self.columns = [*self._leading, *own]
-        self._places = [{label: i for i, label in enumerate(axis.labels)} for axis in design.axes]
         self.is_done = np.zeros(design.count, bool)
 
     def open(self) -> None:
@@ -72,12 +71,12 @@ class Table:
 
     def run_of(self, row: Row) -> int:
         run = 0
-        for column, places in zip(self.axis_columns, self._places, strict=True):
-            if row[column] not in places:
+        for column, axis in zip(self.axis_columns, self._design.axes, strict=True):
+            if (place := axis.place_of(row[column])) is None:
                 raise self._foreign(
                     f"has a run with {column} {quote(row[column])}, unlike this sweep"
                 )
-            run = run * len(places) + places[row[column]]
+            run = run * len(axis.values) + place
         return run
 
     def _in_full(self, outcome: Outcome) -> Iterator[Row]:

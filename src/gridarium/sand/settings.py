@@ -47,6 +47,6 @@ class SandSettings(Settings):
         True, "Materials react, decay and are copied. Off, every count stays the same.", live=True
     )
 
-    @property
-    def usual_scene(self) -> str:
-        return "shower" if self.classic else "cascade"
+
+def usual_scene(settings: SandSettings) -> str:
+    return "shower" if settings.classic else "cascade"

@@ -13,7 +13,7 @@ from gridarium.core.source import Source
 from gridarium.sand import scenes
 from gridarium.sand.cell import AIR
 from gridarium.sand.materials import Materials, read_materials
-from gridarium.sand.settings import SCENE_SIZE, SandSettings
+from gridarium.sand.settings import SCENE_SIZE, SandSettings, usual_scene
 
 Ids = NDArray[np.uint8]
 
@@ -29,7 +29,7 @@ def first_cells(settings: SandSettings, materials: Materials) -> Ids:
         if settings.classic:
             kinds = read_materials(None).kinds
             ids = {name: _CLASSIC_IDS[kind.phase] for name, kind in kinds.items()}
-        name = (scene or settings.usual_scene).lower()
+        name = (scene or usual_scene(settings)).lower()
         return scenes.draw(name, settings.size or SCENE_SIZE, ids, settings.seed or 0)
     array = array_in(scene)
     cells = (

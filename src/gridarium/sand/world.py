@@ -18,7 +18,7 @@ from gridarium.sand import classic
 from gridarium.sand.cell import AIR
 from gridarium.sand.materials import ERASE, read_materials
 from gridarium.sand.sandbox import Sandbox
-from gridarium.sand.settings import PRESETS, SandSettings
+from gridarium.sand.settings import PRESETS, SandSettings, usual_scene
 from gridarium.sand.start import first_cells
 
 _SANDBOX = Display(
@@ -95,7 +95,7 @@ class Sand(World):
 
     @property
     def _start(self) -> object:
-        return self.settings.scene or self.settings.usual_scene
+        return self.settings.scene or usual_scene(self.settings)
 
     def _setup(self) -> None:
         self._load_materials()

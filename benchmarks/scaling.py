@@ -1,0 +1,132 @@
+"""Ten times the cells: how much more time and memory each world, reader and export takes."""
+
+import tracemalloc
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+from PIL import Image
+
+import gridarium as ga
+from benchmarks.measure import Row, medians, seconds
+
+Job = Callable[[int], Callable[[], object]]
+"""From a side in cells, the work to be measured."""
+
+
+def soup(side: int, edges: str = "wrap") -> ga.World:
+    return ga.Life(size=side, density=0.3, edges=edges, seed=1, threads=1)
+
+
+def shower(side: int) -> ga.World:
+    return ga.Sand("shower", size=side, seed=1, threads=1)
+
+
+def meadow(side: int) -> ga.World:
+    return ga.Rabbits(size=side, pairs=side**2 // 4, foxes=True, seed=1)
+
+
+def coast(side: int) -> ga.World:
+    world = ga.Wfc("coast", size=side, seed=1)
+    world.solve()
+    return world
+
+
+def running(make: Callable[[int], ga.World], steps: int) -> Job:
+    return lambda side: lambda: make(side).step(steps)
+
+
+def writing(make: Callable[[int], ga.World], kind: str) -> Job:
+    return lambda side: partial(make(side).save, f"out{kind}", scale=1)
+
+
+def reading(make: Callable[[int], ga.World], kind: str, read: Callable[[str], object]) -> Job:
+    def job(side: int) -> Callable[[], object]:
+        make(side).save(f"in{side}{kind}", scale=1)
+        return lambda: read(f"in{side}{kind}")
+
+    return job
+
+
+def learning(side: int) -> Callable[[], object]:
+    blobs = np.random.default_rng(1).integers(0, 2, (side // 4, side // 4), np.uint8) * 255
+    sample = np.array(Image.fromarray(blobs.repeat(4, 0).repeat(4, 1)).convert("RGB"))
+
+    def learn() -> object:
+        sample[0, 0] += 1  # so that no model is remembered
+        return ga.Wfc(sample, size=8)
+
+    return learn
+
+
+def groups() -> dict[str, dict[str, tuple[Job, int]]]:
+    plane, patterns = (
+        partial(soup, edges="open"),
+        (".rle", ".mc", ".cells", ".lif", ".life", ".npy"),
+    )
+    worlds = {
+        "Life": (soup, 600),
+        "Sand": (shower, 300),
+        "Rabbits": (meadow, 200),
+        "Wfc": (coast, 50),
+    }
+    return {
+        "Worlds": {
+            "Life": (running(soup, 200), 1000),
+            "Life's plane": (running(plane, 200), 600),
+            "Sand": (running(shower, 50), 300),
+            "Rabbits": (running(meadow, 30), 100),
+            "Wfc": (lambda side: partial(coast, side), 50),
+        },
+        "Readers": {
+            **{f"Life's {kind}": (reading(plane, kind, ga.Life), 600) for kind in patterns},
+            **{
+                f"{name}'s .npz": (reading(make, ".npz", ga.load), side)
+                for name, (make, side) in worlds.items()
+            },
+            "Sand's .png": (reading(shower, ".png", ga.Sand), 300),
+            "Wfc's picture": (learning, 100),
+            "Wfc's .txt": (
+                reading(coast, ".txt", lambda path: ga.Wfc("coast", fixed=path, size=None)),
+                50,
+            ),
+        },
+        "Exports": {
+            **{f"Life's {kind}": (writing(plane, kind), 600) for kind in patterns},
+            **{
+                f"{name}'s {kind}": (writing(make, kind), side)
+                for name, (make, side) in worlds.items()
+                for kind in (".png", ".npz")
+            },
+            **{f"Wfc's {kind}": (writing(coast, kind), 50) for kind in (".tmx", ".txt")},
+            **{
+                kind: (
+                    lambda side, kind=kind: lambda: ga.animate(soup(side), f"a{kind}", 10, scale=1),
+                    300,
+                )
+                for kind in (".gif", ".mp4")
+            },
+        },
+    }
+
+
+def peak_bytes(work: Callable[[], object]) -> int:
+    tracemalloc.start()
+    work()
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return peak
+
+
+def rows() -> Iterator[Row]:
+    for group, jobs in groups().items():
+        times, memories = {}, {}
+        for name, (job, side) in jobs.items():
+            small, large = job(side), job(round(side * 10**0.5))
+            small()
+            quick, slow = medians(partial(seconds, small), partial(seconds, large), rounds=5)
+            times[name], memories[name] = slow / quick, peak_bytes(large) / peak_bytes(small)
+        for what, ratios in (("time", times), ("memory", memories)):
+            worst, median = max(ratios, key=ratios.get), np.median(list(ratios.values()))
+            result = f"{median:.1f}x; at worst {ratios[worst]:.1f}x, for {worst}"
+            yield f"{group}, {len(jobs)} kinds: {what}", result, "10x"

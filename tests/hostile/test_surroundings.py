@@ -1,0 +1,70 @@
+"""Full disks, kills, crowds of processes and threads, and other troubles that are not input."""
+
+import json
+import os
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+import gridarium as ga
+from gridarium import catalog
+from tests.helpers import COMMAND, files_here
+from tests.playground.browsing import eventually
+
+resource = pytest.importorskip("resource")
+
+
+@pytest.mark.parametrize("kind", [".png", ".npz", ".rle", ".mc.gz", ".csv", ".gif", ".mp4"])
+def test_a_full_disk_leaves_the_earlier_file_whole(kind):
+    name = f"\u751f\u547d \u0438\u0433\u0440\u0430{kind.upper()}"
+    Path(name).write_text("earlier")
+    result = subprocess.run(
+        [*COMMAND, "life", "--seed", "1", "--steps", "200", "-o", name],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (900, 900)),
+        capture_output=True,
+        text=True,
+    )
+    assert (result.returncode, result.stderr.count("error: "), "Traceback" in result.stderr) == (
+        2,
+        1,
+        False,
+    )
+    assert (files_here(), Path(name).read_text()) == ([name], "earlier")
+
+
+def test_a_kill_during_a_write_leaves_the_earlier_file_whole():
+    Path("run.gif").write_text("earlier")
+    with subprocess.Popen([*COMMAND, "life", "--steps", "20000", "-o", "run.gif"]) as process:
+        eventually(lambda: any(os.stat(name).st_size > 9999 for name in Path().glob(".*.part")))
+        process.kill()
+    assert Path("run.gif").read_text() == "earlier"
+
+
+def test_several_first_runs_at_once_share_one_cache():
+    command = [*COMMAND, "life", "--seed", "2", "--steps", "50", "--json"]
+    options = {"env": os.environ | {"NUMBA_CACHE_DIR": "a cache"}, "stderr": subprocess.DEVNULL}
+    with ThreadPoolExecutor(3) as pool:
+        outputs = list(pool.map(lambda _: subprocess.check_output(command, **options), range(3)))
+    outputs.append(subprocess.check_output(command, **options))
+    life = ga.Life(seed=2)
+    life.step(50)
+    assert [json.loads(each) for each in outputs] == [life.summary()] * 4
+
+
+def test_worlds_stepped_from_several_threads_keep_to_their_own_histories():
+    makers = [*(catalog.world_class(name) for name in catalog.WORLDS)]
+    makers.append(lambda **settings: ga.Life(edges="open", rule="B368/S23", **settings))
+
+    def history(job):
+        make, seed = job
+        world = make(size=(90, 70), seed=seed, threads=2)
+        for _ in range(20):
+            world.step(7)
+        return world.summary(), world.cells.tobytes()
+
+    jobs = [(make, seed) for make in makers for seed in (1, 1, 2)]
+    with ThreadPoolExecutor(6) as pool:
+        together = list(pool.map(history, jobs))
+    assert together == list(map(history, jobs))
