@@ -13,7 +13,7 @@ from tests.helpers import ROOT
 
 
 def described(name, item):
-    if not inspect.isroutine(item):
+    if not (inspect.isfunction(item) or inspect.ismethod(item)):
         return name
     parameters = inspect.signature(item).parameters.values()
     bare = inspect.Signature([each.replace(annotation=each.empty) for each in parameters])

@@ -17,7 +17,7 @@ from gridarium.cli.main import exit_code
 from gridarium.core.settings import specs
 from gridarium.experiments.values import values_of
 from tests.experiments.worlds import Moody
-from tests.helpers import COMMAND, files_here
+from tests.helpers import COMMAND, Rain, files_here
 from tests.playground.browsing import eventually
 
 
@@ -150,7 +150,7 @@ def test_it_carries_on_from_any_cut_and_refuses_other_settings(capsys):
         assert exit_code(command.replace(old, new).split()) == 2
     Path("start.rle").write_text("3o!")
     assert exit_code(command.split()) == 2
-    assert "other settings, files or steps" in capsys.readouterr().err
+    assert "other settings, files, code or steps" in capsys.readouterr().err
     assert Path("runs.csv").read_bytes() == whole
 
     Path("runs.csv").write_text("name,mark\nA,7")
@@ -188,3 +188,30 @@ def test_a_script_with_its_own_world_needs_no_guard():
     call = 'print(ga.sweep(Rain, vary={"chance": [0, 1]}, size=4, steps=9)["filled"])'
     Path("script.py").write_text(f"{helpers}\n{call}")
     assert subprocess.check_output([sys.executable, "script.py"], text=True) == "[ 0 16]\n"
+
+
+def test_a_spreadsheets_saving_is_taken_but_rows_from_other_code_are_not():
+    options = {"size": 4, "steps": 2, "output": "runs.csv", "jobs": 1}
+    ga.sweep(Rain, **options)
+    text = Path("runs.csv").read_text().replace("false", "FALSE").replace("\n", "\r\n")
+    Path("runs.csv").write_bytes(text.encode("utf-8-sig"))
+    assert ga.sweep(Rain, seeds=2, **options)["settled"].tolist() == [False, False]
+
+    class Mended(Rain):
+        name = "rain"
+
+        def _step(self):
+            self.wet[:] = 1
+
+    with pytest.raises(ga.GridariumError, match="code"):
+        ga.sweep(Mended, seeds=2, **options)
+
+
+@pytest.mark.parametrize("name", ["step", "seed", "error", "final"])
+def test_a_stat_may_not_take_the_name_of_another_column(name):
+    class Clashing(Rain):
+        def stats(self):
+            return {name: 9}
+
+    with pytest.raises(ga.GridariumError, match=repr(name)):
+        ga.sweep(Clashing)

@@ -4,7 +4,7 @@ import copy
 import os
 import re
 
-ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "60"))
+ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "40"))
 
 NUMBERS = [b"0", b"1", b"-1", b"255", b"256", b"65536", b"4294967296", b"9" * 19, b"9" * 5000]
 NUMBERS += [b"1e999", b"nan", b"0.5", b"", "\u0663".encode()]

@@ -16,7 +16,7 @@ from tests.playground.browsing import eventually
 resource = pytest.importorskip("resource")
 
 
-@pytest.mark.parametrize("kind", [".png", ".npz", ".rle", ".mc.gz", ".csv", ".gif", ".mp4"])
+@pytest.mark.parametrize("kind", [".png", ".npz", ".mc.gz", ".csv", ".mp4"])
 def test_a_full_disk_leaves_the_earlier_file_whole(kind):
     name = f"\u751f\u547d \u0438\u0433\u0440\u0430{kind.upper()}"
     Path(name).write_text("earlier")

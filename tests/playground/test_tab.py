@@ -17,6 +17,7 @@ from gridarium.playground.recipe import recipe
 from gridarium.playground.tab import Tab
 from gridarium.playground.worlds import Worlds
 from tests.helpers import Rain
+from tests.reference import life as reference
 
 
 @pytest.fixture(autouse=True)
@@ -63,6 +64,48 @@ def test_going_on_from_the_past_can_be_undone():
     assert [row[0] for row in tab.samples.rows][-1] == 11
     tab.undo(forwards=False)
     assert_array_equal(tab.world.cells, latest)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_whatever_is_done_and_undone_the_timeline_shows_what_really_happened(seed):
+    draw, tab = random.Random(seed), Tab(ga.Life(size=16, density=0.4, seed=seed), 2**30)
+    past, undos, redos = {0: tab.world.cells}, [], []  # The cells at each step, and earlier such.
+
+    def remember():
+        undos.append(dict(past))
+        redos.clear()
+
+    for _ in range(40):
+        move = draw.choice(["go", "go", "step", "edit", "restart", "undo", "redo"])
+        now = tab.world.steps
+        if move == "go":
+            go(tab, draw.randrange(max(past) + 5))
+            while max(past) < tab.world.steps:
+                past[max(past) + 1] = reference.step(past[max(past)])
+        elif move in ("undo", "redo"):
+            source, target = (undos, redos) if move == "undo" else (redos, undos)
+            if source:
+                target.append(past)
+                past = source.pop()
+            tab.undo(forwards=move == "redo")
+        elif move == "restart":
+            remember()
+            tab.restart("restart", tab.world.restarted())
+            past = {0: tab.world.cells}
+        else:
+            if move == "edit" or now < max(past):
+                remember()
+            past = {step: cells for step, cells in past.items() if step <= now}
+            if move == "edit":
+                tab.edit(
+                    "stroke", lambda world: world.paint("draw", draw.randrange(16), 8, radius=2)
+                )
+                past[now] = tab.world.cells
+            else:
+                tab.step()
+                past[now + 1] = reference.step(past[now])
+        assert tab.timeline.last == max(past)
+        assert_array_equal(tab.world.cells, past[tab.world.steps])
 
 
 def test_undo_keeps_to_its_budget_but_never_loses_the_last_reset():

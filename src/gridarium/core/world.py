@@ -167,8 +167,10 @@ class World(ABC):
     def summary(self) -> dict[str, Any]:
         """The stats, and facts about the whole run."""
         identity = {"world": self.name, "step": self.steps, "seed": self.settings.seed}
-        summary = identity | {"settled": self.settled} | self.stats() | self._facts()
-        return {key: plain(value) for key, value in summary.items()}
+        identity["settled"], own = self.settled, self.stats() | self._facts()
+        if taken := identity.keys() & own.keys():
+            raise SettingError(f"{type(self).__name__} may not call a stat {min(taken)!r}")
+        return {key: plain(value) for key, value in (identity | own).items()}
 
     @property
     def notice(self) -> str:

@@ -65,7 +65,8 @@ def _draw_line(plot: Any, axis: Axis, tally: Tally, y: str) -> None:
         _label_ticks(plot.xaxis, axis)
     else:
         xs = np.array(numbers)
-        order = xs.argsort()
+        order, margin = xs.argsort(), np.ptp(xs) / 30 or 1
+        plot.set_xlim(xs.min() - margin, xs.max() + margin)  # Also those that have no mean.
         low, high = low[order], high[order]
         plot.plot(
             xs[order],

@@ -1,9 +1,12 @@
 """Which runs a sweep is made of. Runs are numbered, with the seed changing fastest."""
 
 import hashlib
+import inspect
 import math
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any, Self
 
 from gridarium.core import limits
@@ -139,8 +142,27 @@ class Design:
             )
             for axis in self.axes
         ]
-        facts = self.kind.name, fixed, varied, self.steps, self.every, self.until_settled
+        facts = (
+            self.kind.name,
+            _own_code(self.kind),
+            fixed,
+            varied,
+            self.steps,
+            self.every,
+            self.until_settled,
+        )
         return f"s{hashlib.sha256(repr(facts).encode()).hexdigest()[:10]}"
+
+
+def _own_code(kind: type[World]) -> list[str]:
+    """The methods and defaults of a user's world, so that rows from before a fix are not reused."""
+    classes = takewhile(lambda each: not each.__module__.startswith("gridarium."), kind.__mro__)
+    members = [getattr(item, "fget", item) for each in classes for item in vars(each).values()]
+    code = [repr(spec.default) for spec in specs(kind.settings_model).values()] if members else []
+    for function in filter(inspect.isfunction, members):
+        with suppress(OSError):  # It was typed at a plain prompt.
+            code.append(inspect.getsource(function))
+    return code
 
 
 def _identity(model: type[Settings], name: str, value: object) -> str:

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
-from gridarium.core.errors import FileError, quote
+from gridarium.core.errors import FileError, SettingError, quote
 from gridarium.core.files import atomic_write, reporting
 from gridarium.experiments.design import Design
 from gridarium.experiments.worker import Outcome, Row
@@ -26,6 +26,10 @@ class Table:
         """`keys` are those that the runs' summaries are known to have."""
         self._path, self._design, self._fingerprint = path, design, design.fingerprint()
         own = [FINAL, ERROR, SWEEP] if design.every else [ERROR, SWEEP]
+        if taken := {FINAL, ERROR, SWEEP} & set(keys):
+            raise SettingError(
+                f"a sweep has its own column {min(taken)!r}; give that stat another name"
+            )
         self.axis_columns = [
             f"set_{axis.name}" if axis.name in (*keys, *own) and axis.name != "seed" else axis.name
             for axis in design.axes
@@ -73,8 +77,9 @@ class Table:
         run = 0
         for column, axis in zip(self.axis_columns, self._design.axes, strict=True):
             if (place := axis.place_of(row[column])) is None:
-                raise self._foreign(
-                    f"has a run with {column} {quote(row[column])}, unlike this sweep"
+                raise FileError(
+                    f"{quote(str(self._path))} has a run with {column} {quote(row[column])}; "
+                    "include that in this sweep, or choose another name"
                 )
             run = run * len(axis.values) + place
         return run
@@ -105,7 +110,7 @@ class Table:
         current = None
         for row, end in self._lines():
             if row[SWEEP] != self._fingerprint:
-                raise self._foreign("has rows from other settings, files or steps")
+                raise self._foreign("has rows from other settings, files, code or steps")
             run = self.run_of(row)
             if current not in (None, run):
                 raise self._foreign("has had its rows put in another order")
@@ -131,14 +136,15 @@ class Table:
 
 
 def _is_final(row: Row) -> bool:
-    return row.get(FINAL, "true").lower() == "true"
+    return row.get(FINAL, "true") == "true"
 
 
 def _cells(line: bytes) -> list[str]:
     try:
-        return next(csv.reader([line.decode("utf-8-sig", "surrogateescape")]))
+        cells = next(csv.reader([line.decode("utf-8-sig", "surrogateescape")]))
     except csv.Error:
         return ["", ""]  # No table of ours has so few.
+    return [cell.lower() if cell in ("TRUE", "FALSE") else cell for cell in cells]  # as Excel saves
 
 
 def _encoded(rows: Iterable[list[str]]) -> bytes:

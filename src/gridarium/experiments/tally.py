@@ -24,7 +24,7 @@ class Tally:
             if row[ERROR]:
                 self.failed[where] += 1
                 continue
-            self.capped[where] += has_cap and row["settled"].lower() != "true"
+            self.capped[where] += has_cap and row["settled"] != "true"
             value = as_number(row.get(y or "", ""))
             if value is not None and math.isfinite(value):
                 self.least[where] = min(self.least[where], value)

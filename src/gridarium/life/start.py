@@ -68,6 +68,7 @@ def resolve(settings: LifeSettings, pattern: Pattern | None) -> LifeSettings:
         size = None
     else:
         warn("size has no effect on a pattern on the open plane; set edges to wrap or dead")
+        size = None
     chosen: dict[str, Any] = {
         "rule": str(_suited(rule or CONWAY, edges)),
         "size": size,

@@ -27,6 +27,7 @@ def state_of(tab: Tab) -> dict[str, Any]:
         "run": tab.run,
         "about": display.about,
         "description": world.description,
+        "finishes": world.progress is not None,
         "clock": display.clock,
         "running": tab.running or tab.destination is not None,
         "rate": tab.pace.rate,

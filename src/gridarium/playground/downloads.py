@@ -5,13 +5,15 @@ import io
 import tempfile
 import zipfile
 from importlib.util import find_spec
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from gridarium.core.errors import SettingError, quote, suggest
+from gridarium.core.source import Source
 from gridarium.core.world import World
 from gridarium.output.animation import animate
 from gridarium.playground.tab import Tab
 
+_START = "start"
 _RECORDED_FRAMES = 150
 _RECORDED_FPS = 25
 
@@ -22,7 +24,14 @@ def kinds_for(world: World) -> dict[str, str]:
     own = {kind: one.description for kind, one in world.formats.items() if ".gz" not in kind}
     videos = {".mp4": f"a video of {recording}"} if find_spec("av") else {}
     first = {".png": own.pop(".png", "a picture"), ".gif": f"a recording of {recording}", **videos}
-    return first | {".csv": "the stats so far"} | own
+    start = {_START: "the file that it started from"} if _start_of(world) else {}
+    return first | {".csv": "the stats so far"} | own | start
+
+
+def _start_of(world: World) -> tuple[str, bytes] | None:
+    source = getattr(world.settings, world.settings.argument or "", None)
+    content = source.content if isinstance(source, Source) else None
+    return (PurePath(str(source)).name, content) if isinstance(content, bytes) else None
 
 
 def download(tab: Tab, kind: str) -> tuple[str, bytes]:
@@ -30,6 +39,8 @@ def download(tab: Tab, kind: str) -> tuple[str, bytes]:
     world = tab.world
     if kind not in (kinds := kinds_for(world)):
         raise SettingError(f"there is no kind of file {quote(kind)}; {suggest(kind, kinds)}")
+    if kind == _START and (start := _start_of(world)):
+        return start
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, f"{world.name}{kind}")
         if kind == ".csv":

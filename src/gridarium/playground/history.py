@@ -3,6 +3,8 @@
 from typing import NamedTuple
 
 from gridarium.playground.kept import Kept
+from gridarium.playground.samples import Samples
+from gridarium.playground.timeline import Timeline
 
 _MOST_ENTRIES = 100
 
@@ -12,6 +14,8 @@ class Entry(NamedTuple):
 
     label: str
     kept: Kept
+    timeline: Timeline
+    samples: Samples
     run: int
     rate: float
     is_edited: bool
@@ -44,4 +48,7 @@ class History:
 
     @property
     def _size(self) -> int:
-        return sum(entry.kept.size for entry in (*self.undos, *self.redos))
+        """Entries share most of their keyframes."""
+        entries = (*self.undos, *self.redos)
+        kept = {id(each): each for entry in entries for each in (entry.kept, *entry.timeline.kept)}
+        return sum(each.size for each in kept.values())

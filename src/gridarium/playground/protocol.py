@@ -30,7 +30,9 @@ class _Message(BaseModel, extra="forbid", allow_inf_nan=False):
 
 
 class Plain(_Message):
-    type: Literal["ack", "pause", "resume", "step", "back", "restart", "randomize", "undo", "redo"]
+    type: Literal[
+        "ack", "pause", "resume", "step", "back", "finish", "restart", "randomize", "undo", "redo"
+    ]
 
 
 class Named(_Message):

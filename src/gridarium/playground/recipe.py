@@ -34,9 +34,9 @@ def recipe(tab: Tab, language: str) -> dict[str, Any]:
     if language == "command" and not is_built_in:
         raise SettingError("a world of your own has no command; copy it as Python")
     settings = chosen_settings(world)
-    notes = ["Hand edits and changes made during the run are left out."] * tab.is_edited
+    notes = ["Hand edits, and any other changes during the run, are left out."] * tab.is_edited
     if any(isinstance(value, Source) and value.content is not None for value in settings.values()):
-        notes.append("It needs the file that it names, in the folder where it is run.")
+        notes.append("It needs the file that it names, which Save offers, in the same folder.")
     if notes:
         notes.append("A snapshot holds everything.")
     lines = (

@@ -1,5 +1,6 @@
 """The stats of a run so far, for its charts and its CSV file."""
 
+import copy
 from typing import Any
 
 from gridarium.core.world import World
@@ -26,6 +27,12 @@ class Samples:
             self.rows[:-_MOST_CHARTED] = self.rows[:-_MOST_CHARTED:2]
         self.rows.append(tuple(row_of(world).values()))
         self._unsent += 1
+
+    def copy(self) -> "Samples":
+        twin = copy.copy(self)
+        twin.rows = list(self.rows)
+        twin.resend()
+        return twin
 
     def resend(self) -> None:
         self._is_sent_afresh = True

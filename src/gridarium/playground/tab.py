@@ -37,9 +37,8 @@ class Tab:
     def _begin(self, world: World, run: int) -> None:
         self.world, self.run = world, run
         self.timeline, self.samples = Timeline(world, self._budget), Samples(world)
-        self.is_edited = False
-        self._left_behind: World | None = None
-        """The latest state, while the timeline shows an earlier one."""
+        self.is_edited = world.steps > 0
+        """Whether it may differ from a plain run of its settings."""
         self.destination: int | None = None
         """The step that it is on its way to, as fast as it can go."""
 
@@ -49,7 +48,6 @@ class Tab:
     # Changes that can be undone
 
     def restart(self, label: str, world: World) -> None:
-        self._give_up_the_future()
         self.history.push(self._entry(label, self.world))
         self._begin(world, next(_run_numbers))
 
@@ -61,46 +59,27 @@ class Tab:
     def edit(self, label: str | None, change: Callable[[World], Result]) -> Result:
         """Without a label it is a part of the edit before."""
         before = self._entry(label, self.world.copy()) if label else None
-        step, self.destination = self.world.steps, None
-        try:
-            result = change(self.world)
-        except BaseException:
-            if self.world.steps != step:  # It was stopped on the way, and keeps what it has done.
-                self._edited(before)
-            raise
-        self._edited(before)
-        return result
-
-    def _edited(self, before: Entry | None) -> None:
-        self._give_up_the_future()
+        self.destination = None
+        result = change(self.world)
         if before:
             self.history.push(before)
         self.is_edited = True
         self.timeline.branch(self.world)
         self.samples.add(self.world)
+        return result
 
     def undo(self, forwards: bool) -> None:
-        self._give_up_the_future()
         if not (self.history.redos if forwards else self.history.undos):
             return
         entry = self.history.exchange(self._entry("", self.world), forwards)
-        if entry.run == self.run:
-            self.world = entry.kept.world
-            self.timeline.branch(self.world)
-            self.samples.add(self.world)
-        else:
-            self._begin(entry.kept.world, entry.run)
-        self.is_edited = entry.is_edited
-        self.set_pace(self.running, entry.rate)
-
-    def _give_up_the_future(self) -> None:
-        """Going on from an earlier step replaces all that followed it, so that can be undone."""
-        if self._left_behind and self.world.steps < self.timeline.last:
-            self.history.push(self._entry("rewind", self._left_behind))
-        self._left_behind = None
+        self.world, self.timeline, self.samples = entry.kept.world, entry.timeline, entry.samples
+        self.run, self.is_edited = entry.run, entry.is_edited
+        # It does not run on from the past by itself, which would give up what followed.
+        self.set_pace(self.running and self.world.steps == self.timeline.last, entry.rate)
 
     def _entry(self, label: str, world: World) -> Entry:
-        return Entry(label, Kept.of(world), self.run, self.pace.rate, self.is_edited)
+        records = self.timeline.copy(), self.samples.copy()
+        return Entry(label, Kept.of(world), *records, self.run, self.pace.rate, self.is_edited)
 
     # Time
 
@@ -121,10 +100,11 @@ class Tab:
     def go_to_step(self, step: int) -> None:
         """Or the nearest before it, if the run was edited between there and its keyframe."""
         timeline, world = self.timeline, self.world
-        if world.steps == timeline.last and step < world.steps:
+        self.running, self.destination = False, step
+        if world.steps == timeline.last:
+            if step >= world.steps:
+                return
             timeline.keep(world)
-            self._left_behind = world
-        self.running = False
         self.world, reachable = timeline.route(min(step, timeline.last), world)
         self.destination = step if step > timeline.last else reachable
 
@@ -173,7 +153,8 @@ class Tab:
     def _advance(self, goal: int, seconds: float = 3600) -> bool:
         """Make new history. True if the world has ended and takes no more steps."""
         world, before = self.world, self.world.steps
-        self._give_up_the_future()
+        if before < self.timeline.last:  # What followed is given up, and that can be undone.
+            self.history.push(self._entry("rewind", self.timeline.kept[-1].world.copy()))
         self.timeline.set_out(world)
         try:
             return _run(world, goal, seconds)

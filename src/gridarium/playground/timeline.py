@@ -5,6 +5,7 @@ step can be had by running that copy on, as far as the next edit. When there are
 the one that leaves the smallest gap is dropped, so they stay spread over the whole run.
 """
 
+import copy
 import time
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -47,6 +48,14 @@ class Timeline:
     def last(self) -> int:
         return self._stretch.end
 
+    @property
+    def kept(self) -> list[Kept]:
+        return [each.kept for each in self._keyframes]
+
+    def copy(self) -> "Timeline":
+        """It shares the kept worlds, which never change."""
+        return copy.deepcopy(self, {id(each): each for each in self.kept})
+
     def set_out(self, world: World) -> None:
         """The world is about to step. If it had been wound back, what followed is given up."""
         if world.steps < self.last:
@@ -79,6 +88,8 @@ class Timeline:
         began = time.monotonic()
         self._keyframes.append(_Keyframe(world.steps, Kept.of(world.copy()), self._stretch))
         self._fits = self._keyframes[-1].kept.size <= self._budget // 2
+        if not self._fits:
+            self._keyframes.clear()
         self._thin()
         spent = time.monotonic() - began
         self._next_time = began + max(_LEAST_SECONDS_APART, spent * _SECONDS_APART_PER_SECOND_SPENT)

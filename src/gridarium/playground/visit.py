@@ -195,6 +195,8 @@ def _apply(command: Command, tab: Tab) -> Reply | None:
             tab.step()
         case Plain(type="back"):
             tab.go_to_step((world.steps if tab.destination is None else tab.destination) - 1)
+        case Plain(type="finish"):
+            tab.go_to_step(world.steps + world.default_steps)
         case protocol.Go():
             tab.go_to(command.to)
         case Plain(type="undo" | "redo"):

@@ -37,6 +37,8 @@ class Worlds:
         if snapshot := snapshot_in(source):
             return restore(self.kind(self.checked(snapshot.world)), snapshot)
         extension = extension_of(name).removesuffix(".gz")
+        if extension == ".npz":
+            raise FileError(f"{quote(name)} is not a snapshot, or is cut short")
         models = {each: self._model(each) for each in [shown.name, *self.names]}
         readers = [
             (each, setting)

@@ -47,7 +47,7 @@ export function createPanel(helpers) {
 
   /** @param {Record<string, unknown>} settings */
   function useDrawing(settings) {
-    canvas.toBlob((file) => file && send({ type: "open", name: "drawing", settings }, file));
+    canvas.toBlob((file) => file && send({ type: "open", name: "drawing.png", settings }, file));
   }
   watchStrokes(canvas, context, pickUp, () => useDrawing(inherited(state)));
 

@@ -167,7 +167,9 @@ class Solver:
             return 0, "gave_up"
         work = min(self._review.work + max(spell, 1), int(tally["work"]) + _WORK_PER_SLICE)
         steps = min(most_steps, 2**40)
-        taken, is_possible = search(self._wave, self.tables, self._ranking, step, steps, work)
+        taken, is_possible = search(
+            self._wave, self.tables, self._ranking, step % 2**62, steps, work
+        )
         return taken, "unsolvable" if not is_possible else "solved" if self.is_solved else "partial"
 
     def _carry_on(self) -> bool:

@@ -65,7 +65,7 @@ class Wfc(World):
         ".txt": Format("the tiles' names", lambda wfc, path: wfc._save_map(write_text, path)),
         ".tmx": Format("a Tiled map", lambda wfc, path: wfc._save_map(write_tmx, path), True),
     }
-    actions: ClassVar = {"solve": Action("Finish")}
+    actions: ClassVar = {"solve": Action()}
 
     @classmethod
     def from_rules(

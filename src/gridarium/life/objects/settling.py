@@ -32,7 +32,7 @@ class Scout:
         self.cleared = origin_step - 1
         """The world can go on to this step without overshooting by much."""
         self._plane: Plane | None = None
-        self._step = origin_step
+        self._step = self._first_look = origin_step
 
     @property
     def spent(self) -> float:
@@ -42,13 +42,13 @@ class Scout:
         """Go on to the next place to look, no earlier than the world's `step`, and look."""
         plane, self._plane = self._plane, None  # Ctrl-C would leave it at an unknown step.
         spent = plane.spent if plane else 0
-        if plane and self._step > step:
-            age = self._step - self.origin_step
+        if plane and self._step >= step:
+            age = self._step - self._first_look
             stride = 1 << max(age.bit_length() - 2, 0)
             plane.run(stride - age % stride)
             step = self._step + stride - age % stride
         else:
-            plane, spent = world.fork(), 0
+            plane, spent, self._first_look = world.fork(), 0, step
         longest = max(_USUAL_LOOK, (step - self.origin_step) // 2)
         ash, taken = _look(plane, longest, max(_COST_OF_A_LOOK, plane.spent - spent))
         if ash:
@@ -56,7 +56,7 @@ class Scout:
                 ash,
                 Cycle(self._first_step_of(ash, step + taken, plane), ash.period),
             )
-        self.cleared = step - (step - self.origin_step) // 4
+        self.cleared = step - (step - self._first_look) // 4
         self._plane, self._step = plane, step + taken
 
     def _first_step_of(self, ash: Ash, ash_step: int, like: Plane) -> int:

@@ -28,7 +28,8 @@ export class Charts {
 
   /** @param {Frame} frame */
   showFrame({ samples, afresh }) {
-    this.#samples = [...(afresh ? [] : this.#samples), ...samples].slice(-MOST_SAMPLES);
+    const earlier = afresh ? [] : this.#samples.filter(({ step }) => step !== samples[0]?.step);
+    this.#samples = [...earlier, ...samples].slice(-MOST_SAMPLES);
     if (!samples.length || this.#isDue) return;
     this.#isDue = true;
     setTimeout(() => this.draw(), REDRAW_WAIT);

@@ -30,6 +30,7 @@
  * @property {number} run A new number whenever the world starts over.
  * @property {string} about The world's rules.
  * @property {string} description What it started from.
+ * @property {boolean} finishes Whether it works towards an end.
  * @property {string} clock What its steps are called.
  * @property {boolean} running
  * @property {number} rate

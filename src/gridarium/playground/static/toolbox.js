@@ -44,7 +44,7 @@ export class Toolbox {
    * @param {State} state
    * @param {PanelTool[]} panelTools
    */
-  show({ world, tools, actions, tool, brush }, panelTools) {
+  show({ world, tools, actions, tool, brush, finishes }, panelTools) {
     fill(this.#buttons, [world, tools], () => [
       this.#button("", "Drag to move; a click pauses.", icon("pan"), "Pan"),
       ...tools.map(({ name, label, about, color, icon }) =>
@@ -56,11 +56,14 @@ export class Toolbox {
         this.#button(name, about, icon(path), label),
       ),
     ]);
-    fill(find("actions", HTMLElement), actions, () =>
-      actions.map(({ name, label }) =>
+    fill(find("actions", HTMLElement), [actions, finishes], () => [
+      ...(finishes
+        ? [make("button", { onclick: () => this.#send({ type: "finish" }) }, "Finish")]
+        : []),
+      ...actions.map(({ name, label }) =>
         make("button", { onclick: async () => showAnswer(label, await this.#act(name)) }, label),
       ),
-    );
+    ]);
     if (world !== this.#world) this.#buttons.scrollTo(0, 0);
     this.#putAside.set(this.#world, { tool: this.tool, radius: this.#size.valueAsNumber });
     const hand = this.#putAside.get(world) ?? { tool: tool ?? "", radius: brush };
