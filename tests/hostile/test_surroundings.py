@@ -37,7 +37,7 @@ def test_a_full_disk_leaves_the_earlier_file_whole(kind):
 def test_a_kill_during_a_write_leaves_the_earlier_file_whole():
     Path("run.gif").write_text("earlier")
     with subprocess.Popen([*COMMAND, "life", "--steps", "20000", "-o", "run.gif"]) as process:
-        eventually(lambda: any(os.stat(name).st_size > 9999 for name in Path().glob(".*.part")))
+        eventually(lambda: any(path.stat().st_size > 9999 for path in Path().glob(".*.part")))
         process.kill()
     assert Path("run.gif").read_text() == "earlier"
 

@@ -128,7 +128,7 @@ class Design:
             warn(message)
 
     def fingerprint(self) -> str:
-        """Of all that decides a row but its varied values, so a sweep may be given more of those."""
+        """Of all that decides a row but its varied values, so that there may be more of those."""
         model = self.kind.settings_model
         fixed = sorted((name, _identity(model, name, value)) for name, value in self.fixed.items())
         varied = [

@@ -16,7 +16,7 @@ class Pace:
         self.rate = rate
         self.stride: int = 2 ** max(0, round(math.log2(rate / _FRAMES_PER_SECOND)))
         self._period = self.stride / rate
-        self._due = time.monotonic() + self._period
+        self._due: float = time.monotonic() + self._period
 
     def seconds_until_due(self) -> float:
         return max(0.0, self._due - _SECONDS_EARLY - time.monotonic())
