@@ -9,7 +9,7 @@ import gridarium as ga
 from benchmarks.measure import Row, medians, peak_megabytes, process_seconds, seconds
 from tests.cluster import cluster
 
-LONG = "life --vary density=0.1:0.6:0.1 --seeds 200 --until-settled --steps 20000"
+LONG = "life --vary density=0.1:0.6:0.1 --seeds 500 --until-settled --steps 20000"
 TINY = "life --size 8 --steps 1 --seeds {}"
 RUNS = 10_000
 
@@ -50,7 +50,7 @@ def rows() -> Iterator[Row]:
     sweep_seconds("life --until-settled")
     one, two = medians(*(lambda n=n: sweep_seconds(f"{LONG} --jobs {n}") for n in (1, 2)), rounds=3)
     result = f"{one / two:.2f}x ({one:.0f} s and {two:.0f} s)"
-    yield "1,200 soups until settled, two workers against one", result, "1.7x"
+    yield "3,000 soups until settled, two workers against one", result, "1.7x"
     yield overhead("here", "--jobs 1")
     if find_spec("distributed"):
         with cluster(workers=1) as (address, _):
