@@ -5,9 +5,9 @@ import gridarium as ga
 runs = ga.sweep(
     ga.Rabbits,
     vary={"fox_youth": [3, 5, 7, 9], "grass_growth": [0.2, 0.35, 0.5]},
-    seeds=5,
+    seeds=4,
     foxes=True,
-    steps=600,
+    steps=400,
     plot="rabbits_coexistence.png",
     y="foxes",
 )

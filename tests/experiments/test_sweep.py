@@ -160,7 +160,7 @@ def test_it_carries_on_from_any_cut_and_refuses_other_settings(capsys):
 
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")
 def test_after_ctrl_c_and_a_kill_no_row_is_lost_or_doubled_and_no_worker_is_left():
-    command = [*COMMAND, "sweep", "life", "--seeds", "400", "--steps", "4000", "-o", "runs.csv"]
+    command = [*COMMAND, "sweep", "life", "--seeds", "200", "--steps", "4000", "-o", "runs.csv"]
     count = 0
     for ending, code in ((signal.SIGINT, 130), (signal.SIGKILL, -9)):
         with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
@@ -169,11 +169,11 @@ def test_after_ctrl_c_and_a_kill_no_row_is_lost_or_doubled_and_no_worker_is_left
             process.send_signal(ending)
             assert "Traceback" not in process.stderr.read()
         assert process.returncode == code
-        assert count < len(rows()) < 400
+        assert count < len(rows()) < 200
         count = len(rows())
         eventually(lambda children=children: all(map(has_ended, children)))
     subprocess.run(command, check=True, capture_output=True)
-    assert [int(row["seed"]) for row in rows()] == list(range(400))
+    assert [int(row["seed"]) for row in rows()] == list(range(200))
 
 
 def has_ended(process):

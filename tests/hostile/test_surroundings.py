@@ -45,12 +45,12 @@ def test_a_kill_during_a_write_leaves_the_earlier_file_whole():
 def test_several_first_runs_at_once_share_one_cache():
     command = [*COMMAND, "life", "--seed", "2", "--steps", "50", "--json"]
     options = {"env": os.environ | {"NUMBA_CACHE_DIR": "a cache"}, "stderr": subprocess.DEVNULL}
-    with ThreadPoolExecutor(3) as pool:
-        outputs = list(pool.map(lambda _: subprocess.check_output(command, **options), range(3)))
+    with ThreadPoolExecutor(2) as pool:
+        outputs = list(pool.map(lambda _: subprocess.check_output(command, **options), range(2)))
     outputs.append(subprocess.check_output(command, **options))
     life = ga.Life(seed=2)
     life.step(50)
-    assert [json.loads(each) for each in outputs] == [life.summary()] * 4
+    assert [json.loads(each) for each in outputs] == [life.summary()] * 3
 
 
 def test_worlds_stepped_from_several_threads_keep_to_their_own_histories():

@@ -96,6 +96,6 @@ def nodes(path):
 )
 def test_long_jumps_reach_the_populations_that_golly_does(name, power, population):
     require(COLLECTION.is_dir(), "golly")
-    life = ga.Life(COLLECTION / "HashLife" / name, max_memory=30)
+    life = ga.Life(COLLECTION / "HashLife" / name, max_memory=50)
     life.step(2**power)
     assert life.stats() == {"population": population}

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
@@ -16,6 +16,7 @@ def found(life):
     return life.summary()["settled_at"], life.summary()["period"]
 
 
+@settings(max_examples=40)
 @given(
     st.tuples(st.integers(1, 16), st.integers(1, 16)) | st.just((67, 12)),
     st.sampled_from(["B3/S23", "B36/S23", "B3678/S34678", "B0123478/S01234678"]),

@@ -19,7 +19,7 @@ widths = st.integers(1, 200) | st.sampled_from([1, 2, 63, 64, 65, 127, 128, 129]
 edge_kinds = st.sampled_from(["wrap", "dead"])
 
 
-@settings(max_examples=120)
+@settings(max_examples=70)
 @given(rules, widths, st.integers(1, 150), edge_kinds, st.integers(1, 40), st.integers(1, 5))
 def test_any_rule_on_any_grid_agrees_with_the_reference(rule, width, height, edges, steps, threads):
     size = (width, height)

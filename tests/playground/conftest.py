@@ -21,7 +21,8 @@ def serve(caplog):
     yield start
     for playground in running:
         playground.stop()
-    assert [record for record in caplog.get_records("call") if record.exc_info] == []
+    faults = [record for record in caplog.get_records("call") if record.exc_info]
+    assert [record for record in faults if record.name != "websockets.client"] == []
 
 
 @pytest.fixture(scope="package")

@@ -8,6 +8,8 @@ import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager
+from importlib.machinery import PathFinder
+from types import ModuleType
 from typing import Any, Protocol
 
 import cloudpickle
@@ -41,7 +43,7 @@ class LocalPool:
         import loky
 
         self.crash: type[BaseException] = loky.BrokenProcessPool
-        self._jobs, self._pickled = jobs, _pickled(design)
+        self._jobs, self._pickled = jobs, _pickled(design, is_remote=False)
         self._executor = self._new_executor()
 
     def size(self) -> int:
@@ -73,8 +75,7 @@ class DaskPool:
             raise MissingExtraError("a sweep on a scheduler", "cluster") from None
 
         self.crash: type[BaseException] = distributed.KilledWorker
-        with _by_value(design.kind):
-            pickled = _pickled(design)
+        pickled = _pickled(design, is_remote=True)
         try:
             self._client = distributed.Client(
                 scheduler, timeout=_SECONDS_TO_CONNECT, set_as_default=False
@@ -115,26 +116,22 @@ class DaskPool:
             raise GridariumError(f"the scheduler at {quote(self._address)} was lost") from None
 
 
-def _pickled(design: Design) -> bytes:
+def _pickled(design: Design, is_remote: bool) -> bytes:
+    module = sys.modules.get(design.kind.__module__)
+    travels = module is not None and not _can_import(module, is_remote)
     try:
+        if travels:
+            cloudpickle.register_pickle_by_value(module)
         return bytes(cloudpickle.dumps(design))
     except Exception as error:
         raise SettingError(f"{design.kind.__name__} cannot be sent to a worker: {error}") from None
-
-
-@contextmanager
-def _by_value(kind: type) -> Iterator[None]:
-    """A world from a loose file travels with the job. One that is installed must be there too."""
-    module = sys.modules.get(kind.__module__)
-    file = getattr(module, "__file__", None) or ""
-    is_installed = kind.__module__.startswith("gridarium.") or file.startswith(
-        sysconfig.get_path("purelib")
-    )
-    if is_installed or not file:
-        yield
-        return
-    cloudpickle.register_pickle_by_value(module)
-    try:
-        yield
     finally:
-        cloudpickle.unregister_pickle_by_value(module)
+        if travels:
+            cloudpickle.unregister_pickle_by_value(module)
+
+
+def _can_import(module: ModuleType, is_remote: bool) -> bool:
+    """A local worker has our path. A remote one is taken to have only what is installed here."""
+    package = module.__name__.partition(".")[0]
+    path = [sysconfig.get_path("purelib")] if is_remote else None
+    return package == "gridarium" or PathFinder.find_spec(package, path) is not None

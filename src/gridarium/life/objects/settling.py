@@ -52,10 +52,8 @@ class Scout:
         longest = max(_USUAL_LOOK, (step - self.origin_step) // 2)
         ash, taken = _look(plane, longest, max(_COST_OF_A_LOOK, plane.spent - spent))
         if ash:
-            self.ash, self.cycle = (
-                ash,
-                Cycle(self._first_step_of(ash, step + taken, plane), ash.period),
-            )
+            start = self._first_step_of(ash, step + taken, plane)
+            self.ash, self.cycle = ash, Cycle(start, ash.period)
         self.cleared = step - (step - self._first_look) // 4
         self._plane, self._step = plane, step + taken
 
