@@ -13,7 +13,7 @@ def refusal_seconds(line: str) -> float:
         command = [sys.executable, "-m", "gridarium", *line.split()]
         assert CASES[line] in subprocess.run(command, capture_output=True, text=True).stderr
 
-    return medians(lambda: seconds(refuse), rounds=3)[0]
+    return medians(lambda: seconds(refuse), rounds=2)[0]
 
 
 def rows() -> Iterator[Row]:
