@@ -15,6 +15,7 @@ from gridarium.core import limits
 from gridarium.core.errors import FileError, LimitError, quote
 
 PathLike = str | os.PathLike[str]
+_PIECE_BYTES = 2**18
 _GZIP_MAGIC = b"\x1f\x8b"
 
 
@@ -51,10 +52,13 @@ def read_stream(stream: BinaryIO, name: str) -> bytes:
 
 def _read_within_limit(stream: BinaryIO | gzip.GzipFile, name: str) -> bytes:
     most = limits.allowed(limits.FILE_BYTES)
-    data = stream.read(most + 1)
-    if len(data) > most:
-        raise LimitError(f"{quote(name)} holds more than {most >> 20} MB, the limit for a file")
-    return data
+    data = io.BytesIO()
+    # In pieces, because one read of the whole limit would reserve that much for the smallest file.
+    while piece := stream.read(_PIECE_BYTES):
+        data.write(piece)
+        if data.tell() > most:
+            raise LimitError(f"{quote(name)} holds more than {most >> 20} MB, the limit for a file")
+    return data.getvalue()
 
 
 def kind_of(path: Path, kinds: Iterable[str]) -> str:
