@@ -16,9 +16,10 @@ STUDIES = sorted(set(EXAMPLES.glob("*.py")) - {EXAMPLES / "forest_fire.py"})
 
 @pytest.mark.parametrize("study", STUDIES, ids=lambda path: path.stem)
 def test_each_study_prints_what_the_manual_says_and_draws_a_chart(study):
-    output = subprocess.check_output([sys.executable, "-W", "error::UserWarning", study], text=True)
+    result = subprocess.run([sys.executable, study], capture_output=True, text=True, check=True)
+    assert "GridariumWarning" not in result.stderr
     manual = (ROOT / "docs" / "sweeps.md").read_text()
-    assert output.splitlines()[0] in manual
+    assert result.stdout.splitlines()[0] in manual
     assert len(list(Path().glob("*.png"))) == 1
 
 

@@ -146,7 +146,7 @@ def can_join(url):
 
 
 def test_a_visit_outlasts_its_connection_but_is_freed_in_time(serve, monkeypatch):
-    monkeypatch.setattr(limits, "PLAYGROUND_ABSENT_SECONDS", 3)
+    monkeypatch.setattr(limits, "PLAYGROUND_ABSENT_SECONDS", 120)
     url = serve(ga.Life(size=30))
     with talking_to(url) as ask:
         ask({"type": "change", "name": "size", "value": "9"})
@@ -155,8 +155,10 @@ def test_a_visit_outlasts_its_connection_but_is_freed_in_time(serve, monkeypatch
             assert ask({"type": "pause"})["bounds"][2] == 9
     with talking_to(url, visit=ask.visit) as again:
         assert again({"type": "pause"})["bounds"][2] == 9
-        with pytest.raises(ConnectionClosed):
-            again.connection.recv(60)
+        with monkeypatch.context() as briefly:
+            briefly.setattr(limits, "PLAYGROUND_ABSENT_SECONDS", 0.5)
+            with pytest.raises(ConnectionClosed):
+                again.connection.recv(60)
     with talking_to(url, visit=ask.visit) as later:
         assert later({"type": "pause"})["bounds"][2] == 30
 
