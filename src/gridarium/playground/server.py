@@ -46,6 +46,9 @@ def create_app(worlds: Worlds, preparation: Preparation, token: str | None) -> S
             hello = {"type": "hello", "visit": visitor.key, "shown": visitor.visit.shown}
             await send(socket, hello | {"worlds": worlds.names, "panels": list(panels)})
             await Connection(socket, visitor, workers).serve()
+        # Older versions of uvicorn leave it open. It is an error if the page has closed it.
+        with suppress(RuntimeError, WebSocketDisconnect):
+            await socket.close()
 
     async def serve_thumbnail(request: Request) -> Response:
         name, preset = request.path_params["world"], request.path_params["preset"]
