@@ -16,7 +16,7 @@ from gridarium.catalog import WORLDS, load
 from gridarium.core.errors import GaveUp, GridariumError, GridariumWarning, Unsolvable
 
 if TYPE_CHECKING:
-    from gridarium.core.kernel import kernel as kernel
+    from gridarium.core.native.kernel import kernel as kernel
     from gridarium.core.parts import Action as Action
     from gridarium.core.parts import Chart as Chart
     from gridarium.core.parts import Display as Display
@@ -43,7 +43,7 @@ _HOMES = {
     "View": "core.view",
     "World": "core.world",
     "animate": "output.animation",
-    "kernel": "core.kernel",
+    "kernel": "core.native.kernel",
     "play": "playground.launch",
     "record": "output.table",
     "setting": "core.settings",

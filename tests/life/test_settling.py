@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 import gridarium as ga
-from gridarium.life import bitmap, cycles, grid
+from gridarium.life.grid import bitmap, cycles, grid
 from tests.helpers import drawn
 from tests.reference import life as reference
 

@@ -61,7 +61,7 @@ def test_going_on_from_the_past_can_be_undone():
     go(tab, 10)
     tab.step()
     assert tab.timeline.last == 11
-    assert [row[0] for row in tab.samples.rows][-1] == 11
+    assert [row[0] for row in tab.stats.rows][-1] == 11
     tab.undo(forwards=False)
     assert_array_equal(tab.world.cells, latest)
 

@@ -4,9 +4,9 @@ from numpy import s_
 from numpy.testing import assert_array_equal
 
 import gridarium as ga
-from gridarium.sand import sandbox
-from gridarium.sand.grid import AWAKE
-from gridarium.sand.levelling import Outcome
+from gridarium.sand.sandbox import sandbox
+from gridarium.sand.sandbox.grid import AWAKE
+from gridarium.sand.sandbox.levelling import Outcome
 from tests.reference import sand as reference
 from tests.sand.staging import ID, after, at_rest, jumble, scene, tops
 

@@ -8,7 +8,7 @@ from numpy.testing import assert_array_equal
 
 import gridarium as ga
 from gridarium.cli.main import exit_code
-from gridarium.wfc import solver
+from gridarium.wfc.solver import solver
 from tests.helpers import files_here
 from tests.reference.wfc import has_an_answer
 from tests.wfc.staging import names, obeys, solved, wang_tiles

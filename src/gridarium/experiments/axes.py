@@ -9,7 +9,7 @@ from gridarium.core.numbers import parse_count
 from gridarium.core.settings import Settings, specs
 from gridarium.core.source import Source
 from gridarium.core.world import World, with_files_read
-from gridarium.experiments.cells import as_cell
+from gridarium.experiments.entries import as_entry
 
 
 class Axis:
@@ -58,4 +58,4 @@ def label_of(model: type[Settings], name: str, value: object) -> str:
         # It may be good only beside the other settings. If it is not, the rehearsal says why.
         with suppress(SettingError):
             value = getattr(model(**{name: value}), name)
-    return as_cell("x".join(map(str, value)) if isinstance(value, tuple) else value)
+    return as_entry("x".join(map(str, value)) if isinstance(value, tuple) else value)

@@ -7,8 +7,8 @@ import numpy as np
 
 from gridarium.core.errors import SettingError
 from gridarium.experiments.axes import Axis
-from gridarium.experiments.cells import as_number
 from gridarium.experiments.design import Design
+from gridarium.experiments.entries import as_number
 from gridarium.experiments.tally import Tally
 from gridarium.output.chart import new_figure, save_figure, tidy
 

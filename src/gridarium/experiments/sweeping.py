@@ -13,14 +13,14 @@ from gridarium import catalog
 from gridarium.core import interrupts, limits
 from gridarium.core.errors import SettingError, quote, suggest, warn
 from gridarium.core.files import PathLike, as_path, check_writable, kind_of
+from gridarium.core.native.threads import cores
 from gridarium.core.numbers import parse_count
 from gridarium.core.settings import named
-from gridarium.core.threads import cores
 from gridarium.core.world import World
-from gridarium.experiments.cells import as_column
 from gridarium.experiments.chart import charted_axes, write_chart
 from gridarium.experiments.design import Design
 from gridarium.experiments.dispatch import outcomes_of
+from gridarium.experiments.entries import as_column
 from gridarium.experiments.pools import DaskPool, LocalPool, Pool
 from gridarium.experiments.table import ERROR, SWEEP, Table
 from gridarium.experiments.tally import Tally

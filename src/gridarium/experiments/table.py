@@ -45,7 +45,7 @@ class Table:
                 with atomic_write(self._path) as stream:
                     stream.write(_encoded([self.columns]))
             with self._path.open("rb") as file:
-                self.columns, end = _cells(file.readline()), file.tell()
+                self.columns, end = _entries(file.readline()), file.tell()
             if not {*self.axis_columns, *self._trailing} <= set(self.columns):
                 raise self._foreign("is not this sweep's table")
             for run, _, run_end in self._runs():
@@ -96,12 +96,12 @@ class Table:
             end = len(file.readline())
             for number, line in enumerate(file, 2):
                 end += len(line)
-                if line.endswith(b"\n") and (cells := _cells(line)):
-                    if len(cells) != len(self.columns):
+                if line.endswith(b"\n") and (entries := _entries(line)):
+                    if len(entries) != len(self.columns):
                         raise self._foreign(
-                            f"has {len(cells)} values in line {number}, not {len(self.columns)}"
+                            f"has {len(entries)} values in line {number}, not {len(self.columns)}"
                         )
-                    yield dict(zip(self.columns, cells, strict=True)), end
+                    yield dict(zip(self.columns, entries, strict=True)), end
 
     def _runs(self) -> Iterator[tuple[int, int, int]]:
         """Each finished run, with where its rows start and end."""
@@ -139,12 +139,14 @@ def _is_final(row: Row) -> bool:
     return row.get(FINAL, "true") == "true"
 
 
-def _cells(line: bytes) -> list[str]:
+def _entries(line: bytes) -> list[str]:
     try:
-        cells = next(csv.reader([line.decode("utf-8-sig", "surrogateescape")]))
+        entries = next(csv.reader([line.decode("utf-8-sig", "surrogateescape")]))
     except csv.Error:
         return ["", ""]  # No table of ours has so few.
-    return [cell.lower() if cell in ("TRUE", "FALSE") else cell for cell in cells]  # as Excel saves
+    return [
+        entry.lower() if entry in ("TRUE", "FALSE") else entry for entry in entries
+    ]  # as Excel saves
 
 
 def _encoded(rows: Iterable[list[str]]) -> bytes:

@@ -5,8 +5,8 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarium.experiments.cells import as_number
 from gridarium.experiments.design import Design
+from gridarium.experiments.entries import as_number
 from gridarium.experiments.table import ERROR, Table
 
 

@@ -14,8 +14,8 @@ import psutil
 from gridarium.core import limits
 from gridarium.core.errors import GridariumError, LimitError, collecting_warnings
 from gridarium.core.world import World
-from gridarium.experiments.cells import as_cell
 from gridarium.experiments.design import Design
+from gridarium.experiments.entries import as_entry
 from gridarium.output.run import Recorder, run
 
 Row = dict[str, str]
@@ -84,7 +84,7 @@ def _rows_of(design: Design, number: int) -> list[Row]:
         return samples.rows or [_row_of(world)]
     except Exception as error:
         reason = error if isinstance(error, GridariumError) else f"{type(error).__name__}: {error}"
-        last = _last_words(world) | {"error": as_cell(reason)}
+        last = _last_words(world) | {"error": as_entry(reason)}
         return [*(row for row in samples.rows if row["step"] != last.get("step")), last]
 
 
@@ -96,4 +96,4 @@ def _last_words(world: World | None) -> Row:
 
 
 def _row_of(world: World) -> Row:
-    return {key: as_cell(value) for key, value in world.summary().items()}
+    return {key: as_entry(value) for key, value in world.summary().items()}

@@ -7,16 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import NonNegativeInt, PositiveInt
 
-from gridarium.core.bits import Word
 from gridarium.core.brush import Indices
+from gridarium.core.native.bits import Word
 from gridarium.core.snapshot import Snapshot
 from gridarium.core.view import Bounds, Picture, View
-from gridarium.life.bitmap import Bitmap, strip_count, tally
-from gridarium.life.cycles import Cycle, Watch
-from gridarium.life.grid import Grid
+from gridarium.life.grid.bitmap import Bitmap, strip_count, tally
+from gridarium.life.grid.cycles import Cycle, Watch
+from gridarium.life.grid.grid import Grid
+from gridarium.life.grid.render import render
 from gridarium.life.objects.identify import identify_on_grid
-from gridarium.life.render import render
-from gridarium.life.rule import Rule
+from gridarium.life.rules.rule import Rule
 from gridarium.life.settings import LifeSettings
 from gridarium.life.sparse import Sparse
 

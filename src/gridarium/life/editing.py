@@ -10,7 +10,7 @@ from gridarium.core.errors import LimitError, SettingError, quote
 from gridarium.core.numbers import whole_number
 from gridarium.core.view import Bounds
 from gridarium.life.files import runs
-from gridarium.life.rule import Rule
+from gridarium.life.rules.rule import Rule
 from gridarium.life.sparse import Sparse
 
 Box = tuple[int, int, int, int]

@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from gridarium.core.brush import Indices
 from gridarium.core.errors import SettingError, quote
 from gridarium.core.view import Bounds
-from gridarium.life.bitmap import Bitmap
+from gridarium.life.grid.bitmap import Bitmap
 from gridarium.life.plane.building import tree_of
 from gridarium.life.plane.store import Store
 from gridarium.life.plane.tree import Tree
-from gridarium.life.rule import Rule, Shape
+from gridarium.life.rules.rule import Rule, Shape
 from gridarium.life.settings import check_size
 from gridarium.life.sparse import Sparse
 
@@ -51,7 +51,7 @@ class Pattern:
         else:
             # A frame may be too large for the grid, or simply wrong, where the cells are fine.
             frame = frame if own_grid else frame.union(live)
-            choices = [_centring(frame, grid), _centring(live, grid)]
+            choices = [_centering(frame, grid), _centering(live, grid)]
         for dx, dy in choices:
             if grid.contains(live.moved(dx, dy)):
                 return self.sparse().bitmap(grid.moved(-dx, -dy))
@@ -66,7 +66,7 @@ class Pattern:
         )
 
 
-def _centring(box: Bounds, grid: Bounds) -> tuple[int, int]:
+def _centering(box: Bounds, grid: Bounds) -> tuple[int, int]:
     return grid.width // 2 - box.width // 2 - box.x, grid.height // 2 - box.height // 2 - box.y
 
 

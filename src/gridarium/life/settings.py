@@ -9,8 +9,8 @@ from gridarium.core.errors import LimitError
 from gridarium.core.parts import Preset
 from gridarium.core.settings import SIZE_HELP, Settings, Size, setting
 from gridarium.core.source import Source
-from gridarium.life.notation import parse_rule
-from gridarium.life.rule import Edges
+from gridarium.life.rules.notation import parse_rule
+from gridarium.life.rules.rule import Edges
 
 CLASSIC_SIZE = (200, 150)
 CLASSIC_DENSITY = 0.1

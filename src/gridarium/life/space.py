@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from gridarium.core.brush import Indices
 from gridarium.core.view import Bounds, Picture, View
-from gridarium.life.cycles import Cycle
+from gridarium.life.grid.cycles import Cycle
 from gridarium.life.plane.tree import Tree
-from gridarium.life.rule import Rule
+from gridarium.life.rules.rule import Rule
 from gridarium.life.settings import LifeSettings
 from gridarium.life.sparse import Sparse
 

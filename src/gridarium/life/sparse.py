@@ -6,10 +6,10 @@ from typing import Self
 
 import numpy as np
 
-from gridarium.core.bits import Word, Words
 from gridarium.core.brush import Indices
+from gridarium.core.native.bits import Word, Words
 from gridarium.core.view import Bounds
-from gridarium.life.bitmap import Bitmap
+from gridarium.life.grid.bitmap import Bitmap
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,12 +9,12 @@ from gridarium.core.arrays import array_in
 from gridarium.core.errors import SettingError, quote, suggest, warn
 from gridarium.core.snapshot import Snapshot
 from gridarium.core.source import Source
-from gridarium.life.bitmap import Bitmap
 from gridarium.life.bounded import Bounded
 from gridarium.life.files.formats import read_text
-from gridarium.life.notation import parse_rule
+from gridarium.life.grid.bitmap import Bitmap
 from gridarium.life.pattern import Pattern, pattern_of
-from gridarium.life.rule import CONWAY, Edges, Rule, Shape
+from gridarium.life.rules.notation import parse_rule
+from gridarium.life.rules.rule import CONWAY, Edges, Rule, Shape
 from gridarium.life.settings import CLASSIC_DENSITY, CLASSIC_SIZE, PRESETS, SOUP, LifeSettings
 from gridarium.life.space import Space
 from gridarium.life.sparse import Sparse

@@ -11,7 +11,7 @@ from gridarium.core import limits
 from gridarium.core.brush import Indices
 from gridarium.core.snapshot import Snapshot
 from gridarium.core.view import Bounds, Picture, View
-from gridarium.life.cycles import Cycle
+from gridarium.life.grid.cycles import Cycle
 from gridarium.life.objects.identify import identify_on_plane
 from gridarium.life.objects.settling import Scout
 from gridarium.life.plane.listing import Listing
@@ -20,7 +20,7 @@ from gridarium.life.plane.plane import Plane
 from gridarium.life.plane.render import render
 from gridarium.life.plane.store import Store
 from gridarium.life.plane.tree import Tree, too_large
-from gridarium.life.rule import Rule
+from gridarium.life.rules.rule import Rule
 from gridarium.life.settings import LifeSettings
 from gridarium.life.sparse import Sparse
 

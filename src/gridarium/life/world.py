@@ -27,7 +27,7 @@ from gridarium.life.files.rle import write_rle
 from gridarium.life.objects.report import report
 from gridarium.life.pattern import Pattern
 from gridarium.life.render import ALIVE, DEAD
-from gridarium.life.rule import Shape
+from gridarium.life.rules.rule import Shape
 from gridarium.life.settings import PRESETS, SOUP, LifeSettings
 from gridarium.life.sparse import Sparse
 

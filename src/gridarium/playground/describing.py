@@ -74,7 +74,7 @@ def frame_of(tab: Tab, view: View | None, pointer: tuple[int, int] | None) -> di
         "notice": world.notice,
         "timeline": (world.steps - timeline.first) / length if length else None,
         "pointed": _pointed(world, pointer),
-        **tab.samples.news(),
+        **tab.stats.news(),
     }
 
 

@@ -45,9 +45,7 @@ def download(tab: Tab, kind: str) -> tuple[str, bytes]:
         path = Path(folder, f"{world.name}{kind}")
         if kind == ".csv":
             with path.open("w", newline="", encoding="utf-8") as file:
-                csv.writer(file, lineterminator="\n").writerows(
-                    [tab.samples.names, *tab.samples.rows]
-                )
+                csv.writer(file, lineterminator="\n").writerows([tab.stats.names, *tab.stats.rows])
         elif kind in world.formats:
             world.save(path)
         else:

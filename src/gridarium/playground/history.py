@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from gridarium.playground.kept import Kept
-from gridarium.playground.samples import Samples
+from gridarium.playground.stats import StatsLog
 from gridarium.playground.timeline import Timeline
 
 _MOST_ENTRIES = 100
@@ -15,7 +15,7 @@ class Entry(NamedTuple):
     label: str
     kept: Kept
     timeline: Timeline
-    samples: Samples
+    stats: StatsLog
     run: int
     rate: float
     is_edited: bool

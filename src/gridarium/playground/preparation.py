@@ -15,7 +15,7 @@ from pathlib import Path
 
 from gridarium import catalog
 from gridarium.core.errors import GridariumError
-from gridarium.core.kernel import cache_folder
+from gridarium.core.native.kernel import cache_folder
 from gridarium.playground.thumbnails import thumbnail
 
 

@@ -12,7 +12,7 @@ from gridarium.core.world import World
 from gridarium.playground.history import Entry, History
 from gridarium.playground.kept import Kept
 from gridarium.playground.pace import Pace
-from gridarium.playground.samples import Samples
+from gridarium.playground.stats import StatsLog
 from gridarium.playground.timeline import Timeline
 
 Result = TypeVar("Result")
@@ -36,7 +36,7 @@ class Tab:
 
     def _begin(self, world: World, run: int) -> None:
         self.world, self.run = world, run
-        self.timeline, self.samples = Timeline(world, self._budget), Samples(world)
+        self.timeline, self.stats = Timeline(world, self._budget), StatsLog(world)
         self.is_edited = world.steps > 0
         """Whether it may differ from a plain run of its settings."""
         self.destination: int | None = None
@@ -65,20 +65,20 @@ class Tab:
             self.history.push(before)
         self.is_edited = True
         self.timeline.branch(self.world)
-        self.samples.add(self.world)
+        self.stats.add(self.world)
         return result
 
     def undo(self, forwards: bool) -> None:
         if not (self.history.redos if forwards else self.history.undos):
             return
         entry = self.history.exchange(self._entry("", self.world), forwards)
-        self.world, self.timeline, self.samples = entry.kept.world, entry.timeline, entry.samples
+        self.world, self.timeline, self.stats = entry.kept.world, entry.timeline, entry.stats
         self.run, self.is_edited = entry.run, entry.is_edited
         # It does not run on from the past by itself, which would give up what followed.
         self.set_pace(self.running and self.world.steps == self.timeline.last, entry.rate)
 
     def _entry(self, label: str, world: World) -> Entry:
-        records = self.timeline.copy(), self.samples.copy()
+        records = self.timeline.copy(), self.stats.copy()
         return Entry(label, Kept.of(world), *records, self.run, self.pace.rate, self.is_edited)
 
     # Time
@@ -161,7 +161,7 @@ class Tab:
         finally:
             if world.steps > before:
                 self.timeline.note(world)
-                self.samples.add(world)
+                self.stats.add(world)
 
 
 def _run(world: World, goal: int, seconds: float) -> bool:

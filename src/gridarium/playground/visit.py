@@ -155,7 +155,7 @@ class Visit:
         if tab is not self._tab:
             # The page sends this world's own viewport. Its picture comes before its first step.
             self._viewport, self._pointer, self._has_shown_a_picture = None, None, False
-            tab.samples.resend()
+            tab.stats.resend()
         self._tab = tab
 
     def _next_frame(self, tab: Tab) -> list[Reply]:

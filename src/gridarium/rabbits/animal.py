@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarium.core.kernel import inline
+from gridarium.core.native.kernel import inline
 
 Slots = NDArray[np.int32]
 """Indexed [slot, cell]. A cell has two slots for a species, and either may be empty."""

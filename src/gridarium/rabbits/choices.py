@@ -6,9 +6,9 @@ means that no cell was allowed.
 
 import numpy as np
 
-from gridarium.core.bits import Word, popcount, signed
-from gridarium.core.kernel import inline
-from gridarium.core.random import random_below, random_word
+from gridarium.core.native.bits import Word, popcount, signed
+from gridarium.core.native.kernel import inline
+from gridarium.core.native.random import random_below, random_word
 from gridarium.rabbits.field import (
     EMPTY,
     FOX,
@@ -19,7 +19,7 @@ from gridarium.rabbits.field import (
     cell_at,
     crowd_at,
     grass_at,
-    neighbour,
+    neighbor,
     place_of,
 )
 
@@ -40,13 +40,13 @@ def refuge(field: Field, cell: int, movers: int, key: Word) -> int:
     danger = _next_to_a_fox(field, cell)
     best_score = best_sides = 0
     for side in range(8):
-        option = neighbour(field, cell, side)
+        option = neighbor(field, cell, side)
         has_room = crowd_at(field, option) <= (2 - movers) * RABBIT
         score = has_room * (1 + grass_at(field, option) + (~danger >> side & 1) * _SAFE)
         best_sides = best_sides * (score <= best_score) | (score >= best_score) << side
         best_score = max(score, best_score)
     side = _MEMBERS[Word(best_sides), Word(random_below(key, popcount(Word(best_sides))))]
-    return neighbour(field, cell, signed(side)) if best_score else NOWHERE
+    return neighbor(field, cell, signed(side)) if best_score else NOWHERE
 
 
 @inline
@@ -54,7 +54,7 @@ def _next_to_a_fox(field: Field, cell: int) -> int:
     """A bit for each of the eight neighbours that touches another one with a fox in it."""
     foxes = 0
     for side in range(8):
-        foxes |= (crowd_at(field, neighbour(field, cell, side)) & FOXES != 0) << side
+        foxes |= (crowd_at(field, neighbor(field, cell, side)) & FOXES != 0) << side
     # On the ring, each cell touches the next either way; the four sides also touch each other.
     ring = foxes * 0x010101
     sides = ring & 0xAAAAAA
@@ -86,7 +86,7 @@ def nest(field: Field, cell: int, reach: int, key: Word) -> int:
             if crowd_at(field, option) == EMPTY:
                 room = signed(0)
                 for side in range(8):
-                    room += crowd_at(field, neighbour(field, option, side)) == EMPTY
+                    room += crowd_at(field, neighbor(field, option, side)) == EMPTY
                 rank = _rank(room, option, key)
                 best, best_rank = (option, rank) if rank > best_rank else (best, best_rank)
     return best

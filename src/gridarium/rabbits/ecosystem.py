@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gridarium.core.brush import Indices
-from gridarium.core.random import keys_for
+from gridarium.core.native.random import keys_for
 from gridarium.rabbits import phases
 from gridarium.rabbits.animal import FEMALE, HEALTH, HEALTH_POINT, NONE, Slots, Species
 from gridarium.rabbits.field import FOX, GRASS_UNITS, RABBIT, as_grid, new_field, new_slots

@@ -9,8 +9,8 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarium.core.bits import Word, signed
-from gridarium.core.kernel import inline
+from gridarium.core.native.bits import Word, signed
+from gridarium.core.native.kernel import inline
 from gridarium.rabbits.animal import FEMALE, HEALTH_POINT, MOVED, NONE, Slots, Species
 
 GRASS_UNITS = 100_000
@@ -68,7 +68,7 @@ def place_of(field: Field, cell: int) -> tuple[int, int]:
 
 
 @inline
-def neighbour(field: Field, cell: int, side: int) -> int:
+def neighbor(field: Field, cell: int, side: int) -> int:
     return cell + signed(_DOWN[side]) * (field.width + 2) + signed(_ACROSS[side])
 
 

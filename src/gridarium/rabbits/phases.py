@@ -6,9 +6,9 @@ often joined with `&` and `|`, because on a crowded field a branch is a coin tos
 keeps losing.
 """
 
-from gridarium.core.bits import Word, signed
-from gridarium.core.kernel import inline, kernel
-from gridarium.core.random import random_below, random_word
+from gridarium.core.native.bits import Word, signed
+from gridarium.core.native.kernel import inline, kernel
+from gridarium.core.native.random import random_below, random_word
 from gridarium.rabbits.animal import (
     AGE,
     ATE,
@@ -34,7 +34,7 @@ from gridarium.rabbits.field import (
     grass_at,
     move_couple,
     move_one,
-    neighbour,
+    neighbor,
     put,
     put_new_pair,
 )
@@ -93,7 +93,7 @@ def move_rabbits(field: Field, rabbits: Species, key: Word) -> None:
     for cell in inner_cells(field):
         nearby = crowd_at(field, cell)
         for side in range(8):
-            nearby |= crowd_at(field, neighbour(field, cell, side))
+            nearby |= crowd_at(field, neighbor(field, cell, side))
         is_restless = (grass_at(field, cell) == 0) | (nearby & FOXES != 0)
         mark(field, cell, is_restless & (crowd_at(field, cell) & RABBITS != 0))
     count = line_up(field, key)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridarium.core.kernel import inline, kernel
+from gridarium.core.native.kernel import inline, kernel
 from gridarium.core.view import Color, Picture, Selection, View, draw_grid, pixel_edges
 from gridarium.rabbits.animal import AGE, FEMALE, NONE, Species
 from gridarium.rabbits.ecosystem import Ecosystem

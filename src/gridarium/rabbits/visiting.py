@@ -1,8 +1,8 @@
 """Visiting the cells that qualify for a phase, in a fresh random order: mark, line up, visit."""
 
-from gridarium.core.bits import Word, prefetch, signed
-from gridarium.core.kernel import inline
-from gridarium.core.random import random_below, random_word
+from gridarium.core.native.bits import Word, prefetch, signed
+from gridarium.core.native.kernel import inline
+from gridarium.core.native.random import random_below, random_word
 from gridarium.rabbits.animal import Species
 from gridarium.rabbits.field import Field
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from pydantic import NonNegativeInt
 
 from gridarium.core.brush import Indices
-from gridarium.core.kernel import kernel
+from gridarium.core.native.kernel import kernel
 from gridarium.core.parts import Chart, Display, Tool
 from gridarium.core.snapshot import Snapshot
 from gridarium.core.view import Picture, View

@@ -14,9 +14,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarium.core.bits import ONE, ZERO, Word, Words, popcount
 from gridarium.core.brush import Indices
-from gridarium.core.kernel import inline, kernel
+from gridarium.core.native.bits import ONE, ZERO, Word, Words, popcount
+from gridarium.core.native.kernel import inline, kernel
 from gridarium.core.snapshot import Snapshot
 from gridarium.core.view import Picture, Selection
 from gridarium.sand.materials import Materials

@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarium.core.bits import Word
-from gridarium.core.kernel import kernel
+from gridarium.core.native.bits import Word
+from gridarium.core.native.kernel import kernel
 from gridarium.core.view import Picture, Selection
-from gridarium.sand.cell import MATERIAL, SHADE, SHADE_SHIFT, SHADES
-from gridarium.sand.grid import Grid, get, index_of
 from gridarium.sand.materials import Materials
-from gridarium.sand.rules import roll
+from gridarium.sand.sandbox.cell import MATERIAL, SHADE, SHADE_SHIFT, SHADES
+from gridarium.sand.sandbox.grid import Grid, get, index_of
+from gridarium.sand.sandbox.rules import roll
 
 
 class Palette(NamedTuple):

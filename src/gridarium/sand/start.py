@@ -11,8 +11,8 @@ from gridarium.core.errors import SettingError, quote, warn
 from gridarium.core.images import read_image
 from gridarium.core.source import Source
 from gridarium.sand import scenes
-from gridarium.sand.cell import AIR
 from gridarium.sand.materials import Materials, read_materials
+from gridarium.sand.sandbox.cell import AIR
 from gridarium.sand.settings import SCENE_SIZE, SandSettings, usual_scene
 
 Ids = NDArray[np.uint8]

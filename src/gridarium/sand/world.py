@@ -15,9 +15,9 @@ from gridarium.core.snapshot import Snapshot
 from gridarium.core.view import Picture, View, draw_grid
 from gridarium.core.world import World
 from gridarium.sand import classic
-from gridarium.sand.cell import AIR
 from gridarium.sand.materials import ERASE, read_materials
-from gridarium.sand.sandbox import Sandbox
+from gridarium.sand.sandbox.cell import AIR
+from gridarium.sand.sandbox.sandbox import Sandbox
 from gridarium.sand.settings import PRESETS, SandSettings, usual_scene
 from gridarium.sand.start import first_cells
 

@@ -5,14 +5,14 @@ import copy
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarium.core.bits import Words
 from gridarium.core.brush import Indices
 from gridarium.core.errors import GaveUp, SettingError, Unsolvable, warn
+from gridarium.core.native.bits import Words
 from gridarium.wfc import blame
 from gridarium.wfc.constraints import OPEN, Given, Layout, allowed_options
 from gridarium.wfc.model import Model
 from gridarium.wfc.settings import WfcSettings
-from gridarium.wfc.solver import Solver, Status, check_memory
+from gridarium.wfc.solver.solver import Solver, Status, check_memory
 
 
 class Collapse:

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarium.core.bits import Words
 from gridarium.core.brush import Indices
+from gridarium.core.native.bits import Words
 from gridarium.wfc.model import Model
-from gridarium.wfc.tables import as_bitsets
+from gridarium.wfc.solver.tables import as_bitsets
 
 OPEN = -1
 Given = NDArray[np.int32]

@@ -11,9 +11,9 @@ from gridarium.core.errors import SettingError, quote
 from gridarium.core.images import may_be_image, read_image, rgba_of
 from gridarium.core.source import Source
 from gridarium.wfc.constraints import OPEN, Given
+from gridarium.wfc.files.tile_text import read_text
 from gridarium.wfc.model import Pixels, Tiles, number_rows
-from gridarium.wfc.samples import cut_into_tiles
-from gridarium.wfc.tile_text import read_text
+from gridarium.wfc.start import cut_into_tiles
 
 
 def read_fixed(source: Source, tiles: Tiles) -> Given:

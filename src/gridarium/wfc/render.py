@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarium.core.bits import Words, set_bits
 from gridarium.core.brush import Indices
-from gridarium.core.kernel import kernel
+from gridarium.core.native.bits import Words, set_bits
+from gridarium.core.native.kernel import kernel
 from gridarium.core.view import OUTSIDE, Picture, View
 from gridarium.wfc.model import Pixels
-from gridarium.wfc.solver import Solver
+from gridarium.wfc.solver.solver import Solver
 
 
 class _Axis(NamedTuple):

@@ -20,15 +20,15 @@ from gridarium.core.view import Picture, View
 from gridarium.core.world import World
 from gridarium.wfc.collapse import Collapse
 from gridarium.wfc.constraints import OPEN
+from gridarium.wfc.files.plain_rules import as_json
+from gridarium.wfc.files.tile_text import write_text
+from gridarium.wfc.files.tmx import write_tmx
 from gridarium.wfc.fixed import read_fixed
 from gridarium.wfc.model import Model, Tiles
-from gridarium.wfc.plain_rules import as_json
 from gridarium.wfc.render import render, render_exactly
-from gridarium.wfc.samples import Reading, model_of, with_its_files
 from gridarium.wfc.settings import MAP_SIZE, PICTURE_SIZE, PRESETS, USUAL_SAMPLE, WfcSettings
-from gridarium.wfc.solver import Status
-from gridarium.wfc.tile_text import write_text
-from gridarium.wfc.tmx import write_tmx
+from gridarium.wfc.solver.solver import Status
+from gridarium.wfc.start import Reading, model_of, with_its_files
 
 _DISPLAY = Display(
     about="Every cell starts with all its options, drawn as a blend. The least open cell takes "

@@ -13,7 +13,7 @@ from gridarium.core.errors import LimitError, warn
 from gridarium.core.files import atomic_write
 from gridarium.life.files.text import PAIR, error_at, stated_rule, to_bytes
 from gridarium.life.pattern import Pattern, pattern_at
-from gridarium.life.rule import CONWAY
+from gridarium.life.rules.rule import CONWAY
 from gridarium.life.sparse import Sparse
 
 LIFE_105 = "#Life 1.05"

@@ -11,8 +11,8 @@ from gridarium.core.errors import FileError, quote, warn
 from gridarium.core.files import atomic_write
 from gridarium.life.files import runs
 from gridarium.life.files.text import error_at, to_bytes
-from gridarium.life.notation import parse_rule
 from gridarium.life.pattern import Pattern
+from gridarium.life.rules.notation import parse_rule
 
 _ANY_LINE = re.MULTILINE | re.IGNORECASE
 _COMMENT = re.compile(r"#(?:(?<=^#)|(?<=\s#)).*", re.MULTILINE)

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridarium.core import limits
-from gridarium.core.bits import ALL, Word, Words, low_bits, lowest_bit
 from gridarium.core.brush import Indices
 from gridarium.core.errors import LimitError
-from gridarium.core.kernel import inline, kernel
+from gridarium.core.native.bits import ALL, Word, Words, low_bits, lowest_bit
+from gridarium.core.native.kernel import inline, kernel
 from gridarium.life.sparse import Sparse
 
 Text = NDArray[np.uint8]

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 
 from gridarium.core.errors import FileError, quote
-from gridarium.life.notation import parse_rule
-from gridarium.life.rule import Rule, Shape
+from gridarium.life.rules.notation import parse_rule
+from gridarium.life.rules.rule import Rule, Shape
 
 PAIR = r" *([-+]?[0-9]{1,18})[ ,]+([-+]?[0-9]{1,18}) *"
 """An x and a y."""

@@ -8,8 +8,8 @@ import numpy as np
 
 from gridarium.core.interrupts import checkpoint
 from gridarium.core.world import SETTLE_CAP
-from gridarium.life.cycles import Cycle, Watch
-from gridarium.life.grid import Grid
+from gridarium.life.grid.cycles import Cycle, Watch
+from gridarium.life.grid.grid import Grid
 from gridarium.life.objects.ash import MOST_CELLS, can_be_examined, cells_of
 from gridarium.life.objects.growth import growth_of
 from gridarium.life.objects.names import (
@@ -25,7 +25,7 @@ from gridarium.life.objects.separation import clusters
 from gridarium.life.objects.settling import Scout
 from gridarium.life.plane.plane import Plane
 from gridarium.life.plane.tree import Tree
-from gridarium.life.rule import Rule
+from gridarium.life.rules.rule import Rule
 from gridarium.life.sparse import Sparse
 
 Facts = dict[str, Any]

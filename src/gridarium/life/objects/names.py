@@ -8,7 +8,7 @@ from typing import Any
 from gridarium.life.files.apgcode import spell_cells
 from gridarium.life.objects.orbit import Orbit, at_origin
 from gridarium.life.objects.separation import parts_of
-from gridarium.life.rule import Rule
+from gridarium.life.rules.rule import Rule
 
 _WIDEST_CODED = 512
 

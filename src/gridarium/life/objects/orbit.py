@@ -7,8 +7,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from gridarium.core.interrupts import checkpoint
-from gridarium.life.neighborhood import OFFSETS
-from gridarium.life.rule import Rule
+from gridarium.life.rules.neighborhood import OFFSETS
+from gridarium.life.rules.rule import Rule
 
 Cell = tuple[int, int]
 Cells = frozenset[Cell]

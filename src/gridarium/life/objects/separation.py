@@ -6,9 +6,9 @@ from functools import lru_cache
 from itertools import product
 
 from gridarium.core.interrupts import checkpoint
-from gridarium.life.neighborhood import OFFSETS
 from gridarium.life.objects.orbit import Cell, Orbit, at_origin, blocks_around, orbit_of
-from gridarium.life.rule import Rule
+from gridarium.life.rules.neighborhood import OFFSETS
+from gridarium.life.rules.rule import Rule
 
 REACH = 2
 """Cells that are farther apart than this have no neighbour in common."""

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from gridarium.core.interrupts import checkpoint
-from gridarium.life.cycles import Cycle
+from gridarium.life.grid.cycles import Cycle
 from gridarium.life.objects.ash import MOST_CELLS, Ash
 from gridarium.life.plane.plane import Plane
 from gridarium.life.plane.tree import Tree

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarium.core.bits import Word
 from gridarium.core.brush import Indices
+from gridarium.core.native.bits import Word
 from gridarium.life.plane.nodes import LEAF_LEVEL, LEAF_SIDE
 from gridarium.life.plane.store import Store
 from gridarium.life.plane.tree import MIDDLE, Tree

@@ -23,9 +23,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridarium.core.bits import Word, Words, signed
-from gridarium.core.kernel import inline, kernel
-from gridarium.core.routine import address, call
+from gridarium.core.native.bits import Word, Words, signed
+from gridarium.core.native.kernel import inline, kernel
+from gridarium.core.native.routine import address, call
 from gridarium.life.plane.nodes import (
     FULL_RESULT,
     LAST_USED,
@@ -42,8 +42,8 @@ from gridarium.life.plane.nodes import (
     pair,
 )
 from gridarium.life.plane.tree import Tree
-from gridarium.life.routines import leaves_routine
-from gridarium.life.rule import Rule
+from gridarium.life.rules.routines import leaves_routine
+from gridarium.life.rules.rule import Rule
 
 # A frame holds 9 + 4 parts, each replaced by its result in turn; its node; and the part it is at.
 _SECOND_ROUND, _PARTS = 9, 13

@@ -14,9 +14,9 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarium.core.bits import ALL, ONE, ZERO, Word, Words, popcount, prefetch, signed
-from gridarium.core.kernel import inline, kernel
-from gridarium.core.lanes import aligned_words
+from gridarium.core.native.bits import ALL, ONE, ZERO, Word, Words, popcount, prefetch, signed
+from gridarium.core.native.kernel import inline, kernel
+from gridarium.core.native.lanes import aligned_words
 
 Nodes = NDArray[np.uint32]
 

@@ -14,13 +14,13 @@ import logging
 
 from gridarium.core.errors import LimitError
 from gridarium.core.interrupts import checkpoint, pause_point
-from gridarium.life.circuit import circuit_for
 from gridarium.life.plane.building import painted, tree_of
 from gridarium.life.plane.hashlife import Jump
 from gridarium.life.plane.tiles import BYTES_PER_TILE, Tiles
 from gridarium.life.plane.tree import Tree
-from gridarium.life.routines import TILE_MARGIN
-from gridarium.life.rule import Rule
+from gridarium.life.rules.circuit import circuit_for
+from gridarium.life.rules.routines import TILE_MARGIN
+from gridarium.life.rules.rule import Rule
 from gridarium.life.sparse import Sparse
 
 # Rough nanoseconds. Only their ratios matter.

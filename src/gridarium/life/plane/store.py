@@ -6,11 +6,11 @@ from weakref import WeakSet
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarium.core.bits import Word
+from gridarium.core.native.bits import Word
 from gridarium.life.plane import nodes
-from gridarium.life.plane.collection import collect
+from gridarium.life.plane.collector import collect
 from gridarium.life.plane.nodes import BYTES_PER_NODE, LEAF_LEVEL, UNKNOWN, Nodes, Table
-from gridarium.life.rule import Rule
+from gridarium.life.rules.rule import Rule
 
 _FIRST_CAPACITY = 2**12
 _GROWTH = 4

@@ -15,17 +15,17 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarium.core.bits import Word, Words, popcount, set_bits, signed
 from gridarium.core.brush import Indices
-from gridarium.core.kernel import inline, kernel
-from gridarium.core.lanes import LANES, aligned_words, load, spread, store
-from gridarium.core.random import random_word
-from gridarium.core.routine import address, call
+from gridarium.core.native.bits import Word, Words, popcount, set_bits, signed
+from gridarium.core.native.kernel import inline, kernel
+from gridarium.core.native.lanes import LANES, aligned_words, in_every_lane, load, store
+from gridarium.core.native.random import random_word
+from gridarium.core.native.routine import address, call
 from gridarium.life.plane.building import tree_of_leaves
 from gridarium.life.plane.store import Store
 from gridarium.life.plane.tree import Tree
-from gridarium.life.routines import TILE_MARGIN, TILE_VECTORS, tile_routine
-from gridarium.life.rule import Rule
+from gridarium.life.rules.routines import TILE_MARGIN, TILE_VECTORS, tile_routine
+from gridarium.life.rules.rule import Rule
 from gridarium.life.sparse import grouped
 
 BYTES_PER_TILE = 2 * 512 + 96
@@ -195,7 +195,7 @@ def _gather(sheet: Words, neighbors: NDArray[np.uint32], out: Words) -> None:
     """A tile with its margin."""
     west, here, east = sheet[neighbors[_W]], sheet[neighbors[_SELF]], sheet[neighbors[_E]]
     for k in range(TILE_VECTORS):
-        beside = load(west, k) >> spread(_SIDE) | load(east, k) << spread(_SIDE)
+        beside = load(west, k) >> in_every_lane(_SIDE) | load(east, k) << in_every_lane(_SIDE)
         store(out, k, load(here, k) | beside)
     for middle, lane, first in ((_S, 0, 0), (_N, 2, TILE_MARGIN)):
         west, east = sheet[neighbors[middle - 1]], sheet[neighbors[middle + 1]]
@@ -207,7 +207,7 @@ def _gather(sheet: Words, neighbors: NDArray[np.uint32], out: Words) -> None:
 @inline
 def _stirs(old: Words, new: Words, scratch: Words) -> int:
     for half in range(2):
-        changed = spread(0)
+        changed = in_every_lane(0)
         for k in range(half * TILE_MARGIN, (half + 1) * TILE_MARGIN):
             changed = changed | load(old, k) ^ load(new, k)
         store(scratch, half, changed)

@@ -13,10 +13,10 @@ from typing import NamedTuple
 import numpy as np
 
 from gridarium.core import limits
-from gridarium.core.bits import Word
 from gridarium.core.brush import Indices
 from gridarium.core.errors import LimitError, quote
-from gridarium.core.kernel import kernel
+from gridarium.core.native.bits import Word
+from gridarium.core.native.kernel import kernel
 from gridarium.core.view import Bounds
 from gridarium.life.plane.nodes import LEAF_LEVEL, LEAF_SIDE, Nodes
 from gridarium.life.plane.store import Store

@@ -1,0 +1,1 @@
+"""What kernels are made of: compiling, words and vectors, random numbers and threads."""

@@ -1,0 +1,163 @@
+"""Small routines whose logic is known only at run time, for kernels to call by address.
+
+Numba takes seconds to compile a kernel, nearly all of it spent on understanding Python. Code that
+is only a few loops of arithmetic can skip that: an expression on `Value`s writes its own
+instructions for Numba's back end, which turns them into machine code in some milliseconds.
+
+A routine's arguments are 64-bit integers, some of them addresses. It works on vectors of 32 bytes.
+"""
+
+import itertools
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import cpu_target
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+
+from gridarium.core.native.lanes import LANES
+
+VECTOR_BYTES = 8 * LANES
+
+_INTEGER = ir.IntType(64)
+_VECTOR = ir.VectorType(_INTEGER, LANES)
+_BYTES = ir.VectorType(ir.IntType(8), VECTOR_BYTES)
+_numbers = itertools.count()
+
+
+def _operator(instruction: str) -> Callable[["Value", "Value | int"], "Value"]:
+    def apply(a: "Value", b: "Value | int") -> "Value":
+        return Value(a.code, getattr(a.code.builder, instruction)(a.ir, a.code.like(a, b)))
+
+    return apply
+
+
+class Value:
+    """An integer or a vector of words. An integer on the right applies to every word."""
+
+    def __init__(self, code: "Code", value: Any) -> None:
+        self.code, self.ir = code, value
+
+    __add__, __sub__ = _operator("add"), _operator("sub")
+    __and__, __or__, __xor__ = _operator("and_"), _operator("or_"), _operator("xor")
+    __lshift__, __rshift__ = _operator("shl"), _operator("lshr")
+
+    def __invert__(self) -> "Value":
+        return self ^ -1
+
+    def __getitem__(self, index: "Value | int") -> "Value":
+        """One of the vectors at this address."""
+        return Value(self.code, self.code.builder.load(self._pointer(index), align=8))
+
+    def __setitem__(self, index: "Value | int", vector: "Value") -> None:
+        self.code.builder.store(vector.ir, self._pointer(index), align=8)
+
+    def _pointer(self, index: "Value | int") -> Any:
+        builder, first = self.code.builder, self.ir
+        if first.type == _INTEGER:
+            first = builder.inttoptr(first, _VECTOR.as_pointer())
+        return builder.gep(first, [self.code.integer(index)])
+
+
+class Code:
+    """A routine that is being written."""
+
+    def __init__(self, builder: Any) -> None:
+        self.builder = builder
+
+    def integer(self, value: Value | int) -> Any:
+        return value.ir if isinstance(value, Value) else _INTEGER(value)
+
+    def like(self, model: Value, value: Value | int) -> Any:
+        """`value` as a vector, if `model` is one."""
+        plain = self.integer(value)
+        if plain.type == model.ir.type:
+            return plain
+        vector = _VECTOR(None)
+        for lane in range(LANES):
+            vector = self.builder.insert_element(vector, plain, cgutils.int32_t(lane))
+        return vector
+
+    def vector(self, *words: int) -> Value:
+        return Value(self, _VECTOR(list(words)))
+
+    def scratch(self, count: int) -> Value:
+        """Room for some vectors. The compiler keeps them in registers if it can."""
+        return Value(self, cgutils.alloca_once(self.builder, _VECTOR, count))
+
+    @contextmanager
+    def loop(self, stop: Value | int, step: int = 1) -> Iterator[Value]:
+        limits = _INTEGER(0), self.integer(stop), _INTEGER(step)
+        with cgutils.for_range_slice(self.builder, *limits) as (index, _):
+            yield Value(self, index)
+
+    @contextmanager
+    def if_any(self, vector: Value) -> Iterator[None]:
+        """The block is skipped if no bit is set."""
+        whole = self.builder.bitcast(vector.ir, ir.IntType(8 * VECTOR_BYTES))
+        with self.builder.if_then(self.builder.icmp_unsigned("!=", whole, whole.type(0))):
+            yield
+
+    def pick_bytes(self, vectors: list[Value], places: Iterable[int]) -> Value:
+        """A vector of the bytes at `places`, counting through one, two or four vectors."""
+
+        def shuffle(a: Any, b: Any, order: Iterable[int]) -> Any:
+            indices = list(order)
+            kind = ir.VectorType(cgutils.int32_t, len(indices))
+            return self.builder.shuffle_vector(a, b, kind(indices))
+
+        parts = [self.builder.bitcast(vector.ir, _BYTES) for vector in vectors]
+        if len(parts) == 4:
+            both = range(2 * VECTOR_BYTES)
+            parts = [shuffle(parts[0], parts[1], both), shuffle(parts[2], parts[3], both)]
+        return Value(self, self.builder.bitcast(shuffle(parts[0], parts[-1], places), _VECTOR))
+
+
+def compile_routine(write: Callable[..., None], arguments: int) -> int:
+    """The address of the routine that `write(code, *its_arguments)` writes. It is never freed."""
+    name = f"gridarium_routine_{next(_numbers)}"
+    with global_compiler_lock:
+        library = cpu_target.target_context.codegen().create_library(name)
+        module = library.create_ir_module(name)
+        function = ir.Function(module, _signature(arguments), name)
+        code = Code(ir.IRBuilder(function.append_basic_block()))
+        write(code, *(Value(code, argument) for argument in function.args))
+        code.builder.ret_void()
+        library.add_ir_module(module)
+        return int(library.get_pointer_to_function(name))
+
+
+def _signature(arguments: int) -> Any:
+    return ir.FunctionType(ir.VoidType(), [_INTEGER] * arguments)
+
+
+def _call(typing: Any, routine: Any, arguments: Any) -> Any:
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> None:
+        function = builder.inttoptr(values[0], _signature(len(arguments)).as_pointer())
+        builder.call(function, cgutils.unpack_tuple(builder, values[1]))
+
+    return types.void(types.int64, types.UniTuple(types.int64, len(arguments))), emit
+
+
+def _address(typing: Any, array: Any, index: Any) -> Any:
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        items = context.make_array(array)(context, builder, values[0])
+        if context.enable_boundscheck:
+            cgutils.do_boundscheck(
+                context, builder, values[1], builder.extract_value(items.shape, 0)
+            )
+        offset = builder.mul(values[1], builder.extract_value(items.strides, 0))
+        return builder.add(builder.ptrtoint(items.data, _INTEGER), offset)
+
+    return types.int64(array, types.int64), emit
+
+
+call: Callable[[int, tuple[int, ...]], None] = intrinsic(_call)
+"""In a kernel: run the routine at an address."""
+address: Callable[[NDArray[Any], int], int] = intrinsic(_address)
+"""In a kernel: where `array[index]` lies in memory."""

@@ -1,0 +1,1 @@
+"""A rule: how it is written, what it means, and how it becomes machine code."""

@@ -1,0 +1,275 @@
+"""Maps of the Tiled editor: reading one as an example, and writing an output as one."""
+
+import base64
+import copy
+import itertools
+import math
+import os
+import posixpath
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element, SubElement
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from gridarium.core import limits
+from gridarium.core.brush import Indices
+from gridarium.core.errors import FileError, SettingError, quote, suggest
+from gridarium.core.files import atomic_write, reporting
+from gridarium.core.images import png_bytes, read_image
+from gridarium.wfc.files.bundle import Bundle, beside
+from gridarium.wfc.model import (
+    Pixels,
+    Tiles,
+    check_tile_count,
+    check_tile_pixels,
+    number_rows,
+)
+
+# The top bits of a tile's id, in the order in which they apply.
+_DIAGONAL, _HORIZONTAL, _VERTICAL = 1 << 29, 1 << 31, 1 << 30
+_ID = (1 << 28) - 1
+_ZLIB_OR_GZIP = 32 + zlib.MAX_WBITS
+
+
+@dataclass(frozen=True)
+class TiledMap:
+    layers: list[Element]
+    """Without their data."""
+    ids: NDArray[np.uint32]
+    """Indexed [tile, layer]: one of our tiles is all that is stacked in a cell."""
+    tilesets: list[Element]
+    """Each complete in itself, with its images named as in `files`."""
+    files: dict[str, bytes]
+
+
+def read_tmx(bundle: Bundle, root: Element, layer: str | None) -> tuple[Indices, Tiles]:
+    """The map as numbers of tiles, and those tiles."""
+    name = quote(bundle.main)
+    if (shape := root.get("orientation", "orthogonal")) != "orthogonal":
+        raise FileError(f"{name} is {quote(shape)}; only orthogonal maps can be read")
+    layers = list(_layers_in(root))
+    if layer is not None:
+        names = [one.get("name", "") for one in layers]
+        if layer not in names:
+            raise SettingError(f"{name} has no tile layer {quote(layer)}; {suggest(layer, names)}")
+        layers = [layers[names.index(layer)]]
+        layers[0].set("visible", "1")
+    if not layers:
+        raise FileError(f"{name} has no tile layer")
+    try:
+        stacks = _stack(name, root, layers)
+        firsts, numbers = number_rows(stacks.reshape(-1, len(layers)))
+        check_tile_count(len(firsts), name)
+        tilesets = [_complete(bundle, one) for one in root.iterfind("tileset")]
+        ids = stacks.reshape(-1, len(layers))[firsts]
+        for one in layers:
+            one[:] = one.findall("properties")
+        tiled = TiledMap(layers, ids, tilesets, bundle.files)
+        pictures = _pictures(
+            bundle.main, tiled, _count(root, "tilewidth"), _count(root, "tileheight")
+        )
+    except (ValueError, OverflowError, zlib.error) as error:
+        raise FileError(f"{name} is not a usable Tiled map: {error}") from None
+    names = [f"{'+'.join(map(str, stack))} 0" for stack in ids.tolist()]
+    return numbers.reshape(stacks.shape[:2]), Tiles.numbered(names, pictures, tiled)
+
+
+def _layers_in(group: Element) -> Iterator[Element]:
+    """Groups are not kept, so a hidden one hides its layers instead."""
+    hidden = {
+        layer for one in group.iterfind(".//group[@visible='0']") for layer in one.iter("layer")
+    }
+    for layer in group.iter("layer"):
+        if layer in hidden:
+            layer.set("visible", "0")
+        yield layer
+
+
+def _count(element: Element, key: str, least: int = 1) -> int:
+    count = int(element.get(key, 0))
+    if count < least:
+        raise ValueError(f"<{element.tag}> needs a {key} from {least} up")
+    return count
+
+
+def _stack(name: str, root: Element, layers: list[Element]) -> NDArray[np.uint32]:
+    """Indexed [y, x, layer]. An infinite map comes in chunks, and is cut down to what is drawn."""
+    is_infinite, pieces = root.get("infinite") == "1", []
+    for index, layer in enumerate(layers):
+        for data in layer.iterfind("data"):
+            for part in data.findall("chunk") if is_infinite else [data]:
+                sized = part if is_infinite else root
+                x, y = int(part.get("x", 0)), int(part.get("y", 0))
+                pieces.append(
+                    (index, data, part, x, y, _count(sized, "width"), _count(sized, "height"))
+                )
+    if not pieces:
+        raise ValueError("its layers are empty")
+    left, top = min(piece[3] for piece in pieces), min(piece[4] for piece in pieces)
+    width = max(x + wide for *_, x, _, wide, _ in pieces) - left
+    height = max(y + high for *_, y, _, high in pieces) - top
+    limits.check_grid(name, width, height, min(limits.WFC_CELLS, limits.GRID_CELLS // len(layers)))
+
+    stacks = np.zeros((height, width, len(layers)), np.uint32)
+    for index, data, part, x, y, wide, high in pieces:
+        ids = _decode(data, part, wide * high).reshape(high, wide)
+        stacks[y - top : y - top + high, x - left : x - left + wide, index] = ids
+    ys, xs = np.nonzero(stacks.any(axis=2))
+    if not ys.size:
+        raise ValueError("its layers are empty")
+    return stacks[ys.min() : ys.max() + 1, xs.min() : xs.max() + 1] if is_infinite else stacks
+
+
+def _decode(data: Element, part: Element, count: int) -> NDArray[np.uint32]:
+    encoding, compression, text = data.get("encoding"), data.get("compression"), part.text or ""
+    if encoding == "base64" and compression in (None, "", "zlib", "gzip"):
+        content = base64.b64decode(text)
+        if compression:
+            content = zlib.decompressobj(_ZLIB_OR_GZIP).decompress(content, 4 * count + 4)
+        ids = np.frombuffer(content, "<u4")
+    elif encoding == "csv":
+        ids = np.array([int(one) for one in text.replace(",", " ").split()], np.uint32)
+    elif encoding is None:
+        ids = np.array([int(tile.get("gid", 0)) for tile in part.iterfind("tile")], np.uint32)
+    else:
+        raise ValueError(f"{quote(compression or encoding)} cannot be read; save its layers as CSV")
+    if ids.size != count:
+        raise ValueError(f"a layer has {ids.size:,} tiles where {count:,} are expected")
+    return ids
+
+
+def _complete(bundle: Bundle, tileset: Element) -> Element:
+    home, first = bundle.main, _count(tileset, "firstgid")
+    if source := tileset.get("source"):
+        if source.lower().endswith((".tsj", ".json")):
+            raise ValueError(f"its tileset {quote(source)} is JSON; save that as .tsx")
+        home = beside(bundle.main, source)
+        tileset = bundle.xml(home)
+    tileset.attrib = {"firstgid": str(first), **tileset.attrib}
+    for image in tileset.iter("image"):
+        image.set("source", beside(home, image.get("source", "")))
+        bundle.read(image.attrib["source"])
+    return tileset
+
+
+def _pictures(name: str, tiled: TiledMap, width: int, height: int) -> Pixels:
+    check_tile_pixels(name, len(tiled.ids), height, width)
+    sheets: dict[Element, Pixels] = {}
+    pictures = []
+    for stack in tiled.ids.tolist():
+        cell = Image.new("RGBA", (width, height))
+        for flagged, layer in zip(stack, tiled.layers, strict=True):
+            if flagged & _ID and layer.get("visible") != "0":
+                tile = _cut_out(tiled, sheets, flagged & _ID)
+                tile = tile.transpose(1, 0, 2) if flagged & _DIAGONAL else tile
+                tile = tile[
+                    :: -1 if flagged & _VERTICAL else 1, :: -1 if flagged & _HORIZONTAL else 1
+                ]
+                # One that is larger than a cell stands on the cell's bottom left corner.
+                tile = tile[-height:, :width].copy()
+                tile[..., 3] = np.rint(tile[..., 3] * np.clip(float(layer.get("opacity", 1)), 0, 1))
+                cell.alpha_composite(Image.fromarray(tile), (0, height - len(tile)))
+        pictures.append(np.asarray(cell))
+    return np.stack(pictures)
+
+
+def _cut_out(tiled: TiledMap, sheets: dict[Element, Pixels], wanted: int) -> Pixels:
+    def first_id(tileset: Element) -> int:
+        return int(tileset.attrib["firstgid"])
+
+    earlier = [one for one in tiled.tilesets if first_id(one) <= wanted]
+    tileset = max(earlier, key=first_id, default=Element("none", firstgid="0"))
+    number, sheet = wanted - first_id(tileset), tileset.find("image")
+    image = tileset.find(f"tile[@id='{number}']/image") if sheet is None else sheet
+    if image is None:
+        raise ValueError(f"no tileset has tile {wanted}")
+    if image not in sheets:
+        file = image.attrib["source"]
+        pixels = sheets[image] = read_image(tiled.files[file], file, limits.WFC_SAMPLE_PIXELS)
+        if clear := image.get("trans"):
+            pixels[(pixels[..., :3] == list(bytes.fromhex(clear.lstrip("#")))).all(axis=2)] = 0
+    if sheet is None:
+        part = tileset.findall(f"tile[@id='{number}']")[0]
+        x, y, wide, high = (_count(part, key, 0) for key in ("x", "y", "width", "height"))
+        return sheets[image][y:, x:][: high or None, : wide or None]
+
+    width, height = _count(tileset, "tilewidth"), _count(tileset, "tileheight")
+    margin, spacing = _count(tileset, "margin", 0), _count(tileset, "spacing", 0)
+    columns = max(1, (sheets[image].shape[1] - margin + spacing) // (width + spacing))
+    x, y = (
+        margin + number % columns * (width + spacing),
+        margin + number // columns * (height + spacing),
+    )
+    tile = sheets[image][y : y + height, x : x + width]
+    if tile.shape[:2] != (height, width):
+        raise ValueError(f"tile {wanted} is outside its tileset's picture")
+    return tile
+
+
+def write_tmx(cells: NDArray[np.int32], tiles: Tiles, path: Path) -> None:
+    """`cells` are numbers of tiles, or -1 for an empty one. The pictures go beside the file."""
+    tiled = tiles.tiled or _with_a_sheet(tiles)
+    size = {"width": str(cells.shape[1]), "height": str(cells.shape[0])}
+    root = Element("map", version="1.10", orientation="orthogonal", renderorder="right-down")
+    root.attrib |= size | _tile_size(tiles)
+    root.extend(copy.deepcopy(tiled.tilesets))
+
+    renamed: dict[str, str] = {}
+    for image in root.iter("image"):
+        file = image.attrib["source"]
+        if file not in renamed:
+            renamed[file] = _save_beside(path, posixpath.splitext(file)[1], tiled.files[file])
+        image.set("source", renamed[file])
+
+    for index, layer in enumerate(copy.deepcopy(tiled.layers)):
+        layer.attrib |= size | {"id": str(index + 1)}
+        root.append(layer)
+        texts = np.append(tiled.ids[:, index], 0).astype(str).astype(object)
+        rows = ",\n".join(",".join(texts[row]) for row in cells)
+        SubElement(layer, "data", encoding="csv").text = f"\n{rows}\n"
+    ElementTree.indent(root, " ")
+    with atomic_write(path) as stream:
+        ElementTree.ElementTree(root).write(stream, "UTF-8", xml_declaration=True)
+
+
+def _save_beside(path: Path, suffix: str, content: bytes) -> str:
+    """Returns the name. The user did not ask for this file, so it never replaces another."""
+    for number in itertools.count(1):
+        sheet = path.with_name(f"{path.stem}-tiles{f'-{number}' if number > 1 else ''}{suffix}")
+        if not os.path.lexists(sheet):
+            with atomic_write(sheet) as stream:
+                stream.write(content)
+        with reporting("read", sheet):
+            if sheet.is_file() and sheet.read_bytes() == content:
+                break
+    return sheet.name
+
+
+def _tile_size(tiles: Tiles) -> dict[str, str]:
+    return {"tilewidth": str(tiles.pictures.shape[2]), "tileheight": str(tiles.pictures.shape[1])}
+
+
+def _with_a_sheet(tiles: Tiles) -> TiledMap:
+    count, height, width, _ = tiles.pictures.shape
+    columns = math.ceil(math.sqrt(count))
+    padded = np.pad(tiles.pictures, ((0, -count % columns), (0, 0), (0, 0), (0, 0)))
+    sheet = (
+        padded.reshape(-1, columns, height, width, 4).swapaxes(1, 2).reshape(-1, columns * width, 4)
+    )
+    tileset = Element("tileset", firstgid="1", name="tiles")
+    tileset.attrib |= _tile_size(tiles) | {"tilecount": str(len(padded)), "columns": str(columns)}
+    SubElement(
+        tileset, "image", source="sheet.png", width=str(sheet.shape[1]), height=str(len(sheet))
+    )
+    for number, name in enumerate(tiles.names):
+        SubElement(tileset, "tile", id=str(number), type=name)
+    ids = np.arange(1, count + 1, dtype=np.uint32)[:, None]
+    return TiledMap(
+        [Element("layer", name="Tiles")], ids, [tileset], {"sheet.png": png_bytes(sheet)}
+    )

@@ -1,0 +1,1 @@
+"""The search for an output. `search.py` has a step from start to finish."""
