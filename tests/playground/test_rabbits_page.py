@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 import gridarium as ga
-from gridarium.rabbits.render import EARTH, ORANGE, WHITE
+from gridarium.rabbits.render import EARTH, FOX_FUR, RABBIT_FUR
 from tests.playground.browsing import button, enter, eventually, pixels, readout, show
 
 
@@ -11,7 +11,7 @@ def test_the_fibonacci_lesson_opens_paused_and_shows_where_the_counts_part(visit
     button(page, "fibonacci").click()
     expect(button(page, "Play")).to_be_visible()
     expect(page.locator("#speed-text")).to_have_text("1 / s")
-    eventually(lambda: pixels(page, WHITE)["count"] > 1000)
+    eventually(lambda: pixels(page, RABBIT_FUR)["count"] > 1000)
 
     page.mouse.move(540, 415)
     expect(page.locator("#pointed")).to_contain_text("grass: 10")
@@ -26,7 +26,7 @@ def test_the_fibonacci_lesson_opens_paused_and_shows_where_the_counts_part(visit
 
 def test_tools_work_and_rates_change_while_it_runs(visit):
     page = visit(ga.Rabbits("year"))
-    for tool, x, color in (("Foxes", 400, ORANGE), ("Mow", 500, EARTH)):
+    for tool, x, color in (("Foxes", 400, FOX_FUR), ("Mow", 500, EARTH)):
         button(page, tool).click()
         page.mouse.click(x, 200)
         eventually(lambda color=color: pixels(page, color)["count"] > 0)

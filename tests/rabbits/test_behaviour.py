@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 import gridarium as ga
-from gridarium.rabbits.render import BLACK, EARTH, GRASS, ORANGE, WHITE
+from gridarium.rabbits.render import BLACK, EARTH, FOX_FUR, GRASS, RABBIT_FUR
 from tests.reference.rabbits import Meadow
 
 FIBONACCI = [1, 1, 2, 3, 5, 8, 13, 21, 34, 55, 89, 144]
@@ -212,14 +212,14 @@ def test_the_rabbit_tool_gives_a_lone_rabbit_a_mate(lost):
 
 def test_the_first_lesson_is_nine_bordered_tiles_with_the_pair_in_the_middle():
     world = ga.Rabbits("fibonacci", grass_growth=10)
-    young = (world.render() == WHITE).all(axis=2).sum()
+    young = (world.render() == RABBIT_FUR).all(axis=2).sum()
     world.step(2)
     picture = world.render()
     assert picture.shape == (150, 150, 3)
     for line in (0, 50, 100, 149):
         assert (picture[line] == BLACK).all()
         assert (picture[:, line] == BLACK).all()
-    white = (picture[51:100, 51:100] == WHITE).all(axis=2)
+    white = (picture[51:100, 51:100] == RABBIT_FUR).all(axis=2)
     assert white[25].sum() == pytest.approx(2 * 20, abs=4)
     assert young < white.sum() / 2
 
@@ -228,4 +228,4 @@ def test_zoomed_out_a_cell_is_one_colour():
     world = ga.Rabbits(size=(4, 1))
     world.paint("mow", 0, 0)
     world.paint("foxes", 3, 0)
-    assert_array_equal(world.render(ga.View(0, 0, 4, 1))[0], [EARTH, GRASS, WHITE, ORANGE])
+    assert_array_equal(world.render(ga.View(0, 0, 4, 1))[0], [EARTH, GRASS, RABBIT_FUR, FOX_FUR])

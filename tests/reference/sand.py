@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gridarium.sand.materials import read_materials
+from gridarium.sand.materials_file import read_materials
 
 KINDS = list(read_materials(None).kinds.values())
 AIR, SAND = 0, 1

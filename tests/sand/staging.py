@@ -1,7 +1,7 @@
 import numpy as np
 
 import gridarium as ga
-from gridarium.sand.materials import read_materials
+from gridarium.sand.materials_file import read_materials
 
 ID = read_materials(None).ids
 

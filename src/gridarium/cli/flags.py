@@ -9,6 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
+from gridarium.core.numbers import as_typed
 from gridarium.core.settings import Settings, Spec, specs
 
 _METAVARS = {"int": "N", "float": "X", "size": "WxH", "file": "FILE", "text": "TEXT"}
@@ -132,12 +133,8 @@ def _help(spec: Spec) -> str:
     notes = [spec.help]
     if spec.kind == "file":
         notes.append("Use - for standard input.")
-    if spec.default is not None:
-        notes.append(f"Default: {_as_typed(spec.default)}.")
+    if isinstance(spec.default, bool):
+        notes.append(f"Default: {'on' if spec.default else 'off'}.")
+    elif spec.default is not None:
+        notes.append(f"Default: {as_typed(spec.default)}.")
     return " ".join(notes)
-
-
-def _as_typed(value: object) -> str:
-    if isinstance(value, bool):
-        return "on" if value else "off"
-    return "x".join(map(str, value)) if isinstance(value, tuple) else str(value)

@@ -113,13 +113,6 @@ def _play(world: World, flags: RunFlags) -> None:
         if value and name not in _OK_WITH_PLAY:
             flag = f"--{name.replace('_', '-')}"
             raise SettingError(f"--play opens the playground instead of a run; leave out {flag}")
-    serve(world, port=None, browser=True)
-
-
-def serve(world: World | None, port: int | None, browser: bool, host: str | None = None) -> None:
     from gridarium.playground.launch import Playground
 
-    playground = Playground(world, port, host)
-    if browser:
-        playground.open_browser()
-    playground.wait()
+    Playground(world, browser=True).wait()

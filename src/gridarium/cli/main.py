@@ -10,6 +10,7 @@ from typing import Annotated, Any
 
 import typer
 
+import gridarium
 from gridarium import catalog
 from gridarium.cli import console
 from gridarium.cli.flags import (
@@ -45,9 +46,7 @@ def _start(
 ) -> None:
     """Grid worlds to run, record and play with. With no command, open the playground."""
     if version:
-        from importlib import metadata
-
-        print(f"gridarium {metadata.version('gridarium')}")
+        print(f"gridarium {gridarium.__version__}")
         raise typer.Exit
     if context.invoked_subcommand is None:
         _play()
@@ -70,9 +69,9 @@ def _play(
     browser: Annotated[bool, typer.Option(metavar=" ", help="Open it in the web browser.")] = True,
 ) -> None:
     """Open the playground, which only this computer can reach unless --host is given."""
-    from gridarium.cli.job import serve
+    from gridarium.playground.launch import Playground
 
-    serve(None, port, browser, host)
+    Playground(None, port, host, browser=browser).wait()
 
 
 def _add_run_command(

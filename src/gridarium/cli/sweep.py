@@ -58,7 +58,7 @@ def sweep(
     """Run a world many times, over settings and seeds, into one table and a chart."""
     from gridarium.cli.job import count_in, with_standard_input
     from gridarium.experiments.design import Design
-    from gridarium.experiments.sweeping import Sweep, fixed_for, table_path
+    from gridarium.experiments.sweeping import Sweep, failure_note, fixed_for, table_path
 
     if json and not output:
         raise SettingError("--json would be mixed with the table; give that a file with -o")
@@ -84,13 +84,10 @@ def sweep(
                 console.print_file(path)
     if output:
         console.print_summary(counts, json)
+    if counts["failed"] == design.count:
+        raise NoResultError(failure_note(design.count, design))
     if counts["failed"]:
-        failure = (
-            f"{counts['failed']:,} of {design.count:,} runs failed; the column 'error' says why"
-        )
-        if counts["failed"] == design.count:
-            raise NoResultError(failure)
-        console.say(failure)
+        console.say(failure_note(counts["failed"], design))
 
 
 def _pairs(flag: str, texts: list[str]) -> dict[str, Any]:

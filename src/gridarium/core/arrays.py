@@ -1,4 +1,4 @@
-"""Reading `.npy` data without trusting it."""
+"""NumPy's data from outside, such as an `.npy` file, taken without trust."""
 
 import io
 import math
@@ -41,3 +41,8 @@ def array_in(source: Source) -> NDArray[Any] | None:
         return np.lib.format.read_array(io.BytesIO(content), allow_pickle=False)
     except (ValueError, OverflowError) as error:
         raise FileError(f"{quote(source)} is not a usable .npy file: {error}") from None
+
+
+def plain(value: Any) -> Any:
+    """NumPy's numbers as Python's, so that a world may report either."""
+    return value.item() if isinstance(value, np.generic) else value

@@ -1,12 +1,10 @@
 """Which cells a brush stroke covers."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gridarium.core import limits
+from gridarium.core.bounds import Indices
 from gridarium.core.errors import LimitError
-
-Indices = NDArray[np.int64]
 
 
 def stroke(start: tuple[int, int], end: tuple[int, int], radius: int) -> tuple[Indices, Indices]:

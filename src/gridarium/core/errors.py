@@ -86,6 +86,17 @@ def quote(value: object) -> str:
 def suggest(word: str, choices: Iterable[str]) -> str:
     """The end of a message about an unknown name: the nearest valid one, or all of them."""
     choices = list(choices)
-    if nearest := difflib.get_close_matches(word[:80].lower(), choices, n=1):
-        return f"did you mean {nearest[0]!r}?"
-    return f"choose from {', '.join(choices)}" if choices else "there are none"
+    listed = f"choose from {', '.join(choices)}" if choices else "there are none"
+    return guess(word, choices) or listed
+
+
+def guess(word: str, choices: Iterable[str]) -> str:
+    """Like `suggest`, but empty unless the word looks like a slip for one of them."""
+    nearest = difflib.get_close_matches(word[:80].lower(), list(choices), n=1)
+    return f"did you mean {nearest[0]!r}?" if nearest else ""
+
+
+def in_our_words(complaint: str) -> str:
+    """One of Pydantic's messages, to follow a colon."""
+    reason = complaint.removeprefix("Value error, ").replace("Input should", "must")
+    return reason[:1].lower() + reason[1:]

@@ -1,20 +1,25 @@
 """Reading within the size limit, and writing that never leaves half a file."""
 
+import csv
 import gzip
 import io
 import os
 import secrets
 import shutil
+import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePath
-from typing import BinaryIO, cast
+from typing import Any, BinaryIO, cast
 
 from gridarium.core import limits
 from gridarium.core.errors import FileError, LimitError, quote
 
 PathLike = str | os.PathLike[str]
+ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, OverflowError, RuntimeError)
+"""What reading a damaged archive can raise."""
+
 _PIECE_BYTES = 2**18
 _GZIP_MAGIC = b"\x1f\x8b"
 
@@ -104,6 +109,12 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
             temporary.replace(os.path.realpath(path))
         finally:
             temporary.unlink(missing_ok=True)
+
+
+@contextmanager
+def csv_writer(path: Path) -> Iterator[Any]:
+    with atomic_write(path) as stream, io.TextIOWrapper(stream, "utf-8", newline="") as text:
+        yield csv.writer(text, lineterminator="\n")
 
 
 def _beside(path: Path) -> Path:

@@ -13,7 +13,7 @@ from PIL import Image, ImageColor, ImageOps, UnidentifiedImageError
 from pydantic import BeforeValidator
 
 from gridarium.core import limits
-from gridarium.core.errors import FileError, LimitError, SettingError, quote, suggest
+from gridarium.core.errors import FileError, LimitError, SettingError, guess, quote
 
 _FORMATS = ("PNG", "GIF", "BMP", "JPEG", "WEBP", "TIFF", "PPM", "TGA")
 _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, struct.error)
@@ -94,7 +94,7 @@ def _color(value: object) -> tuple[int, int, int]:
         try:
             value = ImageColor.getrgb(text)
         except ValueError:
-            if (advice := suggest(text, ImageColor.colormap)).endswith("?"):
+            if advice := guess(text, ImageColor.colormap):
                 raise ValueError(f"there is no such colour; {advice}") from None
     match value:
         case [int(), int(), int()] if all(type(part) is int and 0 <= part <= 255 for part in value):

@@ -46,6 +46,11 @@ def parse_size(value: Any, name: str = "size") -> tuple[int, int]:
     return width, height
 
 
+def as_typed(value: Any) -> Any:
+    """A size as 200x150, and any other setting as it is."""
+    return "x".join(map(str, value)) if isinstance(value, tuple) else value
+
+
 def whole_number(value: Any) -> int | None:
     """The value as an int if it is exactly one: 3, 3.0 and numpy.int32(3), but not True."""
     if isinstance(value, float):

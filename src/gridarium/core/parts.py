@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+# For the lines of charts. They show well on light and on dark.
+BLUE, ORANGE, GREEN, RED, GRAY = "#3b8fe0", "#f08c28", "#3fae5a", "#f04848", "#8792a3"
+
 
 @dataclass(frozen=True)
 class Preset:

@@ -11,7 +11,7 @@ from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 
 from gridarium.core import limits
-from gridarium.core.errors import SettingError, quote, suggest
+from gridarium.core.errors import SettingError, in_our_words, quote, suggest
 from gridarium.core.numbers import parse_size
 from gridarium.core.source import Source
 
@@ -108,19 +108,6 @@ def specs(model: type[Settings]) -> dict[str, Spec]:
     return {name: _spec(name, field) for name, field in model.model_fields.items()}
 
 
-def named(model: type[Settings], start: Any, given: Mapping[str, Any]) -> dict[str, Any]:
-    """A world's arguments, with the first under its setting's name. None leaves one unset."""
-    known = specs(model)
-    values = {key: item for key, item in given.items() if item is not None or key not in known}
-    if start is None:
-        return values
-    if model.argument is None:
-        raise SettingError(f"this world takes only named settings, got {quote(start)}")
-    if model.argument in values:
-        raise SettingError(f"{model.argument} is given twice")
-    return values | {model.argument: start}
-
-
 def _spec(name: str, field: FieldInfo) -> Spec:
     annotation: Any = field.annotation
     if get_origin(annotation) in (Union, types.UnionType):
@@ -143,7 +130,7 @@ def _spec(name: str, field: FieldInfo) -> Spec:
 
 
 def _explain(model: type[Settings], error: ErrorDetails) -> str:
-    reason = error["msg"].removeprefix("Value error, ")
+    reason = in_our_words(error["msg"])
     if not error["loc"]:
         return reason
     name = str(error["loc"][0])
@@ -154,4 +141,4 @@ def _explain(model: type[Settings], error: ErrorDetails) -> str:
     spec = specs(model)[name]
     if spec.kind != "text" and error["type"] not in ("value_error", "greater_than", "less_than"):
         reason = f"must be {spec.allowed}"
-    return f"{name} {quote(error['input'])}: {reason[:1].lower()}{reason[1:]}"
+    return f"{name} {quote(error['input'])}: {reason}"

@@ -8,7 +8,6 @@ import io
 import json
 import math
 import zipfile
-import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,13 +20,11 @@ from pydantic import BaseModel, NonNegativeInt, TypeAdapter, ValidationError
 from gridarium.core import limits
 from gridarium.core.arrays import read_header
 from gridarium.core.errors import FileError, quote
-from gridarium.core.files import atomic_write, reporting
+from gridarium.core.files import ZIP_DAMAGE, atomic_write, reporting
 from gridarium.core.settings import Settings, specs
 from gridarium.core.source import Source
 
 FORMAT_VERSION = 1
-
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, OverflowError, RuntimeError)
 
 
 class _Header(BaseModel, strict=True, defer_build=True):
@@ -71,7 +68,7 @@ def open_snapshot(path: Path) -> Iterator["Snapshot"]:
     with reporting("read", path):
         try:
             archive = zipfile.ZipFile(path)
-        except _DAMAGE:
+        except ZIP_DAMAGE:
             raise FileError(
                 f"{quote(str(path))} is not a snapshot, or is cut short; "
                 "a snapshot is a file saved with a name ending in .npz"
@@ -82,11 +79,11 @@ def open_snapshot(path: Path) -> Iterator["Snapshot"]:
 
 def snapshot_in(source: Source) -> "Snapshot | None":
     """None if the content is something else."""
+    if not isinstance(source.content, bytes):
+        return None
     try:
-        archive = zipfile.ZipFile(
-            io.BytesIO(source.content if isinstance(source.content, bytes) else b"")
-        )
-    except _DAMAGE:
+        archive = zipfile.ZipFile(io.BytesIO(source.content))
+    except ZIP_DAMAGE:
         return None
     return Snapshot(archive, source) if "header.npy" in archive.namelist() else None
 
@@ -155,13 +152,12 @@ class Snapshot:
         try:
             with self._archive.open(f"{name}.npy") as member:
                 shape, dtype = read_header(member)
-                if expected is None and math.prod(shape) * dtype.itemsize > limits.allowed(
-                    limits.FILE_BYTES
-                ):
+                size = math.prod(shape) * dtype.itemsize
+                if expected is None and size > limits.allowed(limits.FILE_BYTES):
                     raise ValueError("it is larger than any file that Gridarium reads")
                 if expected is not None and (shape, dtype) != expected:
                     raise ValueError(f"expected {expected[1]} {expected[0]}, got {dtype} {shape}")
                 member.seek(0)
                 return np.asarray(np.lib.format.read_array(member, allow_pickle=False), order="C")
-        except _DAMAGE as error:
+        except ZIP_DAMAGE as error:
             raise self.damaged(f"{name!r}: {error}") from None

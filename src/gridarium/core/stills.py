@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridarium.core import limits
+from gridarium.core.bounds import Bounds
 from gridarium.core.errors import LimitError, quote
 from gridarium.core.files import atomic_write
 from gridarium.core.numbers import parse_count
 from gridarium.core.parts import Display
-from gridarium.core.view import Bounds, Picture, View, whole_scale
+from gridarium.core.view import Picture, View, whole_scale
 
 if TYPE_CHECKING:
     from gridarium.core.world import World

@@ -1,15 +1,16 @@
-"""Rectangles of cells, and the viewports that turn them into pixels."""
+"""Viewports, which turn cells into pixels."""
 
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple, Self, cast
+from typing import Self, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gridarium.core import limits
+from gridarium.core.bounds import Indices
 from gridarium.core.errors import SettingError, quote
 from gridarium.core.numbers import parse_count
 
@@ -17,39 +18,13 @@ Color = tuple[int, int, int]
 Picture = NDArray[np.uint8]
 """RGB pixels, of shape (height, width, 3)."""
 
-Selection = tuple[NDArray[np.int64], NDArray[np.int64]]
+Selection = tuple[Indices, Indices]
 """Some rows and columns, as an index into a grid."""
 
 OUTSIDE: Color = (38, 42, 51)
 """What a view shows beyond the edge of a world."""
 
 _FAR = 2**61
-
-
-class Bounds(NamedTuple):
-    x: int
-    y: int
-    width: int
-    height: int
-
-    def contains(self, other: "Bounds") -> bool:
-        return self.union(other) == self
-
-    def union(self, other: "Bounds") -> "Bounds":
-        """The smallest rectangle that holds both. An empty one takes no room."""
-        if not other.width or not self.width:
-            return self if not other.width else other
-        x, y = min(self.x, other.x), min(self.y, other.y)
-        right = max(self.x + self.width, other.x + other.width)
-        bottom = max(self.y + self.height, other.y + other.height)
-        return Bounds(x, y, right - x, bottom - y)
-
-    def moved(self, dx: int, dy: int) -> "Bounds":
-        return Bounds(self.x + dx, self.y + dy, self.width, self.height)
-
-    def grown(self, margin: int) -> "Bounds":
-        width, height = self.width + 2 * margin, self.height + 2 * margin
-        return Bounds(self.x - margin, self.y - margin, width, height)
 
 
 @dataclass(frozen=True)
@@ -82,13 +57,13 @@ class View:
         return cls(x, y, width, height, scale)
 
 
-def pixel_edges(view: View) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+def pixel_edges(view: View) -> tuple[Indices, Indices]:
     """The cell at which each column and each row of pixels begins.
 
     Each array has one more entry than there are pixels, for where the last pixel ends.
     """
 
-    def along(start: float, pixels: int) -> NDArray[np.int64]:
+    def along(start: float, pixels: int) -> Indices:
         cells = max(-_FAR, min(start, _FAR)) + np.arange(pixels + 1) / view.scale
         return np.floor(cells + 1e-6).clip(-_FAR, _FAR).astype(np.int64)
 

@@ -3,7 +3,6 @@
 import base64
 import copy
 import inspect
-import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
@@ -15,16 +14,19 @@ from numpy.typing import NDArray
 from pydantic import ValidationError, validate_call
 
 from gridarium.core import interrupts, limits
-from gridarium.core.brush import Indices, stroke
-from gridarium.core.errors import FileError, SettingError, quote, suggest
+from gridarium.core.arguments import draw_seed, gather_settings, preset_named
+from gridarium.core.arrays import plain
+from gridarium.core.bounds import Bounds, Indices
+from gridarium.core.brush import stroke
+from gridarium.core.errors import SettingError, in_our_words, quote, suggest
 from gridarium.core.files import PathLike, as_path, kind_of
 from gridarium.core.numbers import parse_count
 from gridarium.core.parts import Action, Display, Format, Preset, Tool
-from gridarium.core.settings import Settings, named, specs
+from gridarium.core.settings import Settings, specs
 from gridarium.core.snapshot import Snapshot, write_snapshot
 from gridarium.core.source import Source
 from gridarium.core.stills import notebook_png, still_view, whole_view, write_npy, write_png
-from gridarium.core.view import Bounds, Color, Picture, View, draw_grid
+from gridarium.core.view import Color, Picture, View, draw_grid
 
 AnyWorld = TypeVar("AnyWorld", bound="World")
 
@@ -68,7 +70,7 @@ class World(ABC):
 
     def __init__(self, start: Any = None, /, *, threads: int | None = None, **settings: Any):
         """`start` is a preset's name, a file or an array. A setting of None is left unset."""
-        self.settings = self._gather_settings(start, settings)
+        self.settings = gather_settings(type(self), start, settings)
         self.threads = threads
         self._steps = 0
         self._setup()
@@ -124,9 +126,10 @@ class World(ABC):
             interrupts.checkpoint()
             while self._steps < end and not until():
                 taken = advance(end - self._steps)
+                self._steps += taken
+                self._check_result()
                 if not taken:
                     break
-                self._steps += taken
                 interrupts.pause_point()
 
     @property
@@ -214,9 +217,7 @@ class World(ABC):
         radius = parse_count("radius", radius, 0, limits.BRUSH_RADIUS)
         xs, ys = stroke(_cell(x, y), _cell(*(to or (x, y))), radius)
         if self.bounded:
-            _, _, width, height = self.bounds
-            inside = (xs >= 0) & (xs < width) & (ys >= 0) & (ys < height)
-            xs, ys = xs[inside], ys[inside]
+            xs, ys = self.bounds.clipped(xs, ys)
         if xs.size:
             self._paint(tool, xs, ys)
 
@@ -229,7 +230,8 @@ class World(ABC):
             return validate_call(getattr(self, action))(**arguments)
         except ValidationError as error:
             first = error.errors()[0]
-            raise SettingError(f"{action}: {quote(first['loc'][0])}: {first['msg']}") from None
+            argument, reason = quote(first["loc"][0]), in_our_words(first["msg"])
+            raise SettingError(f"{action}: {argument}: {reason}") from None
 
     def configure(self, **changes: Any) -> None:
         """Change settings that are marked live. After an error, nothing has changed."""
@@ -252,12 +254,12 @@ class World(ABC):
 
     def randomized(self) -> Self:
         """A new world like this one, from a fresh random start."""
-        return self.restarted(seed=_draw_seed())
+        return self.restarted(seed=draw_seed())
 
     @property
     def preset(self) -> Preset | None:
         """The preset that it started from, if any."""
-        return self._preset_named(self._start)
+        return preset_named(type(self), self._start)
 
     @property
     def default_steps(self) -> int:
@@ -279,6 +281,8 @@ class World(ABC):
         """Write one of `formats`, by the extension. `scale` is a picture's pixels per cell."""
         target = as_path(path)
         kind = kind_of(target, self.formats)
+        if kind != ".npz":  # A snapshot can hold a failure too.
+            self._check_result()
         if kind == ".png":
             write_png(self._still(still_view(self.bounds, scale, self.display)), target)
         else:
@@ -290,38 +294,7 @@ class World(ABC):
             state["rng"] = self.rng.bit_generator.state
         write_snapshot(as_path(path), self.name, self.settings, self.steps, state)
 
-    # From arguments to settings
-
-    @classmethod
-    def _gather_settings(cls, start: Any, given: dict[str, Any]) -> Settings:
-        model = cls.settings_model
-        values = with_files_read(cls, named(model, start, given))
-        preset = cls._preset_named(values.get(model.argument or ""))
-        return model(**{"seed": _draw_seed(), **(preset.settings if preset else {}), **values})
-
-    @classmethod
-    def _read(cls, setting: str, value: object) -> Source:
-        return Source.read(value)
-
-    @classmethod
-    def _find(cls, setting: str, source: Source) -> Source:
-        built_in = cls.presets if setting == cls.settings_model.argument else {}
-        if source.content is None and not (built_in and cls._preset_named(source)):
-            advice = f" and no built-in {setting} of that name; {suggest(source, built_in)}"
-            raise FileError(f"there is no file {quote(source)}{advice if built_in else ''}")
-        return source
-
-    @classmethod
-    def _preset_named(cls, name: object) -> Preset | None:
-        if not isinstance(name, str) or (isinstance(name, Source) and name.content is not None):
-            return None
-        return cls.presets.get(name.lower())
-
-    @property
-    def _start(self) -> object:
-        return getattr(self.settings, self.settings_model.argument or "", None)
-
-    # Hooks: a subclass writes them, and this class calls them
+    # Hooks, which a subclass writes and this class calls. docs/own-worlds.md makes them public.
 
     @abstractmethod
     def _setup(self) -> None:
@@ -384,15 +357,30 @@ class World(ABC):
             else:
                 setattr(self, name, snapshot.value(name, object))
 
+    # Private hooks, for the built-in worlds
 
-def with_files_read(kind: type[World], settings: dict[str, Any]) -> dict[str, Any]:
-    """The settings, with each file's content beside its name."""
-    files = [name for name, spec in specs(kind.settings_model).items() if spec.kind == "file"]
-    return settings | {
-        name: kind._find(name, kind._read(name, settings[name]))
-        for name in files
-        if name in settings
-    }
+    @classmethod
+    def _fill_in(cls, arguments: dict[str, Any]) -> dict[str, Any]:
+        """The caller's arguments, with any that should win over a preset's settings."""
+        return arguments
+
+    @classmethod
+    def _read(cls, setting: str, value: object) -> Source:
+        """What the caller means by the value of a setting that names a file."""
+        return Source.read(value)
+
+    @property
+    def _start(self) -> object:
+        """The preset's name, file or array that it started from."""
+        return getattr(self.settings, self.settings_model.argument or "", None)
+
+    def _check_result(self) -> None:  # noqa: B027 (most worlds cannot fail)
+        """Raise a `NoResultError` if the run has failed."""
+
+
+def check_is_world(value: object) -> None:
+    if not isinstance(value, World):
+        raise SettingError(f"expected a world, such as Life(), got {quote(value)}")
 
 
 def settle_cap(world: World) -> int:
@@ -412,15 +400,6 @@ def restore(kind: type[AnyWorld], snapshot: Snapshot) -> AnyWorld:
         except (KeyError, TypeError, ValueError, OverflowError):
             raise snapshot.damaged("its random state is invalid") from None
     return world
-
-
-def plain(value: Any) -> Any:
-    """NumPy's numbers as Python's, so that a world may report either."""
-    return value.item() if isinstance(value, np.generic) else value
-
-
-def _draw_seed() -> int:
-    return secrets.randbelow(10**9)  # Short enough to read off a screen and type.
 
 
 def _cell(x: object, y: object) -> tuple[int, int]:

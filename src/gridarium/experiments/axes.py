@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
+from gridarium.core.arguments import with_files_read
 from gridarium.core.errors import SettingError, quote
-from gridarium.core.numbers import parse_count
+from gridarium.core.numbers import as_typed, parse_count
 from gridarium.core.settings import Settings, specs
 from gridarium.core.source import Source
-from gridarium.core.world import World, with_files_read
+from gridarium.core.world import World
 from gridarium.experiments.entries import as_entry
 
 
@@ -58,4 +59,4 @@ def label_of(model: type[Settings], name: str, value: object) -> str:
         # It may be good only beside the other settings. If it is not, the rehearsal says why.
         with suppress(SettingError):
             value = getattr(model(**{name: value}), name)
-    return as_entry("x".join(map(str, value)) if isinstance(value, tuple) else value)
+    return as_entry(as_typed(value))

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from gridarium.core.errors import SettingError
+from gridarium.core.parts import BLUE, RED
 from gridarium.experiments.axes import Axis
 from gridarium.experiments.design import Design
 from gridarium.experiments.entries import as_number
 from gridarium.experiments.tally import Tally
 from gridarium.output.chart import new_figure, save_figure, tidy
 
-_BLUE, _RED = "#3b8fe0", "#d63a3a"
 _MOST_LABELS = 12
 _MOST_CELLS_WRITTEN = 120
 
@@ -57,7 +57,7 @@ def _draw_line(plot: Any, axis: Axis, tally: Tally, y: str) -> None:
             means,
             np.abs([means - low, high - means]),
             fmt="o",
-            color=_BLUE,
+            color=BLUE,
             capsize=5,
             label=label,
         )
@@ -71,7 +71,7 @@ def _draw_line(plot: Any, axis: Axis, tally: Tally, y: str) -> None:
         plot.plot(
             xs[order],
             means[order],
-            color=_BLUE,
+            color=BLUE,
             marker="o" if len(xs) <= 60 else "",
             markersize=4,
             label="mean",
@@ -80,13 +80,13 @@ def _draw_line(plot: Any, axis: Axis, tally: Tally, y: str) -> None:
             xs[order],
             low,
             high,
-            color=_BLUE,
+            color=BLUE,
             alpha=0.2,
             linewidth=0,
             label="one standard deviation",
         )
     if (unfinished := tally.capped + tally.failed > 0).any():
-        along_the_foot = {"transform": plot.get_xaxis_transform(), "color": _RED, "marker": "x"}
+        along_the_foot = {"transform": plot.get_xaxis_transform(), "color": RED, "marker": "x"}
         plot.scatter(
             xs[unfinished],
             [0.025] * unfinished.sum(),
@@ -107,17 +107,18 @@ def _draw_map(plot: Any, across: Axis, down: Axis, tally: Tally) -> Any:
     _label_ticks(plot.yaxis, down)
     if means.size <= _MOST_CELLS_WRITTEN:
         for (x, y), mean in np.ndenumerate(means):
-            text = (
-                ""
-                if np.isnan(mean)
-                else f"{mean:,.0f}"
-                if 100 <= abs(mean) < 1e6
-                else f"{mean:.3g}"
-            )
             color = "white" if not np.isnan(mean) and image.norm(mean) < 0.6 else "black"
             note = f"\n{unfinished[x, y]} unfinished" * bool(unfinished[x, y] and means.size <= 36)
-            plot.text(x, y, text + note, ha="center", va="center", color=color, fontsize=9)
+            plot.text(
+                x, y, _in_short(mean) + note, ha="center", va="center", color=color, fontsize=9
+            )
     return image
+
+
+def _in_short(mean: float) -> str:
+    if np.isnan(mean):
+        return ""
+    return f"{mean:,.0f}" if 100 <= abs(mean) < 1e6 else f"{mean:.3g}"
 
 
 def _label_ticks(ruler: Any, axis: Axis) -> None:

@@ -10,6 +10,7 @@ from itertools import takewhile
 from typing import Any, Self
 
 from gridarium.core import limits
+from gridarium.core.arguments import with_files_read
 from gridarium.core.errors import (
     GridariumError,
     LimitError,
@@ -23,7 +24,7 @@ from gridarium.core.interrupts import checkpoint
 from gridarium.core.numbers import parse_count
 from gridarium.core.settings import Settings, specs
 from gridarium.core.source import Source
-from gridarium.core.world import World, with_files_read
+from gridarium.core.world import World
 from gridarium.experiments.axes import Axis, Seeds, label_of
 from gridarium.experiments.values import values_of
 from gridarium.output.run import Plan
@@ -112,11 +113,8 @@ class Design:
             try:
                 with collecting_warnings() as messages:
                     world, plan = self.start(run)
-                if (
-                    self.every
-                    and not plan.until_settled
-                    and plan.steps // plan.every > limits.SWEEP_ROWS
-                ):
+                has_known_rows = self.every and not plan.until_settled
+                if has_known_rows and plan.steps // plan.every > limits.SWEEP_ROWS:
                     raise LimitError(f"a run may have {limits.SWEEP_ROWS:,} rows; raise every")
             except GridariumError as error:
                 pairs = zip(self.axes[:-1], self.labels(run), strict=False)
@@ -131,26 +129,9 @@ class Design:
         """Of all that decides a row but its varied values, so that there may be more of those."""
         model = self.kind.settings_model
         fixed = sorted((name, _identity(model, name, value)) for name, value in self.fixed.items())
-        varied = [
-            (
-                axis.name,
-                [
-                    _identity(model, axis.name, each)
-                    for each in axis.values
-                    if isinstance(each, Source)
-                ],
-            )
-            for axis in self.axes
-        ]
-        facts = (
-            self.kind.name,
-            _own_code(self.kind),
-            fixed,
-            varied,
-            self.steps,
-            self.every,
-            self.until_settled,
-        )
+        varied = [(axis.name, _files_of(model, axis)) for axis in self.axes]
+        plan = self.steps, self.every, self.until_settled
+        facts = (self.kind.name, _own_code(self.kind), fixed, varied, *plan)
         return f"s{hashlib.sha256(repr(facts).encode()).hexdigest()[:10]}"
 
 
@@ -163,6 +144,10 @@ def _own_code(kind: type[World]) -> list[str]:
         with suppress(OSError):  # It was typed at a plain prompt.
             code.append(inspect.getsource(function))
     return code
+
+
+def _files_of(model: type[Settings], axis: Axis) -> list[str]:
+    return [_identity(model, axis.name, each) for each in axis.values if isinstance(each, Source)]
 
 
 def _identity(model: type[Settings], name: str, value: object) -> str:

@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 
 from gridarium import catalog
 from gridarium.core import interrupts, limits
+from gridarium.core.arguments import named
 from gridarium.core.errors import SettingError, quote, suggest, warn
 from gridarium.core.files import PathLike, as_path, check_writable, kind_of
 from gridarium.core.native.threads import cores
 from gridarium.core.numbers import parse_count
-from gridarium.core.settings import named
 from gridarium.core.world import World
 from gridarium.experiments.chart import charted_axes, write_chart
 from gridarium.experiments.design import Design
@@ -57,8 +57,12 @@ def sweep(
     with table_path(output) as path:
         job = Sweep(design, path, plot, y)
         if failed := job.run(jobs, scheduler)["failed"]:
-            warn(f"{failed:,} of {design.count:,} runs failed; the column {ERROR!r} says why")
+            warn(failure_note(failed, design))
         return job.columns()
+
+
+def failure_note(failed: int, design: Design) -> str:
+    return f"{failed:,} of {design.count:,} runs failed; the column {ERROR!r} says why"
 
 
 def fixed_for(

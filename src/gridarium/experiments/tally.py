@@ -11,7 +11,7 @@ from gridarium.experiments.table import ERROR, Table
 
 
 class Tally:
-    def __init__(self, table: Table, design: Design, y: str | None, has_cap: bool) -> None:
+    def __init__(self, table: Table, design: Design, y: str, has_cap: bool) -> None:
         """`y` is the column to average over the seeds."""
         combinations = design.count // design.seeds
         self.runs = 0
@@ -25,7 +25,7 @@ class Tally:
                 self.failed[where] += 1
                 continue
             self.capped[where] += has_cap and row["settled"] != "true"
-            value = as_number(row.get(y or "", ""))
+            value = as_number(row.get(y, ""))
             if value is not None and math.isfinite(value):
                 self.least[where] = min(self.least[where], value)
                 self.most[where] = max(self.most[where], value)

@@ -5,12 +5,11 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import NonNegativeInt, PositiveInt
 
-from gridarium.core.brush import Indices
+from gridarium.core.bounds import Bounds, Indices
 from gridarium.core.native.bits import Word
 from gridarium.core.snapshot import Snapshot
-from gridarium.core.view import Bounds, Picture, View
+from gridarium.core.view import Picture, View
 from gridarium.life.grid.bitmap import Bitmap, strip_count, tally
 from gridarium.life.grid.cycles import Cycle, Watch
 from gridarium.life.grid.grid import Grid
@@ -48,8 +47,7 @@ class Bounded:
             return cells
 
         watch = Watch(bitmap("origin").copy, snapshot.value("origin_step", int))
-        cycle = snapshot.value("cycle", tuple[NonNegativeInt, PositiveInt] | None)
-        watch.cycle = cycle and Cycle(*cycle)
+        watch.cycle = snapshot.value("cycle", Cycle | None)
         return cls(Grid(bitmap("now"), bitmap("before"), rule, settings.edges == "wrap"), watch)
 
     def state(self) -> dict[str, Any]:

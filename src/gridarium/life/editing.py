@@ -5,10 +5,9 @@ from collections.abc import Iterable
 from typing import Literal
 
 from gridarium.core import limits
-from gridarium.core.brush import Indices
+from gridarium.core.bounds import Bounds, Indices
 from gridarium.core.errors import LimitError, SettingError, quote
 from gridarium.core.numbers import whole_number
-from gridarium.core.view import Bounds
 from gridarium.life.files import runs
 from gridarium.life.rules.rule import Rule
 from gridarium.life.sparse import Sparse
@@ -35,9 +34,7 @@ def cells_within(cells: Sparse, box: Bounds) -> tuple[Indices, Indices]:
     """Counted from the box's corner."""
     if cells.population > (most := limits.allowed(limits.LIFE_SELECTED_CELLS)):
         raise LimitError(f"a selection or a stamp may have at most {most:,} live cells")
-    xs, ys = cells.coordinates((box.x, box.y))
-    inside = (xs >= 0) & (xs < box.width) & (ys >= 0) & (ys < box.height)
-    return xs[inside], ys[inside]
+    return box.moved(-box.x, -box.y).clipped(*cells.coordinates((box.x, box.y)))
 
 
 def turned(xs: Indices, ys: Indices, box: Bounds, how: Turn) -> tuple[Indices, Indices, Bounds]:

@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarium.core.brush import Indices
+from gridarium.core.bounds import Bounds, Indices
 from gridarium.core.errors import SettingError, quote
-from gridarium.core.view import Bounds
 from gridarium.life.grid.bitmap import Bitmap
 from gridarium.life.plane.building import tree_of
 from gridarium.life.plane.store import Store

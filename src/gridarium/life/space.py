@@ -5,8 +5,8 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarium.core.brush import Indices
-from gridarium.core.view import Bounds, Picture, View
+from gridarium.core.bounds import Bounds, Indices
+from gridarium.core.view import Picture, View
 from gridarium.life.grid.cycles import Cycle
 from gridarium.life.plane.tree import Tree
 from gridarium.life.rules.rule import Rule

@@ -6,9 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from gridarium.core.brush import Indices
+from gridarium.core.bounds import Bounds, Indices
 from gridarium.core.native.bits import Word, Words
-from gridarium.core.view import Bounds
 from gridarium.life.grid.bitmap import Bitmap
 
 

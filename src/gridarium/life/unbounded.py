@@ -5,12 +5,12 @@ from typing import Any, Literal, Self
 import numpy as np
 import psutil
 from numpy.typing import NDArray
-from pydantic import NonNegativeInt, PositiveInt
+from pydantic import NonNegativeInt
 
 from gridarium.core import limits
-from gridarium.core.brush import Indices
+from gridarium.core.bounds import Bounds, Indices
 from gridarium.core.snapshot import Snapshot
-from gridarium.core.view import Bounds, Picture, View
+from gridarium.core.view import Picture, View
 from gridarium.life.grid.cycles import Cycle
 from gridarium.life.objects.identify import identify_on_plane
 from gridarium.life.objects.settling import Scout
@@ -38,21 +38,21 @@ class Unbounded:
     @classmethod
     def restored(cls, snapshot: Snapshot, rule: Rule, settings: LifeSettings) -> Self:
         listings = {}
-        for name, (leaves, branches) in snapshot.value(
-            "trees", dict[_TreeName, tuple[NonNegativeInt, NonNegativeInt]]
-        ).items():
+        sizes = snapshot.value("trees", dict[_TreeName, tuple[NonNegativeInt, NonNegativeInt]])
+        for name, (leaves, branches) in sizes.items():
             if (leaves + branches) * BYTES_PER_NODE > limits.allowed(limits.LIFE_SNAPSHOT_BYTES):
                 raise snapshot.damaged("it claims more nodes than there is room for")
             listings[name] = Listing(
                 snapshot.array(f"{name}_leaves", (leaves, LEAF_SIDE), np.uint16),
                 snapshot.array(f"{name}_branches", (branches, 5), np.uint32),
             )
-        if not {"now", "origin"} <= set(listings) or not all(
-            map(Listing.is_sound, listings.values())
-        ):
+        is_whole = {"now", "origin"} <= set(listings)
+        if not (is_whole and all(each.is_sound() for each in listings.values())):
             raise snapshot.damaged("its nodes do not fit together")
-        cycle = snapshot.value("cycle", tuple[NonNegativeInt, PositiveInt] | None)
-        history = snapshot.value("origin_step", NonNegativeInt), cycle and Cycle(*cycle)
+        history = (
+            snapshot.value("origin_step", NonNegativeInt),
+            snapshot.value("cycle", Cycle | None),
+        )
         return cls._assembled(listings, rule, _most_bytes(settings), *history)
 
     @classmethod

@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 from pydantic import NonNegativeInt
 
 from gridarium.core import interrupts
-from gridarium.core.brush import Indices
+from gridarium.core.bounds import Bounds, Indices
 from gridarium.core.errors import SettingError, quote
 from gridarium.core.numbers import parse_count
-from gridarium.core.parts import Action, Chart, Display, Format, Tool
+from gridarium.core.parts import BLUE, GRAY, RED, Action, Chart, Display, Format, Tool
 from gridarium.core.snapshot import Snapshot
 from gridarium.core.source import Source
-from gridarium.core.view import Bounds, Picture, View
+from gridarium.core.view import Picture, View
 from gridarium.core.world import World
 from gridarium.life import editing, start
 from gridarium.life.editing import Box, Turn
@@ -76,8 +76,8 @@ class Life(World):
         readout=("generation", "population"),
         clock="generation",
         charts=(
-            Chart("Population", {"population": "#3b8fe0"}),
-            Chart("Births and deaths", {"births": "#f04848", "deaths": "#8792a3"}),
+            Chart("Population", {"population": BLUE}),
+            Chart("Births and deaths", {"births": RED, "deaths": GRAY}),
         ),
     )
 
@@ -169,15 +169,13 @@ class Life(World):
         they settle, and into what. It follows a copy, for 100,000 generations unless told. The
         cells in a `box` are taken by themselves, on the open plane."""
         if box is not None:
-            return self.parse(self.rle(box), max_memory=self.settings.max_memory).identify(
-                max_steps
-            )
+            alone = self.parse(self.rle(box), max_memory=self.settings.max_memory)
+            return alone.identify(max_steps)
         cap = None if max_steps is None else parse_count("max_steps", max_steps, 1)
         with interrupts.Held():
             facts = self._space.identify(self.generation, cap)
-        return report(
-            facts | {"population": self.stats()["population"], "rule": self.settings.rule}
-        )
+        own = {"population": self.stats()["population"], "rule": self.settings.rule}
+        return report(facts | own)
 
     def randomized(self) -> Self:
         """A fresh soup, on the same grid if it has one."""
@@ -204,8 +202,7 @@ class Life(World):
         if self.settings.edges == "wrap":
             xs, ys = xs % width, ys % height
         elif self.bounded:
-            inside = (xs >= 0) & (xs < width) & (ys >= 0) & (ys < height)
-            xs, ys = xs[inside], ys[inside]
+            xs, ys = self.bounds.clipped(xs, ys)
         if xs.size:
             self._space.paint(self.steps, xs, ys, alive)
 

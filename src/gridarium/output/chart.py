@@ -8,7 +8,7 @@ from typing import Any
 
 from gridarium.core.errors import LimitError
 from gridarium.core.files import atomic_write, kind_of
-from gridarium.core.parts import Chart
+from gridarium.core.parts import BLUE, GRAY, GREEN, ORANGE, RED, Chart
 from gridarium.core.world import World
 from gridarium.output.run import Plan, Recorder
 from gridarium.output.table import row_of
@@ -16,7 +16,7 @@ from gridarium.output.table import row_of
 CHART_KINDS = (".png", ".svg", ".pdf")
 _MOST_POINTS, _POINTS_WITHOUT_EDGES = 8000, 500
 _LAST_STEP = 2**500  # Past this, the square of a step is no longer a float.
-_COLORS = ("#3b8fe0", "#f08c28", "#3fae5a", "#f04848", "#9a6fe0")
+_COLORS = (BLUE, ORANGE, GREEN, RED, GRAY)
 
 
 def charts_of(world: World) -> list[Chart]:

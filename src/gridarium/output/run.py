@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import Self
 
 from gridarium.core import interrupts
-from gridarium.core.errors import LimitError, SettingError, quote, warn
+from gridarium.core.errors import LimitError, quote, warn
 from gridarium.core.numbers import parse_count
-from gridarium.core.world import World, settle_cap
+from gridarium.core.world import World, check_is_world, settle_cap
 
 CUT_SHORT = (KeyboardInterrupt, LimitError)
 """What stops a run between two steps. The world is whole, so its files are still written."""
@@ -26,14 +26,11 @@ class Plan:
 
     @classmethod
     def of(cls, world: World, steps: object, every: object, until_settled: bool) -> Self:
-        if not isinstance(world, World):
-            raise SettingError(f"expected a world, such as Life(), got {quote(world)}")
+        check_is_world(world)
         if steps is None:
             steps = settle_cap(world) if until_settled else world.default_steps
-        count, gap = (
-            parse_count("steps", steps),
-            parse_count("every", 1 if every is None else every, 1),
-        )
+        count = parse_count("steps", steps)
+        gap = parse_count("every", 1 if every is None else every, 1)
         # Steps past the end of a world that has one are never taken.
         return cls(count, gap, until_settled or world.progress is not None, every is not None)
 

@@ -1,7 +1,5 @@
 """Stats through time, as arrays in memory or as a CSV file."""
 
-import csv
-import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridarium.core import limits
-from gridarium.core.files import atomic_write
+from gridarium.core.files import csv_writer
 from gridarium.core.world import World
 from gridarium.output.run import LimitedRecorder, Plan, run
 
@@ -50,11 +48,7 @@ class CsvFile(LimitedRecorder):
 
     @contextmanager
     def open(self, world: World) -> Iterator[None]:
-        with (
-            atomic_write(self._path) as stream,
-            io.TextIOWrapper(stream, "utf-8", newline="") as text,
-        ):
-            self._writer = csv.writer(text, lineterminator="\n")
+        with csv_writer(self._path) as self._writer:
             self._writer.writerow(row_of(world))
             yield
 

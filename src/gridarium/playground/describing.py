@@ -4,8 +4,10 @@ import math
 from dataclasses import asdict
 from typing import Any
 
+from gridarium.core.bounds import Bounds
 from gridarium.core.errors import SettingError
-from gridarium.core.view import Bounds, View, whole_scale
+from gridarium.core.numbers import as_typed
+from gridarium.core.view import View, whole_scale
 from gridarium.core.world import World
 from gridarium.output.chart import charts_of
 from gridarium.playground.downloads import kinds_for
@@ -35,7 +37,7 @@ def state_of(tab: Tab) -> dict[str, Any]:
         "bounded": world.bounded,
         "backdrop": None if world.bounded else world.colors[0],
         "controls": [
-            asdict(spec) | {"value": getattr(world.settings, name)}
+            asdict(spec) | {"value": as_typed(getattr(world.settings, name))}
             for name, spec in controls.items()
         ],
         "address": {

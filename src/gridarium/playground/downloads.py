@@ -1,6 +1,5 @@
 """The files that the page can ask for."""
 
-import csv
 import io
 import tempfile
 import zipfile
@@ -8,6 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path, PurePath
 
 from gridarium.core.errors import SettingError, quote, suggest
+from gridarium.core.files import csv_writer
 from gridarium.core.source import Source
 from gridarium.core.world import World
 from gridarium.output.animation import animate
@@ -44,8 +44,8 @@ def download(tab: Tab, kind: str) -> tuple[str, bytes]:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, f"{world.name}{kind}")
         if kind == ".csv":
-            with path.open("w", newline="", encoding="utf-8") as file:
-                csv.writer(file, lineterminator="\n").writerows([tab.stats.names, *tab.stats.rows])
+            with csv_writer(path) as writer:
+                writer.writerows([tab.stats.names, *tab.stats.rows])
         elif kind in world.formats:
             world.save(path)
         else:

@@ -19,7 +19,7 @@ import uvicorn
 from gridarium.core import limits
 from gridarium.core.errors import SettingError, quote
 from gridarium.core.numbers import parse_count
-from gridarium.core.world import World
+from gridarium.core.world import World, check_is_world
 from gridarium.playground.preparation import Preparation
 from gridarium.playground.server import create_app
 from gridarium.playground.worlds import Worlds
@@ -42,9 +42,7 @@ def play(
     It blocks until Ctrl-C, except in a notebook, where it goes on in the background. With a `host`
     to listen on, such as "0.0.0.0", other computers can join through that address.
     """
-    playground = Playground(world, port, host)
-    if browser:
-        playground.open_browser()
+    playground = Playground(world, port, host, browser=browser)
     if "ipykernel" not in sys.modules:
         with suppress(KeyboardInterrupt):
             playground.wait()
@@ -59,10 +57,12 @@ class Playground:
         world: World | None = None,
         port: int | None = None,
         host: str | None = None,
+        *,
+        browser: bool = False,
         compiles_ahead: bool = True,
     ) -> None:
-        if not isinstance(world, World | None):
-            raise SettingError(f"expected a world, such as Life(), got {quote(world)}")
+        if world is not None:
+            check_is_world(world)
         worlds, token = Worlds(world), None if host is None else secrets.token_urlsafe(12)
         listener = _listen(_LOOPBACK if host is None else host, port)
         self.url = _address_of(listener) + (f"?token={token}" if token else "")
@@ -78,10 +78,9 @@ class Playground:
         self._server = uvicorn.Server(config)
         self._thread = threading.Thread(target=self._server.run, args=[[listener]], daemon=True)
         self._thread.start()
-
-    def open_browser(self) -> None:
-        # On a thread, because a text-mode browser would not return until it is closed.
-        threading.Thread(target=webbrowser.open, args=[self.url], daemon=True).start()
+        if browser:
+            # On a thread, because a text-mode browser would not return until it is closed.
+            threading.Thread(target=webbrowser.open, args=[self.url], daemon=True).start()
 
     def wait(self) -> None:
         """Serve until Ctrl-C, which is passed on."""

@@ -12,8 +12,8 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from gridarium.core import limits
+from gridarium.core.arrays import plain
 from gridarium.core.errors import LimitError, SettingError, quote
-from gridarium.core.world import plain
 
 Reply = dict[str, Any] | bytes
 

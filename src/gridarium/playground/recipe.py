@@ -5,6 +5,7 @@ from typing import Any
 
 from gridarium import catalog
 from gridarium.core.errors import SettingError, quote
+from gridarium.core.numbers import as_typed
 from gridarium.core.settings import specs
 from gridarium.core.source import Source
 from gridarium.core.world import World
@@ -19,7 +20,7 @@ def chosen_settings(world: World) -> dict[str, Any]:
     """Those that differ from what its preset, or else their defaults, would give."""
     of_the_preset = world.preset.settings if world.preset else {}
     return {
-        name: "x".join(map(str, value)) if spec.kind == "size" else value
+        name: as_typed(value)
         for name, spec in specs(type(world.settings)).items()
         if (value := getattr(world.settings, name))
         not in (None, of_the_preset.get(name, spec.default))

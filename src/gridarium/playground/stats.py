@@ -1,4 +1,4 @@
-"""The stats of a run so far, for its charts and its CSV file."""
+"""The stats of a run so far, as far as they were sampled: for its charts and its CSV file."""
 
 import copy
 from typing import Any

@@ -32,7 +32,7 @@ class Tab:
         self._budget = budget // 2
         self.history = History(self._budget)
         self._begin(world, next(_run_numbers))
-        self.set_pace(not (world.preset and world.preset.paused), world.rate)
+        self._take_its_own_pace()
 
     def _begin(self, world: World, run: int) -> None:
         self.world, self.run = world, run
@@ -45,6 +45,10 @@ class Tab:
     def set_pace(self, running: bool, rate: float) -> None:
         self.running, self.pace, self.destination = running, Pace(rate), None
 
+    def _take_its_own_pace(self) -> None:
+        preset = self.world.preset
+        self.set_pace(not (preset and preset.paused), self.world.rate)
+
     # Changes that can be undone
 
     def restart(self, label: str, world: World) -> None:
@@ -54,7 +58,7 @@ class Tab:
     def load(self, label: str, world: World) -> None:
         """Like `restart`, for a world that brings its own pace."""
         self.restart(label, world)
-        self.set_pace(not (world.preset and world.preset.paused), world.rate)
+        self._take_its_own_pace()
 
     def edit(self, label: str | None, change: Callable[[World], Result]) -> Result:
         """Without a label it is a part of the edit before."""

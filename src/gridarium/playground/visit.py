@@ -1,4 +1,4 @@
-"""One page's worlds, and how each command changes them. Nothing here is asynchronous."""
+"""One page's worlds, which of them is shown, and its frames. Nothing here is asynchronous."""
 
 import io
 import logging
@@ -14,13 +14,12 @@ from gridarium.core.files import read_stream
 from gridarium.core.source import Source
 from gridarium.core.world import World
 from gridarium.playground import protocol
+from gridarium.playground.commands import apply
 from gridarium.playground.describing import frame_of, state_of, view_for
-from gridarium.playground.downloads import download
 from gridarium.playground.preparation import Preparation
 from gridarium.playground.protocol import Command, Named, Plain, Reply, parcel, problem
-from gridarium.playground.recipe import recipe
 from gridarium.playground.tab import Tab
-from gridarium.playground.worlds import Worlds, control_named, preset_source, started
+from gridarium.playground.worlds import Worlds, preset_source, started
 
 _LONG_COMMANDS = ("act", "download")
 _SECONDS_BETWEEN_LOOKS = 0.2  # at a world that is being prepared
@@ -117,7 +116,7 @@ class Visit:
             case protocol.Open():
                 self._open(command, self._tab.world)
             case _:
-                return _apply(command, self._tab)
+                return apply(command, self._tab)
         return None
 
     def _show(self, command: Named | protocol.Start) -> Reply | None:
@@ -137,11 +136,11 @@ class Visit:
         return None
 
     def _open(self, command: protocol.Open, shown: World) -> None:
+        source = Source(command.name, read_stream(io.BytesIO(command.content), command.name))
         if command.settings:
-            source = Source(command.name, read_stream(io.BytesIO(command.content), command.name))
             self._load("open", started(type(shown), source, shown, command.settings))
         else:
-            self._load("open", self._worlds.from_file(command.name, command.content, shown))
+            self._load("open", self._worlds.from_file(source, shown))
 
     def _load(self, label: str, world: World) -> None:
         if world.name in self._tabs:
@@ -182,69 +181,6 @@ class Visit:
         header["effort"] = 1000 * (time.monotonic() - began)
         # Over a network packing pays. On one computer it takes longer than sending.
         return parcel(header, zlib.compress(pixels, 1) if self._is_guest else pixels)
-
-
-def _apply(command: Command, tab: Tab) -> Reply | None:
-    world = tab.world
-    match command:
-        case Plain(type="pause" | "resume"):
-            tab.set_pace(command.type == "resume", tab.pace.rate)
-        case protocol.Rate():
-            tab.set_pace(tab.running, command.steps_per_second)
-        case Plain(type="step"):
-            tab.step()
-        case Plain(type="back"):
-            tab.go_to_step((world.steps if tab.destination is None else tab.destination) - 1)
-        case Plain(type="finish"):
-            tab.go_to_step(world.steps + world.default_steps)
-        case protocol.Go():
-            tab.go_to(command.to)
-        case Plain(type="undo" | "redo"):
-            tab.undo(forwards=command.type == "redo")
-        case Plain(type="restart"):
-            tab.restart("restart", world.restarted())
-        case Plain(type="randomize"):
-            fresh = world.randomized()
-            tab.restart("random start", fresh)
-            if fresh.preset is not world.preset:
-                tab.set_pace(tab.running, fresh.rate)
-        case Named(type="preset"):
-            source = preset_source(type(world), command.name)
-            tab.load(f"loading {command.name}", started(type(world), source, world, {}))
-        case protocol.Change():
-            _change(tab, command.name, command.value)
-        case protocol.Paint(tool=tool, start=(x, y), end=end, radius=radius):
-            label = "stroke" if command.begins else None
-            tab.edit(label, lambda world: world.paint(tool, x, y, to=end, radius=radius))
-        case protocol.Act():
-            return {"type": "answer", "ticket": command.ticket, "value": _act(tab, command)}
-        case Named(type="recipe"):
-            return recipe(tab, command.name)
-        case Named(type="download"):
-            name, content = download(tab, command.name)
-            return parcel({"type": "file", "name": name}, content)
-    return None
-
-
-def _change(tab: Tab, name: str, value: object) -> None:
-    """A live setting takes effect at once; any other starts the run again."""
-    label = f"change of {name.replace('_', ' ')}"
-    if not control_named(type(tab.world.settings), name).live:
-        tab.restart(label, tab.world.restarted(**{name: value}))
-        return
-    was_edited = tab.is_edited
-    tab.edit(label, lambda world: world.configure(**{name: value}))
-    tab.is_edited = was_edited or tab.world.steps > 0
-
-
-def _act(tab: Tab, command: protocol.Act) -> object:
-    def act(world: World) -> object:
-        return world.act(command.name, **command.arguments)
-
-    action = tab.world.actions.get(command.name)
-    if action and action.edits:
-        return tab.edit(action.label.lower() or command.name, act)
-    return act(tab.world)
 
 
 def _changes_state(command: Command) -> bool:

@@ -1,11 +1,10 @@
 """The worlds that a playground offers, and new ones from presets and files."""
 
-import io
 from collections.abc import Mapping
 
 from gridarium import catalog
 from gridarium.core.errors import FileError, GridariumError, SettingError, quote, suggest
-from gridarium.core.files import extension_of, read_stream
+from gridarium.core.files import extension_of
 from gridarium.core.settings import Settings, Spec, specs
 from gridarium.core.snapshot import snapshot_in
 from gridarium.core.source import Source
@@ -31,36 +30,34 @@ class Worlds:
     def opening(self, name: str) -> World:
         return self._own[name].copy() if name in self._own else self.kind(name)()
 
-    def from_file(self, name: str, packed: bytes, shown: World) -> World:
+    def from_file(self, source: Source, shown: World) -> World:
         """In the world that is shown if that reads it, else in the first that does."""
-        source = Source(name, read_stream(io.BytesIO(packed), name))
         if snapshot := snapshot_in(source):
             return restore(self.kind(self.checked(snapshot.world)), snapshot)
-        extension = extension_of(name).removesuffix(".gz")
+        extension = extension_of(source).removesuffix(".gz")
         if extension == ".npz":
-            raise FileError(f"{quote(name)} is not a snapshot, or is cut short")
-        models = {each: self._model(each) for each in [shown.name, *self.names]}
-        readers = [
-            (each, setting)
-            for each, model in models.items()
-            if (setting := model.opens.get(extension))
-        ] or [
-            (each, model.argument)
-            for each, model in models.items()
-            if model.opens and model.argument
-        ]
+            raise FileError(f"{quote(source)} is not a snapshot, or is cut short")
+        models = {name: self._model(name) for name in [shown.name, *self.names]}
+        by_extension = {name: model.opens.get(extension) for name, model in models.items()}
+        by_trial = {name: model.argument for name, model in models.items() if model.opens}
+        is_known = any(by_extension.values())
+        readers = {
+            name: setting
+            for name, setting in (by_extension if is_known else by_trial).items()
+            if setting
+        }
         refusals = []
-        for each, setting in readers:
-            base = shown if each == shown.name else None
+        for name, setting in readers.items():
+            base = shown if name == shown.name else None
             try:
-                if setting == models[each].argument:
-                    return started(self.kind(each), source, base, {})
-                return (base or self.opening(each)).restarted(**{setting: source})
+                if setting == models[name].argument:
+                    return started(self.kind(name), source, base, {})
+                return (base or self.opening(name)).restarted(**{setting: source})
             except GridariumError as error:
                 refusals.append(error)
-        if any(extension in model.opens for model in models.values()):
+        if is_known:
             raise refusals[0]
-        raise FileError(f"no world can read it; {readers[0][0]} says: {refusals[0]}")
+        raise FileError(f"no world can read it; {next(iter(readers))} says: {refusals[0]}")
 
     def _model(self, name: str) -> type[Settings]:
         return self.kind(name).settings_model if name in self._own else catalog.settings_class(name)
@@ -72,12 +69,10 @@ def started(
     """From a file or a preset, with those settings of the `earlier` world that outlast one."""
     for name in settings:
         control_named(kind.settings_model, name)
-    kept = {}
-    if earlier:
-        kept = {
-            name: getattr(earlier.settings, name) for name in earlier.settings.kept_across_presets
-        }
-    return kind(source, threads=earlier.threads if earlier else None, **{**kept, **settings})
+    if earlier is None:
+        return kind(source, threads=None, **settings)
+    kept = {name: getattr(earlier.settings, name) for name in earlier.settings.kept_across_presets}
+    return kind(source, threads=earlier.threads, **{**kept, **settings})
 
 
 def preset_source(kind: type[World], name: str) -> Source:

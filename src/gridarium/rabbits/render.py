@@ -13,8 +13,8 @@ from gridarium.rabbits.field import FOXES, RABBITS, Field, as_grid, both, cell_a
 
 EARTH: Color = (112, 84, 56)
 GRASS: Color = (62, 160, 68)
-WHITE: Color = (255, 255, 255)
-ORANGE: Color = (255, 122, 20)
+RABBIT_FUR: Color = (255, 255, 255)
+FOX_FUR: Color = (255, 122, 20)
 BLACK: Color = (0, 0, 0)
 _LONE_RABBIT: Color = (222, 218, 206)
 _MALE_EARS: Color = (120, 190, 255)
@@ -38,7 +38,7 @@ class _Look(NamedTuple):
     ear_length: float
 
 
-_RABBIT, _FOX = _Look(WHITE, 0.9), _Look(ORANGE, 0.45)
+_RABBIT, _FOX = _Look(RABBIT_FUR, 0.9), _Look(FOX_FUR, 0.45)
 
 
 class _Tile(NamedTuple):
@@ -59,8 +59,8 @@ def render(ecosystem: Ecosystem, view: View) -> Picture:
         if not as_tiles:
             crowd = as_grid(field, field.crowd)[cells]
             picture[crowd & RABBITS == 1] = _LONE_RABBIT
-            picture[crowd & RABBITS == 2] = WHITE
-            picture[crowd & FOXES != 0] = ORANGE
+            picture[crowd & RABBITS == 2] = RABBIT_FUR
+            picture[crowd & FOXES != 0] = FOX_FUR
         return picture
 
     picture = draw_grid((field.width, field.height), colors, view)

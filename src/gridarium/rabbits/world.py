@@ -8,19 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import NonNegativeInt
 
-from gridarium.core.brush import Indices
+from gridarium.core.bounds import Indices
 from gridarium.core.native.kernel import kernel
-from gridarium.core.parts import Chart, Display, Tool
+from gridarium.core.parts import BLUE, GREEN, ORANGE, Chart, Display, Tool
 from gridarium.core.snapshot import Snapshot
 from gridarium.core.view import Picture, View
 from gridarium.core.world import World
 from gridarium.rabbits.animal import AGE, FEMALE, HEALTH, HEALTH_POINT, NONE, Species, is_fertile
 from gridarium.rabbits.ecosystem import Books, Ecosystem
 from gridarium.rabbits.field import FOX, GRASS_UNITS, RABBITS, as_grid, both
-from gridarium.rabbits.render import EARTH, GRASS, LEAST_TILE, ORANGE, WHITE, render
+from gridarium.rabbits.render import EARTH, FOX_FUR, GRASS, LEAST_TILE, RABBIT_FUR, render
 from gridarium.rabbits.settings import LONGEST_STAGE, PRESETS, RabbitsSettings
-
-_RABBIT_LINE, _FOX_LINE, _GRASS_LINE = "#3b8fe0", "#f08c28", "#3fae5a"
 
 
 class Rabbits(World):
@@ -31,7 +29,7 @@ class Rabbits(World):
 
     settings: RabbitsSettings
 
-    colors = (GRASS, WHITE, WHITE, *[ORANGE] * 6)
+    colors = (GRASS, RABBIT_FUR, RABBIT_FUR, *[FOX_FUR] * 6)
     presets = PRESETS
     outcomes = ("settled_at",)
     display = Display(
@@ -42,9 +40,9 @@ class Rabbits(World):
         readout=("turn", "pairs", "rabbits", "foxes"),
         clock="turn",
         charts=(
-            Chart("Population", {"rabbits": _RABBIT_LINE, "foxes": _FOX_LINE}, x="turn"),
-            Chart("Foxes against rabbits", {"foxes": _FOX_LINE}, x="rabbits"),
-            Chart("Grass", {"grass": _GRASS_LINE}, x="turn"),
+            Chart("Population", {"rabbits": BLUE, "foxes": ORANGE}, x="turn"),
+            Chart("Foxes against rabbits", {"foxes": ORANGE}, x="rabbits"),
+            Chart("Grass", {"grass": GREEN}, x="turn"),
         ),
         rate=15,
         detail=400,
@@ -71,16 +69,14 @@ class Rabbits(World):
     def notice(self) -> str:
         if self.settled:
             return f"no animals since turn {self._extinct_on:,}"
-        ecosystem = self._ecosystem
-        return (
-            "the foxes have died out" if ecosystem.foxes_have_arrived > ecosystem.fox_count else ""
-        )
+        foxes_are_gone = self._ecosystem.foxes_have_arrived and not self._ecosystem.fox_count
+        return "the foxes have died out" if foxes_are_gone else ""
 
     @property
     def tools(self) -> Mapping[str, Tool]:
         return {
-            "rabbits": Tool("Rabbits", WHITE),
-            "foxes": Tool("Foxes", ORANGE),
+            "rabbits": Tool("Rabbits", RABBIT_FUR),
+            "foxes": Tool("Foxes", FOX_FUR),
             "sow": Tool("Sow", GRASS),
             "mow": Tool("Mow", EARTH),
         }

@@ -14,11 +14,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarium.core.brush import Indices
+from gridarium.core.bounds import Indices
 from gridarium.core.native.bits import ONE, ZERO, Word, Words, popcount
 from gridarium.core.native.kernel import inline, kernel
 from gridarium.core.snapshot import Snapshot
 from gridarium.core.view import Picture, Selection
+from gridarium.sand.engine import Ids
 from gridarium.sand.materials import Materials
 
 NAMES = ("air", "sand", "water")
@@ -27,18 +28,17 @@ _TWO, _LAST_BUT_ONE, _LAST = Word(2), Word(62), Word(63)
 
 
 class Classic:
-    def __init__(self, ids: NDArray[np.uint8], materials: Materials) -> None:
+    def __init__(self, ids: Ids, materials: Materials) -> None:
         self._width = ids.shape[1]
         self._colors = np.array(materials.colors, np.uint8)
         # Beyond both edges, for a word or more, there is water.
         self._sand, self._water = _pack(ids == _SAND), ~_pack(ids != _WATER)
 
     def step(self, step: int, threads: int | None) -> tuple[int, bool]:
-        """Returns how many cells moved, and whether all was at rest."""
         moves = _step(self._sand, self._water)
         return moves, not moves
 
-    def ids(self) -> NDArray[np.uint8]:
+    def ids(self) -> Ids:
         sand, water = (
             np.unpackbits(_bytes(plane), axis=1, count=self._width, bitorder="little")
             for plane in (self._sand, self._water)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gridarium.core.bounds import Indices
 from gridarium.core.native.bits import Word
 from gridarium.core.native.kernel import kernel
 from gridarium.core.view import Picture, Selection
@@ -44,8 +45,8 @@ def _paint_cells(
     grid: Grid,
     palette: Palette,
     key: Word,
-    ys: NDArray[np.int64],
-    xs: NDArray[np.int64],
+    ys: Indices,
+    xs: Indices,
     picture: Picture,
 ) -> None:
     for row in range(ys.size):

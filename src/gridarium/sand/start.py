@@ -11,11 +11,11 @@ from gridarium.core.errors import SettingError, quote, warn
 from gridarium.core.images import read_image
 from gridarium.core.source import Source
 from gridarium.sand import scenes
-from gridarium.sand.materials import Materials, read_materials
+from gridarium.sand.engine import Ids
+from gridarium.sand.materials import Materials
+from gridarium.sand.materials_file import read_materials
 from gridarium.sand.sandbox.cell import AIR
 from gridarium.sand.settings import SCENE_SIZE, SandSettings, usual_scene
-
-Ids = NDArray[np.uint8]
 
 # How a built-in scene is drawn for the classic rule, in which water is the only obstacle.
 _CLASSIC_IDS = {"gas": 0, "powder": 1, "liquid": 2, "solid": 2}

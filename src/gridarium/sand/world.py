@@ -9,13 +9,15 @@ from numpy.typing import NDArray
 from pydantic import Field, NonNegativeInt
 
 from gridarium.core import limits
-from gridarium.core.brush import Indices
-from gridarium.core.parts import Action, Chart, Display, Tool
+from gridarium.core.bounds import Indices
+from gridarium.core.parts import BLUE, Action, Chart, Display, Tool
 from gridarium.core.snapshot import Snapshot
 from gridarium.core.view import Picture, View, draw_grid
 from gridarium.core.world import World
 from gridarium.sand import classic
-from gridarium.sand.materials import ERASE, read_materials
+from gridarium.sand.engine import Engine, Ids
+from gridarium.sand.materials import ERASE
+from gridarium.sand.materials_file import read_materials
 from gridarium.sand.sandbox.cell import AIR
 from gridarium.sand.sandbox.sandbox import Sandbox
 from gridarium.sand.settings import PRESETS, SandSettings, usual_scene
@@ -112,11 +114,11 @@ class Sand(World):
             for name, kind in self._materials.kinds.items()
             if name not in _UNCHARTED
         }
-        charts = Chart("Materials", lines), Chart("Moving", {"moving": "#3b8fe0"})
+        charts = Chart("Materials", lines), Chart("Moving", {"moving": BLUE})
         self.display = replace(_CLASSIC if self.settings.classic else _SANDBOX, charts=charts)
 
-    def _begin(self, ids: NDArray[np.uint8]) -> None:
-        self._engine: classic.Classic | Sandbox = (
+    def _begin(self, ids: Ids) -> None:
+        self._engine: Engine = (
             classic.Classic(ids, self._materials)
             if self.settings.classic
             else Sandbox(ids, self._materials, self.settings.seed or 0, self.settings.reactions)

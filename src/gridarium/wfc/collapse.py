@@ -5,7 +5,7 @@ import copy
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarium.core.brush import Indices
+from gridarium.core.bounds import Indices
 from gridarium.core.errors import GaveUp, SettingError, Unsolvable, warn
 from gridarium.core.native.bits import Words
 from gridarium.wfc import blame

@@ -12,8 +12,8 @@ from gridarium.core.images import may_be_image, read_image, rgba_of
 from gridarium.core.source import Source
 from gridarium.wfc.constraints import OPEN, Given
 from gridarium.wfc.files.tile_text import read_text
+from gridarium.wfc.learning import cut_into_tiles
 from gridarium.wfc.model import Pixels, Tiles, number_rows
-from gridarium.wfc.start import cut_into_tiles
 
 
 def read_fixed(source: Source, tiles: Tiles) -> Given:

@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridarium.core import limits
-from gridarium.core.brush import Indices
+from gridarium.core.bounds import Indices
 from gridarium.core.errors import LimitError, quote
 
 if TYPE_CHECKING:

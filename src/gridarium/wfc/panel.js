@@ -10,7 +10,7 @@ let brushColor = "#2b2d42";
 
 /** @type {CreatePanel} */
 export function createPanel(helpers) {
-  const { make, send, state } = helpers;
+  const { make, contextOf, send, state } = helpers;
   const canvas = make("canvas", { className: "pixels", ariaLabel: "The sample. Draw on it." });
   const picker = make("input", { type: "color", value: brushColor, ariaLabel: "Colour" });
   const hint = "Draw on the sample and the world starts again. Right-click picks up a colour.";
@@ -22,8 +22,7 @@ export function createPanel(helpers) {
     make("div", { className: "chips" }, picker, palette),
     make("p", { className: "hint" }, hint),
   );
-  const context = canvas.getContext("2d", { willReadFrequently: true });
-  if (!context) throw new Error("this browser cannot draw on a canvas");
+  const context = contextOf(canvas, { willReadFrequently: true });
 
   /** @param {string} color */
   function pickUp(color) {
@@ -68,9 +67,7 @@ export function createPanel(helpers) {
  * @param {Helpers["state"]} state
  */
 function inherited({ controls }) {
-  return Object.fromEntries(
-    controls.map(({ name, value }) => [name, Array.isArray(value) ? value.join("x") : value]),
-  );
+  return Object.fromEntries(controls.map(({ name, value }) => [name, value]));
 }
 
 /** @param {Helpers} helpers */

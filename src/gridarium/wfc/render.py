@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarium.core.brush import Indices
+from gridarium.core.bounds import Indices
 from gridarium.core.native.bits import Words, set_bits
 from gridarium.core.native.kernel import kernel
 from gridarium.core.view import OUTSIDE, Picture, View

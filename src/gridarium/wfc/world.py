@@ -9,11 +9,10 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarium.core.brush import Indices
+from gridarium.core.bounds import Indices
 from gridarium.core.errors import SettingError, quote, warn
-from gridarium.core.files import PathLike, as_path
 from gridarium.core.images import data_url
-from gridarium.core.parts import Action, Chart, Display, Format, Tool
+from gridarium.core.parts import BLUE, ORANGE, Action, Chart, Display, Format, Tool
 from gridarium.core.snapshot import Snapshot
 from gridarium.core.source import Source
 from gridarium.core.view import Picture, View
@@ -22,13 +21,14 @@ from gridarium.wfc.collapse import Collapse
 from gridarium.wfc.constraints import OPEN
 from gridarium.wfc.files.plain_rules import as_json
 from gridarium.wfc.files.tile_text import write_text
-from gridarium.wfc.files.tmx import write_tmx
+from gridarium.wfc.files.tmx_writing import write_tmx
 from gridarium.wfc.fixed import read_fixed
 from gridarium.wfc.model import Model, Tiles
+from gridarium.wfc.reading import Reading
 from gridarium.wfc.render import render, render_exactly
 from gridarium.wfc.settings import MAP_SIZE, PICTURE_SIZE, PRESETS, USUAL_SAMPLE, WfcSettings
 from gridarium.wfc.solver.solver import Status
-from gridarium.wfc.start import Reading, model_of, with_its_files
+from gridarium.wfc.start import model_of, with_its_files
 
 _DISPLAY = Display(
     about="Every cell starts with all its options, drawn as a blend. The least open cell takes "
@@ -36,8 +36,8 @@ _DISPLAY = Display(
     "the patch around it is redone. Pin cells to keep them, or erase some to have them redone.",
     readout=("step", "remaining", "repairs"),
     charts=(
-        Chart("Cells decided", {"decided": "#3b8fe0"}),
-        Chart("Repairs", {"repairs": "#f08c28"}),
+        Chart("Cells decided", {"decided": BLUE}),
+        Chart("Repairs", {"repairs": ORANGE}),
     ),
     rate=250,
 )
@@ -143,24 +143,15 @@ class Wfc(World):
             "repairs": repairs,
         }
 
-    def save(self, path: PathLike, *, scale: int | None = None) -> None:
-        """After a failure, only a snapshot can be saved."""
-        if as_path(path).suffix.lower() != ".npz":
-            self._collapse.check()
-        super().save(path, scale=scale)
-
     @property
     def _model(self) -> Model:
         return self._collapse.model
 
     @classmethod
-    def _gather_settings(cls, start: Any, given: dict[str, Any]) -> Any:
-        if start is None and given.get("sample") is None:
-            start = Source(USUAL_SAMPLE)
-        settings = super()._gather_settings(start, given)
+    def _fill_in(cls, arguments: dict[str, Any]) -> dict[str, Any]:
         # A built-in sample's size gives way to that of the fixed cells.
-        has_own_size = given.get("fixed") is not None and given.get("size") is None
-        return settings.model_copy(update={"size": None}) if has_own_size else settings
+        size = {"size": None} if "fixed" in arguments else {}
+        return {"sample": Source(USUAL_SAMPLE), **size, **arguments}
 
     @classmethod
     def _read(cls, setting: str, value: object) -> Source:
@@ -198,14 +189,13 @@ class Wfc(World):
         self._collapse = Collapse(model, self.settings, given)
 
     def _advance(self, limit: int) -> int:
-        taken = self._collapse.advance(self.steps, limit)
-        if self._collapse.trouble:
-            self._steps += taken
-            self._collapse.check()
-        return taken
+        return self._collapse.advance(self.steps, limit)
 
     def _advance_watching(self, limit: int) -> int:
         return self._advance(limit)
+
+    def _check_result(self) -> None:
+        self._collapse.check()
 
     def _facts(self) -> dict[str, Any]:
         return {"status": self._collapse.status, "patterns": len(self._model.weights)}
@@ -248,10 +238,8 @@ class Wfc(World):
         sample = self.settings.sample
         if not self.settings.size or sample is None or (sample.content is None and not self.preset):
             raise snapshot.damaged("it lacks its size or its sample")
-        model, given = (
-            self._read_sample(),
-            snapshot.array("given", self.settings.size[::-1], np.int32),
-        )
+        model = self._read_sample()
+        given = snapshot.array("given", self.settings.size[::-1], np.int32)
         if given.min() < OPEN or given.max() >= len(model.tiles.names):
             raise snapshot.damaged("it pins tiles that its sample does not have")
         collapse = self._collapse = Collapse(model, self.settings, given)

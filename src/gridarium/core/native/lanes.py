@@ -12,11 +12,11 @@ from typing import Any, Protocol
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.core.typing import signature
 from numba.extending import intrinsic, models, overload, register_model
 
 from gridarium.core.native.bits import Word, Words
+from gridarium.core.native.emitting import broadcast, check_index, has_any_bit
 
 LANES = 4
 
@@ -61,10 +61,7 @@ _define_operator(operator.rshift, "lshr")
 
 def _in_every_lane(typing: Any, word: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
-        vector = _VECTOR(None)
-        for lane in range(LANES):
-            vector = builder.insert_element(vector, arguments[0], ir.IntType(32)(lane))
-        return vector
+        return broadcast(builder, arguments[0], LANES)
 
     return signature(_TYPE, types.uint64), emit
 
@@ -72,8 +69,7 @@ def _in_every_lane(typing: Any, word: Any) -> Any:
 def _address(context: Any, builder: Any, kinds: Any, arguments: Any) -> Any:
     rows = context.make_array(kinds.args[0])(context, builder, arguments[0])
     offset = builder.mul(arguments[1], ir.IntType(64)(LANES))
-    if context.enable_boundscheck:
-        cgutils.do_boundscheck(context, builder, offset, rows.nitems)
+    check_index(context, builder, offset, rows.nitems)
     return builder.bitcast(builder.gep(rows.data, [offset]), _VECTOR.as_pointer())
 
 
@@ -101,8 +97,7 @@ store: Callable[[Words, int, Lanes], None] = intrinsic(_store)
 
 def _any_bit(typing: Any, lanes: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
-        whole = builder.bitcast(arguments[0], ir.IntType(64 * LANES))
-        return builder.icmp_unsigned("!=", whole, whole.type(0))
+        return has_any_bit(builder, arguments[0])
 
     return signature(types.boolean, lanes), emit
 

@@ -20,6 +20,7 @@ from numba.core.registry import cpu_target
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
+from gridarium.core.native.emitting import broadcast, check_index, has_any_bit
 from gridarium.core.native.lanes import LANES
 
 VECTOR_BYTES = 8 * LANES
@@ -76,12 +77,7 @@ class Code:
     def like(self, model: Value, value: Value | int) -> Any:
         """`value` as a vector, if `model` is one."""
         plain = self.integer(value)
-        if plain.type == model.ir.type:
-            return plain
-        vector = _VECTOR(None)
-        for lane in range(LANES):
-            vector = self.builder.insert_element(vector, plain, cgutils.int32_t(lane))
-        return vector
+        return plain if plain.type == model.ir.type else broadcast(self.builder, plain, LANES)
 
     def vector(self, *words: int) -> Value:
         return Value(self, _VECTOR(list(words)))
@@ -99,8 +95,7 @@ class Code:
     @contextmanager
     def if_any(self, vector: Value) -> Iterator[None]:
         """The block is skipped if no bit is set."""
-        whole = self.builder.bitcast(vector.ir, ir.IntType(8 * VECTOR_BYTES))
-        with self.builder.if_then(self.builder.icmp_unsigned("!=", whole, whole.type(0))):
+        with self.builder.if_then(has_any_bit(self.builder, vector.ir)):
             yield
 
     def pick_bytes(self, vectors: list[Value], places: Iterable[int]) -> Value:
@@ -147,10 +142,7 @@ def _call(typing: Any, routine: Any, arguments: Any) -> Any:
 def _address(typing: Any, array: Any, index: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
         items = context.make_array(array)(context, builder, values[0])
-        if context.enable_boundscheck:
-            cgutils.do_boundscheck(
-                context, builder, values[1], builder.extract_value(items.shape, 0)
-            )
+        check_index(context, builder, values[1], builder.extract_value(items.shape, 0))
         offset = builder.mul(values[1], builder.extract_value(items.strides, 0))
         return builder.add(builder.ptrtoint(items.data, _INTEGER), offset)
 

@@ -12,13 +12,13 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 from numpy.typing import NDArray
 
+from gridarium.core.native.emitting import broadcast, check_index
+
 WINDOW = 64
 
-_ALL_FROM_THE_FIRST = ir.VectorType(cgutils.int32_t, WINDOW)(None)
 _INLINED = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 
@@ -38,9 +38,8 @@ register_model(_WindowType)(
 def _load(typing: Any, array: Any, start: Any) -> Any:
     def emit(context: Any, builder: Any, kinds: Any, arguments: Any) -> Any:
         items, at = context.make_array(array)(context, builder, arguments[0]), arguments[1]
-        if context.enable_boundscheck:
-            for index in (at, builder.add(at, at.type(WINDOW - 1))):
-                cgutils.do_boundscheck(context, builder, index, items.nitems)
+        for index in (at, builder.add(at, at.type(WINDOW - 1))):
+            check_index(context, builder, index, items.nitems)
         pointer = context.get_value_type(kinds.return_type).as_pointer()
         return builder.load(builder.bitcast(builder.gep(items.data, [at]), pointer), align=1)
 
@@ -58,9 +57,7 @@ def _define_operator(symbol: Callable[[Any, Any], Any], comparison: str | None) 
         def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
             a, b = arguments
             if right != left:
-                item = context.cast(builder, b, right, left.item)
-                first = builder.insert_element(a.type(None), item, cgutils.int32_t(0))
-                b = builder.shuffle_vector(first, first, _ALL_FROM_THE_FIRST)
+                b = broadcast(builder, context.cast(builder, b, right, left.item), WINDOW)
             if comparison is None:
                 return builder.and_(a, b)
             return builder.bitcast(builder.icmp_unsigned(comparison, a, b), ir.IntType(WINDOW))

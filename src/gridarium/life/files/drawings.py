@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridarium.core import limits
-from gridarium.core.brush import Indices
+from gridarium.core.bounds import Indices
 from gridarium.core.errors import LimitError, warn
 from gridarium.core.files import atomic_write
 from gridarium.life.files.text import PAIR, error_at, stated_rule, to_bytes

@@ -11,10 +11,10 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from gridarium.core.bounds import Bounds, Indices
 from gridarium.core.native.bits import ALL, ZERO, Word, Words, low_bits, popcount
 from gridarium.core.native.kernel import inline, kernel
 from gridarium.core.native.random import random_word
-from gridarium.core.view import Bounds
 
 _DENSITY_BITS = 40
 
@@ -66,7 +66,7 @@ class Bitmap:
         inside = self.bounds.contains(Bounds(x, y, 1, 1))
         return inside and bool(int(self.words[x // 64, y]) >> (x % 64) & 1)
 
-    def set(self, xs: NDArray[np.int64], ys: NDArray[np.int64], alive: bool) -> None:
+    def set(self, xs: Indices, ys: Indices, alive: bool) -> None:
         bits = Word(1) << (xs % 64).astype(Word)
         if alive:
             np.bitwise_or.at(self.words, (xs // 64, ys), bits)

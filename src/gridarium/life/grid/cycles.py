@@ -13,6 +13,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+from pydantic import NonNegativeInt, PositiveInt
 
 from gridarium.core.errors import FileError
 from gridarium.core.interrupts import checkpoint
@@ -24,9 +25,9 @@ _LONGEST_BATCH = 257
 
 
 class Cycle(NamedTuple):
-    start: int
+    start: NonNegativeInt
     """The first step whose grid recurs."""
-    period: int
+    period: PositiveInt
 
 
 class Watch:

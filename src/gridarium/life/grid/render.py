@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gridarium.core.brush import Indices
+from gridarium.core.bounds import Indices
 from gridarium.core.native.bits import Word, Words, low_bits, popcount
 from gridarium.core.native.kernel import inline, kernel
 from gridarium.core.view import Picture, View, pixel_edges

@@ -115,12 +115,11 @@ class Plane:
 
     def _run_tiles(self, tiles: Tiles, limit: int) -> int:
         generations = min(limit, TILE_MARGIN)
-        passes, each = min(limit // generations, _MOST_PASSES), self._cost_of_a_tile(generations)
-        is_long = limit // generations > _LONG_RUN * self._tiles_spent / (
-            self._awake_tiles * each + 1
-        )
+        ahead, each = limit // generations, self._cost_of_a_tile(generations)
+        is_long = ahead > _LONG_RUN * self._tiles_spent / (self._awake_tiles * each + 1)
         share = _SHARE_IN_A_LONG_RUN if is_long else _SHARE_PUT_BY
         budget = min(_MOMENT, (self._stake - self._credit) / share)
+        passes = min(ahead, _MOST_PASSES)
         taken, stepped = tiles.run(self.rule, generations, passes, int(budget / each) + 1)
         if not taken:
             if not tiles.make_room(self._most_tiles):

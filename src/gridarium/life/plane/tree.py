@@ -13,11 +13,10 @@ from typing import NamedTuple
 import numpy as np
 
 from gridarium.core import limits
-from gridarium.core.brush import Indices
+from gridarium.core.bounds import Bounds, Indices
 from gridarium.core.errors import LimitError, quote
 from gridarium.core.native.bits import Word
 from gridarium.core.native.kernel import kernel
-from gridarium.core.view import Bounds
 from gridarium.life.plane.nodes import LEAF_LEVEL, LEAF_SIDE, Nodes
 from gridarium.life.plane.store import Store
 from gridarium.life.sparse import Sparse, grouped
@@ -156,10 +155,8 @@ class Tree:
         """Whether `sparse` would be of a reasonable size."""
         if max(self.bounds[2:]) >= _WIDEST_WINDOW:
             return False
-        is_surely_small = self.population <= limits.allowed(limits.LIFE_LISTED_LEAVES)
-        return is_surely_small or self.count(LEAF_LEVEL) <= limits.allowed(
-            limits.LIFE_LISTED_LEAVES
-        )
+        most = limits.allowed(limits.LIFE_LISTED_LEAVES)
+        return self.population <= most or self.count(LEAF_LEVEL) <= most
 
     def sparse(self) -> Sparse:
         if not self.can_be_listed:
@@ -168,9 +165,8 @@ class Tree:
 
     def cut(self, window: Bounds) -> Sparse:
         """The cells of all the leaves that overlap a window."""
-        leaves, xs, ys, left, top = self.places(
-            window, most=limits.allowed(limits.LIFE_LISTED_LEAVES)
-        )
+        most = limits.allowed(limits.LIFE_LISTED_LEAVES)
+        leaves, xs, ys, left, top = self.places(window, most=most)
         strips, bands, group = grouped(xs >> 2, ys)
         blocks = np.zeros((len(strips), LEAF_SIDE, 4), np.uint16)
         blocks[group, :, xs & 3] = self.store.rows_of(leaves)

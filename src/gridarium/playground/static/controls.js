@@ -88,7 +88,7 @@ class Row {
   /** @param {unknown} value */
   show(value) {
     if (this.#isBeingTyped) return;
-    const text = Array.isArray(value) ? value.join("x") : String(value ?? "");
+    const text = String(value ?? "");
     this.error.textContent = "";
     if (isCheckbox(this.#field)) this.#field.checked = value === true;
     else this.#field.value = text;

@@ -1,7 +1,7 @@
 // A world may bring one module, panel.js, for what the generic page cannot do.
 
 import { showAnswer } from "./answers.js";
-import { make, readable } from "./dom.js";
+import { contextOf, make, readable } from "./dom.js";
 import { copy, showCopied } from "./sheet.js";
 
 /** @import {Act, Point, Sample, Send, State, View} from "./protocol.js" */
@@ -42,7 +42,7 @@ import { copy, showCopied } from "./sheet.js";
 /** @typedef {typeof COMMON & Page & {state: State}} Helpers */
 /** @typedef {(helpers: Helpers) => Panel} CreatePanel */
 
-const COMMON = { make, readable, showAnswer, copy, showCopied };
+const COMMON = { contextOf, make, readable, showAnswer, copy, showCopied };
 
 /** @type {Map<string, CreatePanel>} */
 const creators = new Map();

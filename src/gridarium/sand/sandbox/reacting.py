@@ -7,8 +7,8 @@ and takes no further part in it, so fire crosses one cell a step whichever way t
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
+from gridarium.core.bounds import Indices
 from gridarium.core.native.bits import Word, set_bits, signed
 from gridarium.core.native.kernel import inline, kernel
 from gridarium.core.native.random import random_word
@@ -65,9 +65,7 @@ def react(grid: Grid, rules: Rules, key: Word, bands: Bands) -> None:
 
 
 @inline
-def _list_reactive(
-    grid: Grid, rules: Rules, x: int, y: int, xs: NDArray[np.int64], count: int
-) -> int:
+def _list_reactive(grid: Grid, rules: Rules, x: int, y: int, xs: Indices, count: int) -> int:
     start, first = index_of(grid, x, y), count
     for i in set_bits((look(grid, start) & (REACTS | FRESH) == REACTS) & within(x, grid.width)):
         xs[count] = x + i

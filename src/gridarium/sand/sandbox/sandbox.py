@@ -6,13 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from gridarium.core.brush import Indices
+from gridarium.core.bounds import Indices
 from gridarium.core.native.bits import Word, Words, signed
 from gridarium.core.native.kernel import kernel
 from gridarium.core.native.random import keys_for
 from gridarium.core.native.threads import in_parallel, threads_for
 from gridarium.core.snapshot import Snapshot
 from gridarium.core.view import Picture, Selection
+from gridarium.sand.engine import Ids
 from gridarium.sand.materials import Materials
 from gridarium.sand.render import paint_cells, palette_of
 from gridarium.sand.sandbox import cell as bits
@@ -48,9 +49,7 @@ _Levelling = tuple[int, Annotated[int, Field(ge=0, lt=2**32)]]
 
 
 class Sandbox:
-    def __init__(
-        self, ids: NDArray[np.uint8], materials: Materials, seed: int, reacting: bool
-    ) -> None:
+    def __init__(self, ids: Ids, materials: Materials, seed: int, reacting: bool) -> None:
         self._materials, self._seed = materials, seed
         self._rules, self._palette = tabulate(materials, reacting), palette_of(materials)
         self.grid = new_grid(*ids.shape[::-1])
@@ -65,7 +64,6 @@ class Sandbox:
         return keys_for(self._seed, step, len(_KEYS))
 
     def step(self, step: int, threads: int | None) -> tuple[int, bool]:
-        """Returns how many cells moved, and whether all was at rest."""
         grid, rules, keys = self.grid, self._rules, self._keys(step)
         count = threads_for(self._awake, _SEGMENTS_PER_THREAD, threads)
         cuts = [grid.segments * thread // count for thread in range(count + 1)]
@@ -96,13 +94,13 @@ class Sandbox:
 
         return sum(in_parallel(take_share, threads))
 
-    def _note_arrivals(self, materials: NDArray[np.int64] | int) -> None:
+    def _note_arrivals(self, materials: Indices | int) -> None:
         """Until something that reacts is put in, that part of a step is not run, nor compiled."""
         self._may_react |= bool((self._rules.traits["cell"][materials] & bits.REACTS).any())
         if self._may_react:
             teach_sources(self.grid, self._rules)
 
-    def ids(self) -> NDArray[np.uint8]:
+    def ids(self) -> Ids:
         return as_rows(self.grid).astype(np.uint8)
 
     def counts(self) -> list[int]:
@@ -142,7 +140,6 @@ class Sandbox:
         }
 
     def restore(self, snapshot: Snapshot, renumbered: NDArray[np.uint8]) -> None:
-        """`renumbered` gives today's id for each id in the snapshot."""
         cells = as_rows(self.grid)
         shades, motion = (
             snapshot.array(name, cells.shape, np.uint8) for name in ("shades", "motion")
@@ -163,7 +160,7 @@ class Sandbox:
 
 
 @kernel
-def _fill(grid: Grid, rules: Rules, key: Word, ids: NDArray[np.uint8]) -> None:
+def _fill(grid: Grid, rules: Rules, key: Word, ids: Ids) -> None:
     for y in range(grid.height):
         for x in range(grid.width):
             at = index_of(grid, x, y)
@@ -183,7 +180,7 @@ def _paint(grid: Grid, rules: Rules, key: Word, material: int, xs: Indices, ys: 
 
 
 @kernel
-def _count_materials(cells: NDArray[np.uint32]) -> NDArray[np.int64]:
+def _count_materials(cells: NDArray[np.uint32]) -> Indices:
     # Four tallies, so that a stretch of one material does not wait on a single counter.
     counts = np.zeros((4, bits.MATERIAL + 1), np.int64)
     for at in range(cells.size):

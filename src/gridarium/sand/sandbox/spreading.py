@@ -5,8 +5,8 @@ So the outcome has no bias to one side, and owes nothing to where segments begin
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
+from gridarium.core.bounds import Indices
 from gridarium.core.native.bits import ZERO, Word, set_bits, signed
 from gridarium.core.native.kernel import inline, kernel
 from gridarium.core.native.window import WINDOW
@@ -76,9 +76,7 @@ def spread(grid: Grid, rules: Rules, key: Word, bands: Bands) -> int:
 
 
 @inline
-def _list_movers(
-    grid: Grid, rules: Rules, x: int, y: int, xs: NDArray[np.int64], count: int
-) -> int:
+def _list_movers(grid: Grid, rules: Rules, x: int, y: int, xs: Indices, count: int) -> int:
     start, inside = index_of(grid, x, y), within(x, grid.width)
     fetch_ahead(grid, start)
     here = look(grid, start)

@@ -8,18 +8,17 @@ import io
 import os
 import posixpath
 import zipfile
-import zlib
 from collections.abc import Callable
 from pathlib import Path
 from xml.etree import ElementTree
 
 from gridarium.core import limits
 from gridarium.core.errors import FileError, LimitError, quote
-from gridarium.core.files import read_file
+from gridarium.core.files import ZIP_DAMAGE, read_file
 
 ZIP_MAGIC = b"PK"
 _PACKED_BY_US = b"gridarium: the first file is the main one"
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
+_DAMAGE = (*ZIP_DAMAGE, OSError)
 
 
 class Bundle:

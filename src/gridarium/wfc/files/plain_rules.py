@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import BaseModel, Field, ValidationError
 
-from gridarium.core.errors import SettingError, quote, suggest
+from gridarium.core.errors import SettingError, in_our_words, quote, suggest
 from gridarium.core.images import WrittenColor
 from gridarium.wfc.model import Model, Tiles, check_tile_count, from_pairs, made_up_color
 
@@ -43,9 +43,8 @@ def read_rules(content: bytes, name: str) -> Model:
     except ValidationError as failure:
         error = failure.errors()[0]
         path = ".".join(str(part) for part in error["loc"] if "[" not in str(part))
-        reason = error["msg"].removeprefix("Value error, ")
         where = f"{quote(name)}: {quote(path)}" if path else quote(name)
-        raise SettingError(f"{where}: {reason[:1].lower()}{reason[1:]}") from None
+        raise SettingError(f"{where}: {in_our_words(error['msg'])}") from None
     check_tile_count(len(rules.tiles), quote(name))
     numbers = {tile: number for number, tile in enumerate(rules.tiles)}
     if len(numbers) < len(rules.tiles) or any(not tile.strip("? ") for tile in numbers):

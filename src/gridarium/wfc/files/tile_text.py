@@ -9,15 +9,15 @@ from numpy.typing import NDArray
 
 from gridarium.core import limits
 from gridarium.core.errors import FileError, quote, suggest
-from gridarium.core.files import atomic_write
+from gridarium.core.files import csv_writer
 from gridarium.wfc.constraints import OPEN
 from gridarium.wfc.model import Tiles
 
 
 def write_text(cells: NDArray[np.int32], tiles: Tiles, path: Path) -> None:
     names = np.array([*tiles.names, "?"], object)
-    with atomic_write(path) as stream, io.TextIOWrapper(stream, "utf-8", newline="") as text:
-        csv.writer(text, lineterminator="\n").writerows(names[row] for row in cells)
+    with csv_writer(path) as writer:
+        writer.writerows(names[row] for row in cells)
 
 
 def read_text(content: bytes, file: str, tiles: Tiles) -> NDArray[np.int32]:

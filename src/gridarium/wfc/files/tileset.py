@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from gridarium.core import limits
-from gridarium.core.errors import FileError, SettingError, quote, suggest
+from gridarium.core.errors import FileError, SettingError, guess, quote, suggest
 from gridarium.core.images import read_image
 from gridarium.wfc.files.bundle import Bundle, beside
 from gridarium.wfc.model import (
@@ -91,7 +91,7 @@ def _declared(file: str, root: Element) -> dict[str, _Tile]:
         if not name or name in tiles:
             raise FileError(f"{where}: each tile needs a name of its own")
         for key in set(element.keys()) - {"name", "symmetry", "weight"}:
-            if (advice := suggest(key, ("symmetry", "weight"))).endswith("?"):
+            if advice := guess(key, ("symmetry", "weight")):
                 raise FileError(f"{where}: there is no attribute {quote(key)}; {advice}")
         if symmetry.upper() not in _CLASSES:
             raise FileError(

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from gridarium.core import limits
-from gridarium.core.brush import Indices
+from gridarium.core.bounds import Indices
 from gridarium.core.errors import LimitError
 from gridarium.core.native.bits import Word, Words
 from gridarium.core.native.lanes import aligned_words

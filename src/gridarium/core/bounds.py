@@ -1,0 +1,40 @@
+"""Where cells are: rectangles of them, and lists of their coordinates."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Indices = NDArray[np.int64]
+
+
+class Bounds(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int
+
+    def contains(self, other: "Bounds") -> bool:
+        return self.union(other) == self
+
+    def clipped(self, xs: Indices, ys: Indices) -> tuple[Indices, Indices]:
+        """Those of the cells that lie within it."""
+        is_within = (xs >= self.x) & (xs < self.x + self.width)
+        is_within &= (ys >= self.y) & (ys < self.y + self.height)
+        return xs[is_within], ys[is_within]
+
+    def union(self, other: "Bounds") -> "Bounds":
+        """The smallest rectangle that holds both. An empty one takes no room."""
+        if not other.width or not self.width:
+            return self if not other.width else other
+        x, y = min(self.x, other.x), min(self.y, other.y)
+        right = max(self.x + self.width, other.x + other.width)
+        bottom = max(self.y + self.height, other.y + other.height)
+        return Bounds(x, y, right - x, bottom - y)
+
+    def moved(self, dx: int, dy: int) -> "Bounds":
+        return Bounds(self.x + dx, self.y + dy, self.width, self.height)
+
+    def grown(self, margin: int) -> "Bounds":
+        width, height = self.width + 2 * margin, self.height + 2 * margin
+        return Bounds(self.x - margin, self.y - margin, width, height)
