@@ -28,6 +28,11 @@ def write_files():
     Path("run.rle").write_text("1000000000000000000o!")
     Path("loop.mc").write_text("[M2]\n*$\n4 2 2 2 2\n")
     Path("deep.mc").write_text("[M2]\n12001 0 0 0 0\n")
+    Path("long.txt").write_text("xp2_" + "7" * 100_001)
+    reaction = "[[reactions]]\nbetween = ['solid', 'powder']\ngives = ['air', 'air']\n"
+    Path("pairs.toml").write_text(reaction * 10_000)
+    entities = "".join(f"<!ENTITY e{k + 1} '{f'&e{k};' * 10}'>" for k in range(10))
+    Path("laughs.xml").write_text(f"<!DOCTYPE set [<!ENTITY e0 'ha'>{entities}]><set>&e10;</set>")
     Path("bomb.gz").write_bytes(gzip.compress(bytes(2**24)) * 200)  # 3 GB
     Path("huge.png").write_bytes(_png_claiming(60_000, 60_000))
     Path("over.png").write_bytes(_png_claiming(8193, 8192))
@@ -52,6 +57,9 @@ CASES = {
     "life run.rle": "needs macrocell",
     "life loop.mc": "only of those above it",
     "life deep.mc": "from 4 to 12,000",
+    "life long.txt": "100,000 characters",
+    "sand --materials pairs.toml": "100,000 pairs",
+    "wfc laughs.xml": "not valid XML",
     "life bomb.gz": "more than 256 MB",
     "wfc bomb.zip": "more than 256 MB",
     "sand huge.png": "the limit",

@@ -20,6 +20,7 @@ from gridarium.sand.materials import ERASE, Material, Materials, Phase, Reaction
 
 _AIR, _ITSELF = "air", "itself"
 _NAME = re.compile(r"[a-z][a-z0-9_]{0,39}")
+_ENDLESS_KEY = re.compile(r"(?:\.[^.=,#\n]++){60}")  # tomllib takes the square of their number.
 _RESERVED = ("world", "step", "seed", "settled", "settled_at", "moving", ERASE, _ITSELF)
 _HEADINGS = {
     "materials": "each material goes under a heading like [materials.sand]",
@@ -48,7 +49,7 @@ def read_materials(source: Source | None) -> Materials:
             f"{quote(source)} is over {limits.MATERIALS_BYTES >> 20} MB, the limit for materials"
         )
     try:
-        own = _checked(_File, tomllib.loads(source.content.decode("utf-8-sig")), "")
+        own = _checked(_File, _parsed(source.content.decode("utf-8-sig")), "")
         return _combine(_built_in()[0], own)
     except UnicodeDecodeError:
         raise FileError(f"{quote(source)} is not UTF-8 text; save it again as UTF-8") from None
@@ -56,6 +57,12 @@ def read_materials(source: Source | None) -> Materials:
         raise FileError(f"{quote(source)} is not valid TOML: {error}") from None
     except _MistakeError as mistake:
         raise FileError("{}: {}: {}".format(quote(source), *mistake.args)) from None
+
+
+def _parsed(text: str) -> dict[str, Any]:
+    if _ENDLESS_KEY.search(text):
+        raise ValueError("a key has far too many parts")
+    return tomllib.loads(text)
 
 
 @cache
@@ -78,8 +85,20 @@ def _combine(*files: _File) -> Materials:
     for name in files[-1].materials:
         _check_material(name, kinds)
 
+    reactions, used = _reactions(files, groups, kinds)
+    _check_tags(kinds, used)
+    return Materials(
+        kinds, {pair: one for pair, one in reactions.items() if _does_anything(one, pair)}
+    )
+
+
+def _reactions(
+    files: Sequence[_File], groups: Mapping[str, list[str]], kinds: Mapping[str, Material]
+) -> tuple[dict[tuple[str, str], Reaction], set[str]]:
+    """The last for each pair of materials, and every name that is in a `between`."""
     reactions: dict[tuple[str, str], Reaction] = {}
     used: set[str] = set()
+    room = limits.MATERIALS_PAIRS
     for file in files:
         sides: dict[frozenset[str], Where] = {}
         for number, table in enumerate(file.reactions, 1):
@@ -87,21 +106,21 @@ def _combine(*files: _File) -> Materials:
             written = _checked(Reaction, table, key)
             used.update(*written.between)
             for pair, reaction in _each_pair(written, key, groups, kinds):
+                if (room := room - 1) < 0:
+                    raise LimitError(
+                        f"the reactions name over {limits.MATERIALS_PAIRS:,} pairs, the limit"
+                    )
                 where = sides.setdefault(frozenset(pair), reaction.where)
                 if "anywhere" not in (where, reaction.where) and where != reaction.where:
                     reason = "{!r} and {!r} can have only one reaction, and this is a second"
                     raise _MistakeError(f"{key}.where", reason.format(*pair))
                 reactions.pop(pair[::-1], None)
                 reactions[pair] = reaction
-    _check_tags(kinds, used)
-    return Materials(
-        kinds,
-        {
-            pair: reaction
-            for pair, reaction in reactions.items()
-            if reaction.chance and (tuple(reaction.gives) != pair or reaction.blast)
-        },
-    )
+    return reactions, used
+
+
+def _does_anything(reaction: Reaction, pair: tuple[str, str]) -> bool:
+    return bool(reaction.chance and (tuple(reaction.gives) != pair or reaction.blast))
 
 
 def _check_new(name: str, table: Mapping[str, Any], known: list[str], tags: list[str]) -> None:
@@ -115,11 +134,7 @@ def _check_new(name: str, table: Mapping[str, Any], known: list[str], tags: list
         raise _MistakeError(key, "that name has another meaning; choose a different one")
     if len(known) == limits.MATERIALS:
         raise LimitError(f"there are more than {limits.MATERIALS} materials, the limit")
-    needed = [
-        "color",
-        "phase",
-        *(["density"] if table.get("phase") in ("powder", "liquid", "gas") else []),
-    ]
+    needed = ["color", "phase", *["density"] * (table.get("phase") in ("powder", "liquid", "gas"))]
     missing = [one for one in needed if one not in table]
     hint = hint if "color" in missing else ""  # One with a colour of its own is meant to be new.
     if missing and set(table) <= set(Material.model_fields):
@@ -184,7 +199,8 @@ def _each_pair(
     for name in reaction.gives:
         _check_name(name, f"{key}.gives", {**kinds, _ITSELF: None})
     ones, others = (
-        dict.fromkeys(one for name in side for one in groups[name]) for side in reaction.between
+        dict.fromkeys(one for name in dict.fromkeys(side) for one in groups[name])
+        for side in reaction.between
     )
     for one in ones:
         for other in others:

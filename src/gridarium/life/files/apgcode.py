@@ -11,7 +11,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from gridarium.core.errors import FileError, quote
+from gridarium.core import limits
+from gridarium.core.errors import FileError, LimitError, quote
 from gridarium.life.pattern import Pattern, pattern_at
 
 APGCODE = re.compile(r"x([spq])([0-9]{1,18})_([0-9a-z]+)")
@@ -25,6 +26,8 @@ _SHORTEST_Y_GAP = 4
 def read_apgcode(text: str) -> Pattern:
     code = APGCODE.fullmatch(text.strip())
     assert code
+    if len(code[3]) > limits.APGCODE_LENGTH:
+        raise LimitError(f"an apgcode may have {limits.APGCODE_LENGTH:,} characters; use RLE")
     cells, x, top = [], 0, 0
     for token in re.findall("y.?|.", code[3]):
         if token == "y":

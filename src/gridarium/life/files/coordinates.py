@@ -3,11 +3,9 @@
 import re
 from pathlib import Path
 
-import numpy as np
-
 from gridarium.core.files import atomic_write
 from gridarium.life.files.drawings import warn_of_a_lost_rule, within_reach
-from gridarium.life.files.text import PAIR, error_at, stated_rule, to_bytes
+from gridarium.life.files.text import PAIR, error_at, pairs_in, stated_rule, to_bytes
 from gridarium.life.pattern import Pattern, pattern_at
 
 LIFE_106 = "#Life 1.06"
@@ -16,8 +14,7 @@ LIFE_106 = "#Life 1.06"
 def read_life_106(text: str) -> Pattern:
     if stray := re.search(rf"^(?! *#| *$|{PAIR}$)", text, re.MULTILINE):
         raise error_at(text, stray.start(), "expected the x and y of a cell, like '-3 12'")
-    numbers = re.sub(r"#.*|,", " ", text).split()
-    xs, ys = np.array(numbers, np.int64).reshape(-1, 2).T
+    xs, ys = pairs_in(re.sub("#.*", "", text)).T
     # The format has no rule, but people add one as Life 1.05 does.
     rule, shape = stated_rule(text)
     return pattern_at(xs, ys, rule=rule, shape=shape)

@@ -11,7 +11,7 @@ from gridarium.core import limits
 from gridarium.core.bounds import Indices
 from gridarium.core.errors import LimitError, warn
 from gridarium.core.files import atomic_write
-from gridarium.life.files.text import PAIR, error_at, stated_rule, to_bytes
+from gridarium.life.files.text import PAIR, error_at, pairs_in, stated_rule, to_bytes
 from gridarium.life.pattern import Pattern, pattern_at
 from gridarium.life.rules.rule import CONWAY
 from gridarium.life.sparse import Sparse
@@ -20,7 +20,8 @@ LIFE_105 = "#Life 1.05"
 
 _ALIVE = b"Oo*"
 _LINE_LENGTH = 80  # of Life 1.05
-_BLOCK = re.compile(r"^ *#P(.*)\n?", re.MULTILINE)
+_BLOCK = re.compile(r"^ *#P(.*)", re.MULTILINE)
+_NEW_BLOCK = "P"
 # How plaintext begins each of RLE's kinds of comment. The plainest comes last.
 _LABELS = {"#N": "!Name:", "#O": "!Author:", "#C": "!"}
 
@@ -30,42 +31,51 @@ def read_plaintext(text: str) -> Pattern:
     for line in re.findall(r"^ *([!#].*)", text, re.MULTILINE):
         kind, label = next((item for item in _LABELS.items() if line.startswith(item[1])), ("", ""))
         comments.append(f"{kind} {line.removeprefix(label).strip()}".strip())
-    return pattern_at(*_cells(text, 0, len(text)), comments=tuple(comments))
+    xs, ys, _ = _cells(text, has_blocks=False)
+    return pattern_at(xs, ys, comments=tuple(comments))
 
 
 def read_life_105(text: str) -> Pattern:
-    blocks = list(_BLOCK.finditer(text))
-    ends = [*(block.start() for block in blocks), len(text)]
-    pieces = [np.stack(_cells(text, 0, ends[0]))]
-    for block, end in zip(blocks, ends[1:], strict=True):
-        if not (corner := re.fullmatch(PAIR, block[1].strip() or "0 0")):
-            raise error_at(text, block.start(), "expected a position like '#P -1 4'")
-        pieces.append(
-            np.stack(_cells(text, block.end(), end)) + np.array(corner.groups(), int)[:, None]
-        )
+    if stray := re.search(rf"^ *#P(?! *$|{PAIR}$)", text, re.MULTILINE):
+        raise error_at(text, stray.start(), "expected a position like '#P -1 4'")
+    # Rows before the first #P are a block at (0, 0).
+    corners = pairs_in(" ".join(["0 0", *(each.strip() or "0 0" for each in _BLOCK.findall(text))]))
+    xs, ys, blocks = _cells(text, has_blocks=True)
     rule, shape = stated_rule(text)
     comments = tuple(f"#C{line}" for line in re.findall(r"^ *#[DC](.*)", text, re.MULTILINE))
-    xs, ys = np.concatenate(pieces, axis=1)
+    xs, ys = xs + corners[blocks, 0], ys + corners[blocks, 1]
     return pattern_at(xs, ys, rule=rule, shape=shape, comments=comments)
 
 
-def _cells(text: str, start: int, end: int) -> tuple[Indices, Indices]:
-    """The live cells of a drawing, from its first row on. A blank line within it is a dead row."""
-    drawing = text[start:end]
-    if stray := re.search(r"^(?! *[!#]) *+[.Oo*]*+ *+[^\n]", drawing, re.MULTILINE):
-        raise error_at(
-            text, start + stray.end() - 1, "a row is made of . for dead and O or * for alive"
-        )
-    if len(indents := set(re.findall(r"^ *(?=[.Oo*])", drawing, re.MULTILINE))) > 1:
-        deepest = re.search(rf"^{max(indents)}[.Oo*]", drawing, re.MULTILINE)
-        offset = start + (deepest.start() if deepest else 0)
-        raise error_at(text, offset, "the rows are unevenly indented; write . for a dead cell")
-    rows = re.sub(r"^ *[!#].*\n?| ", "", drawing, flags=re.MULTILINE)
-    characters = np.frombuffer((rows if start else rows.lstrip("\n")).encode(), np.uint8)
+def _cells(text: str, has_blocks: bool) -> tuple[Indices, Indices, Indices]:
+    """The x and y of each live cell within its block, and which that is. A blank line is a row."""
+    _check_rows(text, has_blocks)
+    marked = _BLOCK.sub(_NEW_BLOCK, text) if has_blocks else text
+    rows = re.sub(r"^ *[!#].*\n?| ", "", marked, flags=re.MULTILINE).lstrip("\n")
+    characters = np.frombuffer(rows.encode(), np.uint8)
     alive = np.flatnonzero(np.isin(characters, list(_ALIVE)))
     row_starts = np.append(0, np.flatnonzero(characters == ord("\n")) + 1)
-    ys = row_starts.searchsorted(alive, "right") - 1
-    return alive - row_starts[ys], ys
+    marks = np.flatnonzero(characters == ord(_NEW_BLOCK))
+    ys, blocks = row_starts.searchsorted(alive, "right") - 1, marks.searchsorted(alive)
+    first_rows = np.append(0, row_starts.searchsorted(marks, "right"))
+    return alive - row_starts[ys], ys - first_rows[blocks], blocks
+
+
+def _check_rows(text: str, has_blocks: bool) -> None:
+    if stray := re.search(r"^(?! *[!#]) *+[.Oo*]*+ *+[^\n]", text, re.MULTILINE):
+        raise error_at(text, stray.end() - 1, "a row is made of . for dead and O or * for alive")
+    if len(set(re.findall(r"^ *+(?=[.Oo*])", text, re.MULTILINE))) < 2:
+        return
+    indent = None  # Each block may have its own.
+    for line in re.finditer(r"^( *+)(#P|[.Oo*])", text, re.MULTILINE):
+        if line[2] == "#P":
+            indent = None if has_blocks else indent
+        elif indent in (None, line[1]):
+            indent = line[1]
+        else:
+            raise error_at(
+                text, line.start(), "the rows are unevenly indented; write . for a dead cell"
+            )
 
 
 def write_plaintext(pattern: Pattern, path: Path) -> None:

@@ -43,14 +43,14 @@ def read_macrocell(text: str) -> Pattern:
     _check(text, numbers, is_drawn)
     squares = np.zeros((len(lines) + 1, 8), np.uint8)
     squares[1:][is_drawn] = _squares([line for line in lines if line[0] in ".*$"])
-    comments = re.findall(r"^ *(#(?![RG]\b|FRAME).*?) *$", text, re.MULTILINE)
+    comments = re.findall(r"^ *(#(?![RG]\b|FRAME).*)", text, re.MULTILINE)
     return Pattern(
         _tree(numbers, squares),
         position=(0, 0),
         rule=rule,
         shape=shape,
         generation=_generation(text),
-        comments=tuple(comments),
+        comments=tuple(map(str.rstrip, comments)),
     )
 
 
@@ -58,7 +58,7 @@ def _node_lines(text: str) -> list[str]:
     start = text.find("\n", text.upper().index(MACROCELL)) + 1 or len(text)
     if re.search(r"[*$]", text[:start]):
         raise FileError("its nodes are on its first line; restore its line breaks")
-    stray = re.compile(rf"^(?! *#| *(?:{_DRAWN}|{_JOINED}|) *$)", re.MULTILINE).search(text, start)
+    stray = re.compile(rf"^(?! *#| *+(?:{_DRAWN}|{_JOINED}|) *$)", re.MULTILINE).search(text, start)
     if stray:
         reason = "expected 8x8 cells like '.*$..*$***$', or a node like '4 0 1 1 0'"
         raise error_at(text, stray.start(), reason)
@@ -66,7 +66,7 @@ def _node_lines(text: str) -> list[str]:
         raise FileError(
             "it is a timeline of many generations; in Golly, delete that and save again"
         )
-    return re.compile(r"^ *([.*$0-9].*?) *$", re.MULTILINE).findall(text, start)
+    return re.compile(r"^ *([.*$]+|[0-9].*)", re.MULTILINE).findall(text, start)
 
 
 def _check(text: str, numbers: NDArray[np.int64], is_drawn: NDArray[np.bool_]) -> None:

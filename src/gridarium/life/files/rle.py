@@ -19,13 +19,13 @@ _COMMENT = re.compile(r"#(?:(?<=^#)|(?<=\s#)).*", re.MULTILINE)
 _HEADER = re.compile(
     r"\bx *= *(?P<width>[0-9]{1,19})[ ,;]*y *= *(?P<height>[0-9]{1,19})(?![0-9])[ ,;]*"
     # A rule takes the rest of the line, unless the cells were pasted onto that line too.
-    r"(?:\s*rule *= *(?P<rule>[^$!\n]*$|[^\s$!]+(?= )))?",
+    r"(?:\s*rule *= *+(?P<rule>[^$!\n]*+$|[^\s$!]+(?= )))?",
     _ANY_LINE,
 )
 # What may not be passed over as prose before the header, and why.
 _NOT_PROSE = {
     r"rule *=": "the rule belongs on the header's line, after x and y",
-    r"^[0-9bo.$ ]*[bo$][$!][0-9bo.$! ]*$|^[0-9bo ]+\$[0-9bo$ ]*$": "cells come after the header",
+    r"^(?=[0-9bo.$! ]*$)[^!\n]*[bo$][$!]|^[0-9bo ]+\$[0-9bo$ ]*$": "cells come after the header",
     r"^ *[0-9]+[ .:|]*\Z": "line numbers would be read as counts; copy it without them",
 }
 _RULE_COMMENT = re.compile(r"#r +(.*)|#[rR] *([BbSs]?[0-9]*/.*|[Bb][0-9].*)")

@@ -3,6 +3,9 @@
 import re
 from collections.abc import Iterable
 
+import numpy as np
+
+from gridarium.core.bounds import Indices
 from gridarium.core.errors import FileError, quote
 from gridarium.life.rules.notation import parse_rule
 from gridarium.life.rules.rule import Rule, Shape
@@ -26,6 +29,11 @@ def error_at(text: str, offset: int, reason: str) -> FileError:
     line = text[max(start, offset - 30) : offset + 30].partition("\n")[0]
     number = text.count("\n", 0, offset) + 1
     return FileError(f"line {number}, {quote(line.strip())}: {reason}")
+
+
+def pairs_in(text: str) -> Indices:
+    """A row for each `PAIR`, from text that is known to hold nothing else."""
+    return np.fromstring(text.replace(",", " ").strip(), np.int64, sep=" ").reshape(-1, 2)
 
 
 def stated_rule(text: str) -> tuple[Rule | None, Shape | None]:
