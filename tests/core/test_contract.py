@@ -168,3 +168,39 @@ def test_bad_calls_are_refused_and_change_nothing(world, call, reason):
         call(world)
     assert_same(world, before)
     assert files_here() == []
+
+
+def test_every_format_that_says_so_is_read_back():
+    for name in catalog.WORLDS:
+        world = catalog.world_class(name)(size=16, seed=1)
+        world.run_until_settled(400)
+        for extension in (kind for kind, each in world.formats.items() if each.readable):
+            world.save(f"{name}{extension}", scale=1)
+            read = ga.load if extension == ".npz" else type(world)
+            assert read(f"{name}{extension}").name == name
+            assert extension.removesuffix(".gz") in (".npz", *world.settings.opens)
+
+
+def test_settings_may_be_assigned_where_they_should_be_annotated():
+    class Drizzle(Rain):
+        settings = type("Finer", (Rain.settings_model,), {"__module__": __name__, "most_cells": 9})
+
+    assert Drizzle(size=3, chance=1).settings.chance == 1
+    with pytest.raises(ga.GridariumError, match="the limit is 9"):
+        Drizzle(size=4)
+
+
+@pytest.mark.parametrize(
+    ("colors", "reason"),
+    [
+        (["black", "blakc"], "each must be like"),
+        ([(0, 0), (1, 1)], "each must be like"),
+        (["black"], "has 1 colors.*up to 1"),
+    ],
+)
+def test_colors_that_cannot_be_drawn_are_explained(colors, reason):
+    rain = Rain(chance=1)
+    rain.colors = colors
+    rain.step()
+    with pytest.raises(ga.GridariumError, match=reason):
+        rain.render()

@@ -1,5 +1,6 @@
 import json
 import random
+from collections import deque
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,15 +16,15 @@ from tests.helpers import ROOT, Rain
 STORED = ROOT / "tests" / "data" / "snapshots"
 
 
-def rewritten(change):
-    """Load a snapshot of Life after `change(header, arrays)`."""
-    ga.Life(size=(70, 9), seed=1).save("state.npz")
+def rewritten(change, own=None):
+    """Load a snapshot of Life, or of one's `own` world, after `change(header, arrays)`."""
+    (own or ga.Life(size=(70, 9), seed=1)).save("state.npz")
     arrays = dict(np.load("state.npz"))
     header = json.loads(arrays["header"].tobytes())
     change(header, arrays)
     arrays["header"] = np.frombuffer(json.dumps(header).encode(), np.uint8)
     np.savez("state.npz", **arrays)
-    return ga.load("state.npz")
+    return ga.load("state.npz", world=own and type(own))
 
 
 @pytest.mark.parametrize("path", sorted(STORED.glob("*/*.npz")), ids=lambda path: path.stem)
@@ -104,3 +105,68 @@ def test_other_files_are_named_for_what_they_are():
     ]:
         with pytest.raises(ga.GridariumError, match=reason):
             ga.load(name, world=world)
+
+
+class Ant(ga.World):
+    """With the kinds of attribute that people give a model."""
+
+    colors = ("black", "#ffd700")
+
+    def _setup(self):
+        self.grid = np.zeros((9, 9), bool)
+        self.place, self.heading, self.seen, self.best = (4, 4), 1j, set(), -np.inf
+        self.history, self.trail, self.fuel = [], np.zeros((0, 2), int), np.float32(0.1)
+
+    def _step(self):
+        self.heading *= 1j if self.grid[self.place] else -1j
+        self.grid[self.place] ^= True
+        y, x = self.place
+        self.place = (y + int(self.heading.imag)) % 9, (x + int(self.heading.real)) % 9
+        self.seen.add(self.place)
+        self.history.append(self.grid.sum())
+        self.trail, self.visits = np.vstack([self.trail, self.place]), {self.place: self.steps}
+
+    @property
+    def cells(self):
+        return self.grid.astype(np.uint8)
+
+
+def test_a_world_of_your_own_keeps_every_attribute_that_it_can():
+    ant = Ant(size=9)
+    ant.step(40)
+    ant.save("ant.npz")
+    twin = ga.load("ant.npz", world=Ant)
+    np.testing.assert_equal(vars(twin), vars(ant))
+    assert {name: type(item) for name, item in vars(twin).items()} == {
+        name: type(item) for name, item in vars(ant).items()
+    }
+    assert ant.render(ga.View(0, 0, 9, 9))[ant.grid][0].tolist() == [255, 215, 0]
+
+
+@pytest.mark.parametrize("value", [deque([1]), [np.zeros(3)], np.zeros(2, complex), [float("inf")]])
+def test_it_names_any_attribute_that_it_cannot(value):
+    ant = Ant(size=9)
+    ant.memory = value
+    with pytest.warns(ga.GridariumWarning, match=r"cannot hold Ant\.memory.*define _state"):
+        ant.save("ant.npz")
+    assert ga.load("ant.npz", world=Ant).place == ant.place
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        (lambda header, _: header["state"]["the literals"].update(seen="print(1)"), "'seen'"),
+        (lambda header, _: header["state"]["the arrays"].update(grid=[[2**40], "|b1"]), "items"),
+        (lambda _, arrays: arrays.update({"state.grid": np.zeros(3)}), "expected bool"),
+        (lambda header, _: header["settings"].update(size=[8, 8]), "not of its size"),
+    ],
+)
+def test_its_attributes_are_checked(change, reason):
+    with pytest.raises(ga.GridariumError, match=reason):
+        rewritten(change, Ant(size=9))
+
+
+def test_no_method_can_be_replaced():
+    ant = rewritten(lambda header, _: header["state"]["the values"].update(_step=1), Ant(size=9))
+    ant.step()
+    assert ant.stats() == {"filled": 1}

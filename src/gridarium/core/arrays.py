@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from gridarium.core.errors import FileError, quote
 from gridarium.core.source import Source
 
+NUMBER_KINDS = "biuf"
+
 
 def read_header(stream: IO[bytes]) -> tuple[tuple[int, ...], np.dtype[Any]]:
     """The shape and type that an `.npy` stream claims. Raises ValueError if it is not one."""
@@ -22,7 +24,7 @@ def read_header(stream: IO[bytes]) -> tuple[tuple[int, ...], np.dtype[Any]]:
         shape, _, dtype = read(stream)
     except (SyntaxError, TypeError, tokenize.TokenError):
         raise ValueError("its header cannot be read") from None
-    if dtype.kind not in "biuf" or any(side < 0 for side in shape):
+    if dtype.kind not in NUMBER_KINDS or any(side < 0 for side in shape):
         raise ValueError(f"it holds {dtype} of shape {shape}, not an array of numbers")
     return shape, dtype
 

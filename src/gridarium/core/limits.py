@@ -28,6 +28,7 @@ BRUSH_RADIUS = 256
 STROKE_CELLS = 2**24
 
 GRID_CELLS = 2**26  # of a world that states no limit of its own
+ITEMS_PER_CELL = 16  # in an array of such a world's snapshot
 LIFE_CELLS = 2**32
 LIFE_SIDE = 2**26  # A grid one cell wide still takes a 64-bit word for each row.
 # In a text format but macrocell: squares of 16 x 16 to write, and pieces of 64 in a row to read.

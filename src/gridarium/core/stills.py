@@ -1,5 +1,6 @@
 """A world at one moment, as a picture or an array on disk."""
 
+import logging
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -8,11 +9,11 @@ from numpy.typing import NDArray
 
 from gridarium.core import limits
 from gridarium.core.bounds import Bounds
-from gridarium.core.errors import LimitError, quote
+from gridarium.core.errors import LimitError, SettingError, quote
 from gridarium.core.files import atomic_write
 from gridarium.core.numbers import parse_count
 from gridarium.core.parts import Display
-from gridarium.core.view import Picture, View, whole_scale
+from gridarium.core.view import Picture, View, draw_grid, whole_scale
 
 if TYPE_CHECKING:
     from gridarium.core.world import World
@@ -22,6 +23,8 @@ _NOTEBOOK_SIDE, _NOTEBOOK_MARGIN = 600, 4
 _OVERVIEW_SIDE = 2048
 _LARGEST_DEFAULT_SCALE = 50
 _SLOW_TO_COMPRESS = 2**24  # bytes
+
+_log = logging.getLogger("gridarium")
 
 
 def whole_view(
@@ -55,6 +58,26 @@ def still_view(bounds: Bounds, scale: int | None, display: Display) -> View:
     return whole_view(bounds, 1 if scale is None and display.cell_pixels else scale, display)
 
 
+def plain_picture(world: "World", view: View) -> Picture:
+    """Each of its `cells` in one of its `colors`."""
+    from PIL.ImageColor import getrgb
+
+    cells = world.cells
+    try:
+        rgb = [getrgb(each)[:3] if isinstance(each, str) else each for each in world.colors]
+        palette = np.array(rgb, np.uint8).reshape(len(rgb), 3)
+    except (ValueError, OverflowError):
+        raise SettingError(
+            f"colors {quote(world.colors)}: each must be like (64, 164, 223), '#40a4df' or 'teal'"
+        ) from None
+    if cells.dtype.kind not in "biu" or cells.max(initial=0) >= len(palette):
+        raise SettingError(
+            f"{type(world).__name__} has {len(palette)} colors, so its cells must be whole numbers "
+            f"below that; they are {cells.dtype}, up to {cells.max(initial=0)}"
+        )
+    return draw_grid(world.bounds[2:], lambda shown: palette.take(cells[shown], axis=0), view)
+
+
 def notebook_png(world: "World") -> bytes:
     from gridarium.core.images import png_bytes
 
@@ -62,9 +85,14 @@ def notebook_png(world: "World") -> bytes:
     return png_bytes(world.render(whole_view(bounds, None, world.display, _NOTEBOOK_SIDE)))
 
 
-def write_png(picture: Picture, path: Path) -> None:
+def write_still(world: "World", path: Path, scale: int | None) -> None:
     from PIL import Image
 
+    view = still_view(world.bounds, scale, world.display)
+    if view.scale < 1:
+        cells = quote(round(1 / view.scale))
+        _log.info("the picture has %s cells to a pixel; the playground can zoom in on it", cells)
+    picture = world._still(view)
     effort = 6 if picture.nbytes < _SLOW_TO_COMPRESS else 1
     with atomic_write(path) as stream:
         Image.fromarray(picture).save(stream, "PNG", compress_level=effort)

@@ -16,6 +16,7 @@ from pydantic import ValidationError, validate_call
 from gridarium.core import interrupts, limits
 from gridarium.core.arguments import draw_seed, gather_settings, preset_named
 from gridarium.core.arrays import plain
+from gridarium.core.attributes import attributes_of, restore_attributes
 from gridarium.core.bounds import Bounds, Indices
 from gridarium.core.brush import stroke
 from gridarium.core.errors import SettingError, in_our_words, quote, suggest
@@ -25,8 +26,14 @@ from gridarium.core.parts import Action, Display, Format, Preset, Tool
 from gridarium.core.settings import Settings, specs
 from gridarium.core.snapshot import Snapshot, write_snapshot
 from gridarium.core.source import Source
-from gridarium.core.stills import notebook_png, still_view, whole_view, write_npy, write_png
-from gridarium.core.view import Color, Picture, View, draw_grid
+from gridarium.core.stills import (
+    notebook_png,
+    plain_picture,
+    whole_view,
+    write_npy,
+    write_still,
+)
+from gridarium.core.view import Color, Picture, View
 
 AnyWorld = TypeVar("AnyWorld", bound="World")
 
@@ -34,7 +41,6 @@ DEFAULT_STEPS = 1000
 TO_THE_END = 2**62
 SETTLE_CAP = 100_000
 _FARTHEST_CELL = 2**61
-_BASE_ATTRIBUTES = ("settings", "rng", "_steps", "_threads")
 
 
 class World(ABC):
@@ -49,8 +55,8 @@ class World(ABC):
 
     name: ClassVar[str]
     settings_model: ClassVar[type[Settings]] = Settings
-    colors: Sequence[Color] = ((0, 0, 0), (255, 255, 255))
-    """The colour of each value in `cells`."""
+    colors: Sequence[Color | str] = ((0, 0, 0), (255, 255, 255))
+    """The colour of each value in `cells`: like (64, 164, 223), "#40a4df" or "teal"."""
     presets: ClassVar[Mapping[str, Preset]] = {}
     formats: ClassVar[Mapping[str, Format]] = {
         ".png": Format("a picture", lambda world, path: world.save(path)),
@@ -66,6 +72,8 @@ class World(ABC):
     def __init_subclass__(cls) -> None:
         cls.name = cls.__dict__.get("name", cls.__name__.lower())
         annotations = inspect.get_annotations(cls, eval_str=True)
+        if isinstance(vars(cls).get("settings"), type):  # `settings = Mine` for `settings: Mine`
+            annotations["settings"] = vars(cls)["settings"]
         cls.settings_model = annotations.get("settings", cls.settings_model)
 
     def __init__(self, start: Any = None, /, *, threads: int | None = None, **settings: Any):
@@ -284,7 +292,7 @@ class World(ABC):
         if kind != ".npz":  # A snapshot can hold a failure too.
             self._check_result()
         if kind == ".png":
-            write_png(self._still(still_view(self.bounds, scale, self.display)), target)
+            write_still(self, target, scale)
         else:
             self.formats[kind].write(self, target)
 
@@ -321,8 +329,7 @@ class World(ABC):
         return {}
 
     def _render(self, view: View) -> Picture:
-        cells, palette = self.cells, np.array(self.colors, np.uint8)
-        return draw_grid(self.bounds[2:], lambda shown: palette.take(cells[shown], axis=0), view)
+        return plain_picture(self, view)
 
     def _still(self, view: View) -> Picture:
         """The picture that a `.png` holds."""
@@ -340,22 +347,13 @@ class World(ABC):
         self.settings = settings
 
     def _state(self) -> dict[str, Any]:
-        """What a snapshot must hold: by default, the attributes that are arrays or plain values."""
-        return {
-            name: plain(value)
-            for name, value in vars(self).items()
-            if isinstance(value, np.ndarray | np.generic | int | float | str | None)
-            and name not in _BASE_ATTRIBUTES
-        }
+        """What a snapshot must hold: arrays, and values that JSON can hold."""
+        return attributes_of(self)
 
     def _restore(self, snapshot: Snapshot) -> None:
         """Take the place of `_setup` when a snapshot is loaded, and check what is read."""
         self._setup()
-        for name, fresh in self._state().items():
-            if isinstance(fresh, np.ndarray):
-                setattr(self, name, snapshot.array(name, fresh.shape, fresh.dtype))
-            else:
-                setattr(self, name, snapshot.value(name, object))
+        restore_attributes(self, snapshot)
 
     # Private hooks, for the built-in worlds
 

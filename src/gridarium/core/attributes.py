@@ -1,0 +1,91 @@
+"""The snapshot of a world that does not choose its own: all of its attributes.
+
+NumPy's arrays and numbers are kept as arrays. Lists, sets and the like are kept as Python literals,
+which unlike JSON tell a tuple from a list, and unlike a pickle run nothing when they are read.
+"""
+
+from __future__ import annotations
+
+import ast
+import math
+from typing import TYPE_CHECKING, Annotated, Any
+
+import numpy as np
+from pydantic import Field, NonNegativeInt
+
+from gridarium.core import limits
+from gridarium.core.arrays import NUMBER_KINDS, plain
+from gridarium.core.errors import quote, warn
+from gridarium.core.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from gridarium.core.world import World
+
+# No attribute can have one of these names.
+_ARRAYS, _VALUES, _LITERALS = "the arrays", "the values", "the literals"
+_NOT_STATE = ("settings", "rng", "display", "tools", "_steps", "_threads")
+_NOT_A_LITERAL = (ValueError, TypeError, SyntaxError, MemoryError, RecursionError)
+
+_NumberType = Annotated[str, Field(pattern=r"^[|<>](b1|[iu][1248]|f[248])$")]
+_Layouts = dict[str, tuple[tuple[NonNegativeInt, ...], _NumberType]]
+
+
+def attributes_of(world: World) -> dict[str, Any]:
+    arrays, values, literals = {}, {}, {}
+    for name, value in vars(world).items():
+        if not _is_state(world, name) or callable(value):
+            continue
+        if isinstance(value, np.ndarray | np.generic) and value.dtype.kind in NUMBER_KINDS:
+            arrays[name] = np.asarray(value)
+        elif value is None or type(value) in (bool, int, float, str):
+            values[name] = value
+        elif text := literal_of(value):
+            literals[name] = text
+        else:
+            warn(
+                f"a snapshot cannot hold {type(world).__name__}.{name}, {quote(value)}, so on "
+                "loading it is as _setup leaves it; to keep it, define _state and _restore"
+            )
+    layouts = {name: (array.shape, array.dtype.str) for name, array in arrays.items()}
+    return {**arrays, _ARRAYS: layouts, _VALUES: values, _LITERALS: literals}
+
+
+def restore_attributes(world: World, snapshot: Snapshot) -> None:
+    """For a world that has just been set up."""
+    saved = snapshot.value(_VALUES, dict[str, Any])
+    for name, (shape, kind) in snapshot.value(_ARRAYS, _Layouts).items():
+        most = limits.allowed(limits.ITEMS_PER_CELL * world.settings.most_cells)
+        if math.prod(shape) > most:
+            raise snapshot.damaged(f"its {quote(name)} has over {most:,} items")
+        array = snapshot.array(name, shape, kind)
+        saved[name] = array if shape else array[()]
+    try:
+        for name, text in snapshot.value(_LITERALS, dict[str, str]).items():
+            saved[name] = ast.literal_eval(text)
+    except _NOT_A_LITERAL:
+        raise snapshot.damaged(f"its {quote(name)} cannot be read") from None
+    vars(world).update({name: item for name, item in saved.items() if _is_state(world, name)})
+    if world.cells.shape != (world.bounds[3], world.bounds[2]):
+        raise snapshot.damaged("its cells are not of its size")
+
+
+def literal_of(value: object) -> str | None:
+    """None if it would not read back the same."""
+    try:
+        bare = _without_numpy(value)
+        return repr(bare) if ast.literal_eval(repr(bare)) == bare else None
+    except _NOT_A_LITERAL:
+        return None
+
+
+def _without_numpy(value: Any) -> Any:
+    if type(value) is dict:
+        return dict(map(_without_numpy, value.items()))
+    if type(value) in (list, tuple, set):
+        return type(value)(map(_without_numpy, value))
+    return plain(value)
+
+
+def _is_state(world: World, name: str) -> bool:
+    """A snapshot may not put anything in the place of a method."""
+    return name not in _NOT_STATE and not callable(getattr(type(world), name, None))
