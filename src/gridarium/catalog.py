@@ -34,9 +34,9 @@ QUESTIONS = {
 
 
 def world_class(name: str) -> type[World]:
-    if name not in WORLDS:
-        raise SettingError(f"there is no world {quote(name)}; {suggest(name, WORLDS)}")
-    kind: type[World] = getattr(import_module(f"gridarium.{name}.world"), WORLDS[name])
+    if (folder := name.lower()) not in WORLDS:
+        raise SettingError(f"there is no built-in world {quote(name)}; {suggest(name, WORLDS)}")
+    kind: type[World] = getattr(import_module(f"gridarium.{folder}.world"), WORLDS[folder])
     return kind
 
 
@@ -73,7 +73,9 @@ def load(path: PathLike, *, world: Any = None) -> Any:
     with open_snapshot(as_path(path)) as snapshot:
         holds = f"{quote(str(path))} holds the world {quote(snapshot.world)}"
         if world is None and snapshot.world not in WORLDS:
-            raise FileError(f"{holds}, which is not built in; use load(path, world=ItsClass)")
+            raise FileError(
+                f"{holds}, which is not built in; in Python, use load(path, world=ItsClass)"
+            )
         if world is not None and world.name != snapshot.world:
             raise FileError(f"{holds}, not {world.name!r}")
         return restore(world or world_class(snapshot.world), snapshot)

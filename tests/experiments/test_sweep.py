@@ -1,6 +1,7 @@
 import csv
 import json
 import os
+import runpy
 import signal
 import subprocess
 import sys
@@ -15,6 +16,8 @@ import gridarium as ga
 from gridarium import catalog
 from gridarium.cli.main import exit_code
 from gridarium.core.settings import specs
+from gridarium.experiments.design import Design
+from gridarium.experiments.fingerprint import fingerprint_of
 from gridarium.experiments.values import values_of
 from tests.experiments.worlds import Moody
 from tests.helpers import COMMAND, Rain, files_here
@@ -65,7 +68,7 @@ def test_a_range_that_misses_its_end_says_so():
         ("life --vary size=8,9 --plot a.jpg", "must end in"),
         ("life --every 1 --steps 1e9", "100,000 rows"),
         ("life --jobs 2 --scheduler tcp://127.0.0.1:1", "leave it out"),
-        ("moon", "no world 'moon'"),
+        ("moon", "no built-in world 'moon'"),
     ],
 )
 def test_a_bad_sweep_is_refused_before_it_starts(arguments, reason, capsys):
@@ -215,3 +218,46 @@ def test_a_stat_may_not_take_the_name_of_another_column(name):
 
     with pytest.raises(ga.GridariumError, match=repr(name)):
         ga.sweep(Clashing)
+
+
+MODEL = """
+import numpy as np
+import gridarium as ga
+
+RATE, NAMES, TABLE, UNUSED = 0.1, {"a", "b", "c"}, np.array([1, 2]), 3
+
+def twice(number):
+    return 2 * number
+
+class Model(ga.World):
+    gain = 4
+    cells = np.zeros((1, 1), int)
+
+    def _setup(self):
+        self.total = [twice(RATE) * TABLE[0] * self.gain for _ in NAMES]
+"""
+
+
+def test_the_fingerprint_follows_all_that_a_model_is_made_of():
+    def fingerprint(text):
+        name = f"model_{len(list(Path().glob('*.py')))}.py"
+        Path(name).write_text(text)
+        kind = runpy.run_path(name)["Model"]
+        return fingerprint_of(Design.of(kind, {}, {}, 1, 1, None, False))
+
+    edits = [
+        ("0.1", "0.9"),
+        ('"c"', '"d"'),
+        ("[1, 2]", "[2, 2]"),
+        ("2 * n", "3 * n"),
+        ("= 4", "= 5"),
+    ]
+    first = fingerprint(MODEL)
+    assert first not in [fingerprint(MODEL.replace(*edit)) for edit in edits]
+    assert first == fingerprint(MODEL.replace(", 3\n", ", 7\n"))
+
+
+@pytest.mark.parametrize(("flags", "name"), [("--foxes", "foxes"), ("--seed 3", "seed")])
+def test_a_worlds_own_flag_is_met_with_advice(flags, name, capsys):
+    assert exit_code(f"sweep rabbits {flags}".split()) == 2
+    assert f"use --set {name}=VALUE" in capsys.readouterr().err

@@ -1,12 +1,8 @@
 """Which runs a sweep is made of. Runs are numbered, with the seed changing fastest."""
 
-import hashlib
-import inspect
 import math
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
-from itertools import takewhile
 from typing import Any, Self
 
 from gridarium.core import limits
@@ -22,10 +18,9 @@ from gridarium.core.errors import (
 )
 from gridarium.core.interrupts import checkpoint
 from gridarium.core.numbers import parse_count
-from gridarium.core.settings import Settings, specs
-from gridarium.core.source import Source
+from gridarium.core.settings import specs
 from gridarium.core.world import World
-from gridarium.experiments.axes import Axis, Seeds, label_of
+from gridarium.experiments.axes import Axis, Seeds
 from gridarium.experiments.values import values_of
 from gridarium.output.run import Plan
 
@@ -124,37 +119,3 @@ class Design:
             yield world
         for message in doubts:
             warn(message)
-
-    def fingerprint(self) -> str:
-        """Of all that decides a row but its varied values, so that there may be more of those."""
-        model = self.kind.settings_model
-        fixed = sorted((name, _identity(model, name, value)) for name, value in self.fixed.items())
-        varied = [(axis.name, _files_of(model, axis)) for axis in self.axes]
-        plan = self.steps, self.every, self.until_settled
-        facts = (self.kind.name, _own_code(self.kind), fixed, varied, *plan)
-        return f"s{hashlib.sha256(repr(facts).encode()).hexdigest()[:10]}"
-
-
-def _own_code(kind: type[World]) -> list[str]:
-    """The methods and defaults of a user's world, so that rows from before a fix are not reused."""
-    classes = takewhile(lambda each: not each.__module__.startswith("gridarium."), kind.__mro__)
-    members = [getattr(item, "fget", item) for each in classes for item in vars(each).values()]
-    code = [repr(spec.default) for spec in specs(kind.settings_model).values()] if members else []
-    for function in filter(inspect.isfunction, members):
-        with suppress(OSError):  # It was typed at a plain prompt.
-            code.append(inspect.getsource(function))
-    return code
-
-
-def _files_of(model: type[Settings], axis: Axis) -> list[str]:
-    return [_identity(model, axis.name, each) for each in axis.values if isinstance(each, Source)]
-
-
-def _identity(model: type[Settings], name: str, value: object) -> str:
-    content = value.content if isinstance(value, Source) else None
-    if content is None:
-        return label_of(model, name, value)
-    data = (
-        content if isinstance(content, bytes) else repr(content.shape).encode() + content.tobytes()
-    )
-    return hashlib.sha256(data).hexdigest()

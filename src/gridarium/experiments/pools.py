@@ -72,7 +72,7 @@ class DaskPool:
         try:
             import distributed
         except ImportError:
-            raise MissingExtraError("a sweep on a scheduler", "cluster") from None
+            raise MissingExtraError("a sweep on a scheduler", "cluster", "distributed") from None
 
         self.crash: type[BaseException] = distributed.KilledWorker
         pickled = _pickled(design, is_remote=True)

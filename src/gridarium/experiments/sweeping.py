@@ -68,7 +68,7 @@ def failure_note(failed: int, design: Design) -> str:
 def fixed_for(
     world: type[World] | str, start: Any, settings: Mapping[str, Any]
 ) -> tuple[type[World], dict[str, Any]]:
-    kind = catalog.world_class(world.lower()) if isinstance(world, str) else world
+    kind = catalog.world_class(world) if isinstance(world, str) else world
     if not (isinstance(kind, type) and issubclass(kind, World)):
         raise SettingError(f"expected a world's class or name, such as ga.Life, got {quote(world)}")
     return kind, named(kind.settings_model, start, settings)

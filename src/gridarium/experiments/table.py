@@ -16,6 +16,7 @@ import numpy as np
 from gridarium.core.errors import FileError, SettingError, quote
 from gridarium.core.files import atomic_write, reporting
 from gridarium.experiments.design import Design
+from gridarium.experiments.fingerprint import fingerprint_of
 from gridarium.experiments.worker import Outcome, Row
 
 FINAL, ERROR, SWEEP = "final", "error", "sweep"
@@ -24,7 +25,7 @@ FINAL, ERROR, SWEEP = "final", "error", "sweep"
 class Table:
     def __init__(self, path: Path, design: Design, keys: list[str]) -> None:
         """`keys` are those that the runs' summaries are known to have."""
-        self._path, self._design, self._fingerprint = path, design, design.fingerprint()
+        self._path, self._design, self._fingerprint = path, design, fingerprint_of(design)
         own = [FINAL, ERROR, SWEEP] if design.every else [ERROR, SWEEP]
         if taken := {FINAL, ERROR, SWEEP} & set(keys):
             raise SettingError(

@@ -41,8 +41,10 @@ def begin(design: bytes, parent: int) -> None:
     _held.append(design)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
+    starter = os.getppid()  # On Windows this may be a launcher that stands between the two.
+
     def follow_the_parent() -> None:
-        while os.getppid() == parent and psutil.pid_exists(parent):
+        while os.getppid() == starter and psutil.pid_exists(parent):
             time.sleep(0.5)
         os._exit(1)
 
