@@ -125,3 +125,19 @@ def test_erasing_a_clash_lets_the_run_go_on():
     world.paint("erase", 0, 0)
     world.solve()
     assert names(world)[0][1] == "oak 0"
+
+
+def test_a_tiled_map_keeps_its_tiles_and_their_names_and_its_empty_cells_are_made_afresh():
+    first = solved("pipes", size=(6, 5))
+    first.paint("erase", 0, 0, to=(0, 4))
+    first.save("level.tmx")
+    was_kept = first.cells != -1
+    again = solved("pipes", fixed="level.tmx", seed=2)
+    assert 0 < was_kept.sum() <= 25
+    assert (again.cells == first.cells)[was_kept].all()
+    assert [again.inspect(x, 0)["pinned"] for x in range(6)] == was_kept[0].tolist()
+
+    again.save("whole.tmx")
+    assert set(ga.Wfc("whole.tmx").tiles.values()) == {name for row in names(again) for name in row}
+    with pytest.raises(ga.GridariumError, match="not the size of the sample's"):
+        ga.Wfc("islands", fixed="level.tmx")

@@ -1,3 +1,4 @@
+import hashlib
 from collections import Counter
 from pathlib import Path
 
@@ -156,3 +157,11 @@ def test_a_file_that_is_no_sample_is_refused():
     Path("notes.png").write_text("hello")
     with pytest.raises(ga.GridariumError, match="not a picture"):
         ga.Wfc("notes.png")
+
+
+def test_the_built_in_samples_are_never_redrawn():
+    """A snapshot names its built-in sample without holding it, so it would no longer open."""
+    digest = hashlib.sha256()
+    for path in sorted(SAMPLES.rglob("*.*"), key=lambda path: path.as_posix()):
+        digest.update(pixels(path).tobytes() if path.suffix == ".png" else path.read_bytes())
+    assert digest.hexdigest()[:12] == "3a5889b76cd9"

@@ -138,23 +138,8 @@ def test_mistakes_in_plain_rules_are_named(rules, extra, message):
 
 def test_the_command_exits_1_and_writes_nothing_without_an_answer(capsys):
     Path("chess.json").write_text(json.dumps({"tiles": ["a", "b"], "neighbors": CHESS}))
-    assert (
-        exit_code(
-            [
-                "wfc",
-                "chess.json",
-                "--size",
-                "5",
-                "--periodic",
-                "-o",
-                "a.png",
-                "-o",
-                "a.gif",
-                "--json",
-            ]
-        )
-        == 1
-    )
+    command = "wfc chess.json --size 5 --periodic -o a.png -o a.gif --json"
+    assert exit_code(command.split()) == 1
     output, errors = capsys.readouterr()
     assert json.loads(output)["status"] == "unsolvable"
     assert "no answer exists" in errors
@@ -162,24 +147,8 @@ def test_the_command_exits_1_and_writes_nothing_without_an_answer(capsys):
 
 
 def test_a_run_cut_short_is_reported_as_partial_and_resumes_to_the_end(capsys):
-    assert (
-        exit_code(
-            [
-                "wfc",
-                "pipes",
-                "--seed",
-                "1",
-                "--steps",
-                "9",
-                "-o",
-                "part.npz",
-                "-o",
-                "part.txt",
-                "--json",
-            ]
-        )
-        == 0
-    )
+    command = "wfc pipes --seed 1 --steps 9 -o part.npz -o part.txt --json"
+    assert exit_code(command.split()) == 0
     output, errors = capsys.readouterr()
     assert json.loads(output)["status"] == "partial"
     assert "partial" in errors

@@ -236,3 +236,12 @@ def test_a_tile_may_be_part_of_a_picture_of_its_own():
     data = f'<data encoding="csv">{"20," * 19}20</data>'
     world = solved(write_map(data, f'<tileset firstgid="20">{part}</tileset>'), size=1)
     assert_array_equal(picture(world), pixels("art/sheet.png")[5:9, 3:7])
+
+
+@pytest.mark.parametrize("tile", ["bend", "tee"])
+def test_a_tile_that_faces_another_way_is_doubted(tile):
+    shutil.copytree(SAMPLES / "pipes", "pipes")
+    shutil.copy(SAMPLES / "pipes.xml", "pipes.xml")
+    Image.fromarray(np.rot90(pixels(f"pipes/{tile}.png"))).save(f"pipes/{tile}.png")
+    with pytest.warns(ga.GridariumWarning, match=f"{tile}.png' seems to need a quarter turn"):
+        ga.Wfc("pipes.xml")

@@ -86,6 +86,8 @@ class Display:
     """The tool that is in hand at first. With none, a click pauses."""
     brush: int = 0
     """The brush's radius at first."""
+    unused: tuple[str, ...] = ()
+    """Settings that do not apply to this set-up, and so get no control."""
     inset: str = ""
     """A small picture of what it started from, as a data URL."""
     cell_pixels: tuple[int, int] | None = None

@@ -7,11 +7,14 @@ from numpy.typing import NDArray
 
 from gridarium.core import limits
 from gridarium.core.arrays import array_in
-from gridarium.core.errors import SettingError, quote
+from gridarium.core.bounds import Indices
+from gridarium.core.errors import FileError, SettingError, quote
 from gridarium.core.images import may_be_image, read_image, rgba_of
 from gridarium.core.source import Source
 from gridarium.wfc.constraints import OPEN, Given
+from gridarium.wfc.files.bundle import ZIP_MAGIC, Bundle, is_xml, unpack
 from gridarium.wfc.files.tile_text import read_text
+from gridarium.wfc.files.tmx import read_tmx
 from gridarium.wfc.learning import cut_into_tiles
 from gridarium.wfc.model import Pixels, Tiles, number_rows
 
@@ -23,6 +26,8 @@ def read_fixed(source: Source, tiles: Tiles) -> Given:
     if array is not None:
         return _from_pixels(rgba_of(array, source), source, tiles)
     assert isinstance(source.content, bytes)
+    if source.content.startswith(ZIP_MAGIC) or is_xml(source.content):
+        return _from_tiled(unpack(source.content, source), tiles)
     if not may_be_image(source.content):
         return read_text(source.content, source, tiles)
     return _from_pixels(read_image(source.content, source, limits.WFC_SAMPLE_PIXELS), source, tiles)
@@ -40,21 +45,35 @@ def _from_values(array: NDArray[Any], name: str, tiles: Tiles) -> Given:
     return np.where(is_open, OPEN, numbers).astype(np.int32)
 
 
+def _from_tiled(bundle: Bundle, tiles: Tiles) -> Given:
+    """Its tiles are known by their pictures, and its empty cells are open."""
+    name, root = bundle.main, bundle.xml(bundle.main)
+    if root.tag != "map":
+        raise FileError(f"{quote(name)} is not a Tiled map, a picture or a text map")
+    grid, own = read_tmx(bundle, root, None)
+    if own.pictures.shape[1:] != tiles.pictures.shape[1:]:
+        raise SettingError(f"the tiles of {quote(name)} are not the size of the sample's")
+    return _matched(own.pictures, grid, name, tiles)
+
+
 def _from_pixels(pixels: Pixels, name: str, tiles: Tiles) -> Given:
-    count, height, width, _ = tiles.pictures.shape
+    _, height, width, _ = tiles.pictures.shape
     blocks = cut_into_tiles(pixels, name, width, height)
     limits.check_grid(quote(name), blocks.shape[1], len(blocks), limits.WFC_CELLS)
-    is_given = blocks[..., 3].any(axis=(2, 3))
-    firsts, numbers = number_rows(np.concatenate((tiles.pictures, blocks[is_given])))
-    given = np.full(is_given.shape, OPEN, np.int32)
-    given[is_given] = firsts[numbers[count:]]
+    grid = np.arange(len(blocks) * blocks.shape[1]).reshape(blocks.shape[:2])
+    return _matched(blocks.reshape(-1, height, width, 4), grid, name, tiles)
 
+
+def _matched(pictures: Pixels, grid: Indices, name: str, tiles: Tiles) -> Given:
+    """`grid` says which of the pictures is in each cell."""
+    count, is_given = len(tiles.pictures), pictures[..., 3].any(axis=(1, 2))
+    firsts, numbers = number_rows(np.concatenate((tiles.pictures, pictures[is_given])))
+    matches = np.full(len(pictures), OPEN, np.int32)
+    matches[is_given] = firsts[numbers[count:]]
+    given: Given = matches[grid]
     for y, x in np.argwhere(given >= count)[:1]:
-        what = (
-            f"#{blocks[y, x].tobytes().hex()}".removesuffix("ff")
-            if width == height == 1
-            else "a tile"
-        )
+        pixels = pictures[grid[y, x]].tobytes()
+        what = f"#{pixels.hex()}".removesuffix("ff") if len(pixels) == 4 else "a tile"
         raise SettingError(
             f"{quote(name)} has {what} at x={x}, y={y}, which the sample does not have; "
             "leave open cells wholly transparent"

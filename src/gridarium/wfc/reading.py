@@ -4,6 +4,7 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from gridarium.core.errors import SettingError, quote
+from gridarium.wfc.model import Model
 
 
 class Reading(NamedTuple):
@@ -26,3 +27,16 @@ class Reading(NamedTuple):
         for setting, value in self._asdict().items():
             if value is not None and setting not in allowed:
                 raise SettingError(f"{setting} does not apply to {quote(name)}, which is {kind}")
+
+
+def unused_by(model: Model) -> tuple[str, ...]:
+    """Those that could not be changed without a refusal."""
+    is_tileset, is_tiled = model.kind == "tileset", model.tiles.tiled is not None
+    applies = {
+        **dict.fromkeys(("n", "periodic_input", "ground"), not is_tileset),
+        "symmetry": model.kind == "picture",
+        "tile_size": not (is_tileset or is_tiled),
+        "subset": is_tileset,
+        "layer": is_tiled,
+    }
+    return tuple(name for name, does in applies.items() if not does)

@@ -68,7 +68,9 @@ class WfcSettings(Settings):
     subset: str | None = setting(None, "Use only the tiles of this subset of a tileset.")
     layer: str | None = setting(None, "Learn only this layer of a Tiled map. If left out, all.")
     fixed: Source | None = setting(
-        None, "Cells to keep: a partly transparent picture, or a .txt map with ? for open cells."
+        None,
+        "Cells to keep: a partly transparent picture, a partly empty Tiled map, or a .txt map "
+        "with ? for open cells.",
     )
     order: Order = setting(
         "entropy", "Which cell is next: lowest Shannon entropy, fewest options, or row by row."

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gridarium.core import limits
 from gridarium.core.arrays import array_in
-from gridarium.core.errors import FileError, GridariumError, quote
+from gridarium.core.errors import FileError, GridariumError, collecting_warnings, quote
 from gridarium.core.files import as_path
 from gridarium.core.images import may_be_image, read_image
 from gridarium.core.source import Source
@@ -43,7 +43,7 @@ def _gather(bundle: Bundle) -> None:
     """Read all that any settings could need. Mistakes are reported when the pack is read."""
     root = bundle.xml(bundle.main)
     for subset in (None, *(one.get("name") for one in root.iterfind("subsets/subset"))):
-        with suppress(GridariumError):
+        with suppress(GridariumError), collecting_warnings():
             _from_xml(bundle, Reading(subset=subset))
             if subset is None:
                 return

@@ -24,7 +24,7 @@ from gridarium.wfc.files.tile_text import write_text
 from gridarium.wfc.files.tmx_writing import write_tmx
 from gridarium.wfc.fixed import read_fixed
 from gridarium.wfc.model import Model, Tiles
-from gridarium.wfc.reading import Reading
+from gridarium.wfc.reading import Reading, unused_by
 from gridarium.wfc.render import render, render_exactly
 from gridarium.wfc.settings import MAP_SIZE, PICTURE_SIZE, PRESETS, USUAL_SAMPLE, WfcSettings
 from gridarium.wfc.solver.solver import Status
@@ -118,7 +118,11 @@ class Wfc(World):
         _, height, width, _ = model.tiles.pictures.shape
         inset = "" if model.preview is None else data_url(model.preview)
         return replace(
-            _DISPLAY, detail=max(width, height), cell_pixels=(width, height), inset=inset
+            _DISPLAY,
+            detail=max(width, height),
+            cell_pixels=(width, height),
+            inset=inset,
+            unused=unused_by(model),
         )
 
     @cached_property
@@ -155,7 +159,7 @@ class Wfc(World):
 
     @classmethod
     def _read(cls, setting: str, value: object) -> Source:
-        return with_its_files(value) if setting == "sample" else Source.read(value)
+        return with_its_files(value)
 
     def _numbers(self) -> NDArray[np.int32]:
         _, _, width, height = self.bounds

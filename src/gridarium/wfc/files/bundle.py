@@ -16,7 +16,7 @@ from gridarium.core import limits
 from gridarium.core.errors import FileError, LimitError, quote
 from gridarium.core.files import ZIP_DAMAGE, read_file
 
-ZIP_MAGIC = b"PK"
+ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
 _PACKED_BY_US = b"gridarium: the first file is the main one"
 _DAMAGE = (*ZIP_DAMAGE, OSError)
 

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from gridarium.core import limits
-from gridarium.core.errors import FileError, SettingError, guess, quote, suggest
+from gridarium.core.errors import FileError, SettingError, guess, quote, suggest, warn
 from gridarium.core.images import read_image
 from gridarium.wfc.files.bundle import Bundle, beside
 from gridarium.wfc.model import (
@@ -170,6 +170,21 @@ def _pictures(bundle: Bundle, root: Element, tiles: dict[str, _Tile]) -> Pixels:
                     f"{quote(bundle.main)}: tile {quote(f'{name} {k}')} is {width}x{height} and "
                     f"the first is {wide}x{high}; all must be one size, and square if they turn"
                 )
+            if k == 0 and not is_unique:
+                _check_facing(file, tile, picture)
             pictures.append(picture)
             check_tile_pixels(bundle.main, len(pictures), *picture.shape[:2])
     return np.stack(pictures)
+
+
+def _check_facing(file: str, tile: _Tile, picture: Pixels) -> None:
+    """Many tiles are only roughly symmetric, so doubt only one that a turn makes exactly so."""
+
+    def fits(pixels: Pixels) -> bool:
+        return np.array_equal(pixels[:, ::-1], np.rot90(pixels, tile.mirrors[0]))
+
+    if len(tile.turns) == 4 and not fits(picture) and fits(np.rot90(picture)):
+        warn(
+            f"{quote(file)} seems to need a quarter turn: an L tile is drawn like the letter, "
+            "joining up and right, and a T tile with its left and right alike"
+        )

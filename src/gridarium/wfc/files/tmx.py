@@ -68,8 +68,20 @@ def read_tmx(bundle: Bundle, root: Element, layer: str | None) -> tuple[Indices,
         )
     except (ValueError, OverflowError, zlib.error) as error:
         raise FileError(f"{name} is not a usable Tiled map: {error}") from None
-    names = [f"{'+'.join(map(str, stack))} 0" for stack in ids.tolist()]
-    return numbers.reshape(stacks.shape[:2]), Tiles.numbered(names, pictures, tiled)
+    return numbers.reshape(stacks.shape[:2]), Tiles.numbered(_names(tiled), pictures, tiled)
+
+
+def _names(tiled: TiledMap) -> list[str]:
+    """The tiles' classes, which is where we save names, if each has its own; or else their ids."""
+    classes = {
+        str(int(tileset.attrib["firstgid"]) + int(tile.attrib["id"])): tile.get("type", "")
+        for tileset in tiled.tilesets
+        for tile in tileset.iterfind("tile[@id]")
+        if tile.attrib["id"].isdecimal() and len(tile.attrib["id"]) < 10
+    }
+    stacks = ["+".join(map(str, stack)) for stack in tiled.ids.tolist()]
+    named = [classes.get(stack, "").strip("? ") for stack in stacks]
+    return named if all(named) and len(set(named)) == len(named) else [f"{one} 0" for one in stacks]
 
 
 def _layers_in(group: Element) -> Iterator[Element]:
