@@ -9,6 +9,7 @@ from gridarium.catalog import WORLDS
 
 
 def main() -> None:
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package has its bytecode.
     print(
         f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}, "
         f"Numba {metadata.version('numba')}"

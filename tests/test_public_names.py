@@ -2,13 +2,18 @@
 
 import dataclasses
 import inspect
+import io
 import json
+import re
+from contextlib import redirect_stdout
+from pathlib import Path
 
 import typer
 
 import gridarium as ga
 from gridarium import catalog
-from gridarium.cli.main import app
+from gridarium.cli.main import app, exit_code
+from gridarium.core.snapshot import Snapshot
 from tests.helpers import ROOT
 
 
@@ -31,6 +36,10 @@ def public_names():
     found = {"gridarium": [described(name, getattr(ga, name)) for name in sorted(ga.__all__)]}
     for name in ("World", "View", "Action", "Chart", "Display", "Format", "Preset", "Tool"):
         found[name] = members(getattr(ga, name))
+    hooks = re.findall(r"`(_[a-z_]+)[(`]", (ROOT / "docs" / "own-worlds.md").read_text("utf-8"))
+    found["hooks"] = [described(name, getattr(ga.World, name)) for name in sorted(set(hooks))]
+    found["snapshot"] = [described(name, getattr(Snapshot, name)) for name in ("array", "value")]
+    found["Settings"] = [*ga.Settings.model_fields, *sorted(ga.Settings.__class_vars__)]
     for name in catalog.WORLDS:
         world = catalog.world_class(name)(size=12, seed=1)
         world.run_until_settled()
@@ -46,6 +55,27 @@ def public_names():
         }
     answer = ga.Life("block").identify()
     found["identify"] = [*answer, *(f"census.{key}" for key in answer["census"][0])]
+    found["View"].append(described("of", ga.View.of))
+    with redirect_stdout(io.StringIO()) as printed:
+        exit_code(
+            [
+                "sweep",
+                "life",
+                "--steps",
+                "0",
+                "--every",
+                "1",
+                "--jobs",
+                "1",
+                "-o",
+                "runs.csv",
+                "--json",
+            ]
+        )
+    found["sweep"] = {
+        "json": list(json.loads(printed.getvalue())),
+        "columns": Path("runs.csv").read_text().splitlines()[0].split(","),
+    }
     for name, command in typer.main.get_command(app).commands.items():
         found[f"gridarium {name}"] = [
             flag for each in command.params for flag in (*each.opts, *each.secondary_opts)

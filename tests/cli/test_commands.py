@@ -227,3 +227,23 @@ def test_a_terminal_shows_a_progress_bar():
         finally:
             process.send_signal(signal.SIGINT)
     assert process.returncode == 130
+
+
+@pytest.mark.parametrize(
+    ("line", "note"),
+    [
+        ("life xp2_7 -o still.gif", "only the start is recorded; add --steps"),
+        ("life gosper-gun --steps 1e6 -o far.png", "123 cells to a pixel"),
+        ("rabbits --fox-youth 3 --steps 1", "fox_youth has no effect until there are foxes"),
+    ],
+)
+def test_a_run_that_may_disappoint_says_why(gridarium, line, note):
+    code, _, errors = gridarium(line)
+    assert (code, note in errors) == (0, True)
+
+
+def test_text_that_the_output_cannot_encode_is_escaped():
+    Path("\u751f.rle").write_text("3o!")
+    command = [*COMMAND, "sweep", "life", "--vary", "pattern=\u751f.rle", "--jobs", "1"]
+    output = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert output.splitlines()[1].startswith(rb"\u751f.rle,life,")

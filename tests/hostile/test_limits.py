@@ -15,7 +15,7 @@ PROGRAM = """
 import contextlib, io, json, sys
 from gridarium.cli.main import exit_code
 for line in sys.argv[1:]:
-    with contextlib.redirect_stderr(io.StringIO()) as errors:
+    with contextlib.redirect_stderr(io.StringIO()) as errors, contextlib.redirect_stdout(None):
         code = exit_code(line.split())
     print(json.dumps([code, errors.getvalue()]))
 """

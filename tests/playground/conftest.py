@@ -21,8 +21,7 @@ def serve(caplog):
     yield start
     for playground in running:
         playground.stop()
-    faults = [record for record in caplog.get_records("call") if record.exc_info]
-    assert [record for record in faults if record.name != "websockets.client"] == []
+    assert [record for record in caplog.get_records("call") if record.exc_info] == []
 
 
 @pytest.fixture(scope="package")

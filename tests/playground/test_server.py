@@ -1,11 +1,13 @@
 import gzip
+import mimetypes
 import os
 import re
 import signal
 import socket
 import subprocess
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
+from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -32,6 +34,22 @@ def test_only_its_own_host_and_origin_are_served(serve):
     for origin in ("http://other.test", "null", "http://127.0.0.1:1", None):
         with pytest.raises(InvalidStatus, match="403"):
             open_socket(url, origin)
+
+
+def test_scripts_are_served_as_scripts_whatever_the_system_takes_them_for(serve):
+    mimetypes.add_type("text/plain", ".js")  # As Windows' registry often has it.
+    with closing(HTTPConnection(urlsplit(serve()).netloc, timeout=30)) as connection:
+        connection.request("GET", "/main.js")
+        assert connection.getresponse().headers.get_content_type() == "text/javascript"
+
+
+@pytest.mark.parametrize(
+    ("sample", "shown", "hidden"), [("islands", "symmetry", "subset"), ("pipes", "subset", "n")]
+)
+def test_a_setting_that_does_not_apply_has_no_control(serve, sample, shown, hidden):
+    with talking_to(serve(ga.Wfc(sample, size=5)), "wfc") as ask:
+        names = [control["name"] for control in ask({"type": "pause"})["controls"]]
+    assert (shown in names, hidden in names) == (True, False)
 
 
 def test_no_file_outside_the_page_is_served(serve):
@@ -167,21 +185,28 @@ def test_floods_and_oversized_messages_are_refused_and_others_go_on(serve):
     url = serve()
     with talking_to(url) as bystander, talking_to(url) as ask:
         assert "1 MB in a message" in ask(" " * (2**20 + 1))["text"]
-        with pytest.raises(ConnectionClosed):  # The refusal may be lost to a sender in mid-flow.
-            ask(bytes(34 * 2**20))
-        with talking_to(url) as flooder, pytest.raises(ConnectionClosed) as closing:
-            flood(flooder.connection)
-        assert closing.value.rcvd is None or "messages a second" in closing.value.rcvd.reason
+        with pytest.raises(ConnectionClosed) as refusal:
+            announce(ask, 34 * 2**20)
+        assert refusal.value.rcvd.code == 1009
+        with talking_to(url) as flooder, pytest.raises(ConnectionClosed, match="messages a second"):
+            flood(flooder)
         assert bystander({"type": "pause"})["running"] is False
 
 
-def flood(connection):
-    """In bursts, reading between them, so that the refusal is seen."""
-    while True:
-        for _ in range(200):
-            connection.send('{"type": "ack"}')
-        with suppress(TimeoutError):
-            connection.recv(0.02)
+# Each stops sending before it reads. A socket that is closed with data unread loses the refusal.
+
+
+def announce(talk, length):
+    """Only the heading of a masked binary frame."""
+    talk.connection.socket.sendall(b"\x82\xff" + length.to_bytes(8) + bytes(4))
+    talk.wait_for("problem")
+
+
+def flood(talk):
+    ack = b'{"type": "ack"}'
+    frame = bytes([0x81, 0x80 | len(ack), 0, 0, 0, 0]) + ack
+    talk.connection.socket.sendall(frame * 2000)
+    talk.wait_for("problem")
 
 
 def test_without_acknowledgements_nothing_steps(serve):
@@ -209,4 +234,4 @@ def test_a_world_is_compiled_elsewhere_while_the_others_answer(serve, tmp_path, 
         assert ask.wait_for("preparing")["world"] == "life"
         assert ask({"type": "show", "name": "rain"})["world"] == "rain"
         assert ask({"type": "show", "name": "life"})["world"] == "life"
-    assert list(tmp_path.rglob("*sweep*.nbc"))
+    assert list(tmp_path.rglob("*run_passes*.nbc"))

@@ -11,6 +11,7 @@ from numpy.testing import assert_array_equal
 import gridarium as ga
 from gridarium import catalog
 from gridarium.cli.main import exit_code
+from gridarium.core.source import Source
 from gridarium.playground import timeline
 from gridarium.playground.kept import footprint
 from gridarium.playground.recipe import recipe
@@ -161,4 +162,4 @@ def test_a_file_lands_in_the_world_that_reads_it(name, shown, lands_in):
     ga.Sand("u-tube", size=(60, 40)).save("a.png", scale=1)
     Path("a.toml").write_text('[materials.pink]\ncolor = "pink"\nphase = "solid"')
     worlds = Worlds(Rain())
-    assert worlds.from_file(name, Path(name).read_bytes(), worlds.opening(shown)).name == lands_in
+    assert worlds.from_file(Source.read(name), worlds.opening(shown)).name == lands_in

@@ -30,14 +30,21 @@ def test_pictures_are_read_however_they_were_saved(mode, name):
 def test_other_colours_become_the_nearest_and_are_counted():
     row = [(*SAND, 255), (*SAND, 0), (60, 160, 230, 255), (60, 160, 230, 255), (*WATER, 40)]
     Image.fromarray(np.array([row], np.uint8)).save("drawn.png")
-    with pytest.warns(ga.GridariumWarning, match="3 of 5 pixels matched no .* #3ca0e6 as water"):
+    with pytest.warns(ga.GridariumWarning, match="3 pixels matched no .*: 2 water, 1 air;"):
         assert ga.Sand("drawn.png").cells.tolist() == [[1, 0, 2, 2, 0]]
 
 
 def test_a_white_canvas_is_pointed_out():
     Image.new("RGB", (4, 4), "white").save("canvas.png")
-    with pytest.warns(ga.GridariumWarning, match="#ffffff as snow; for air, use black"):
+    with pytest.warns(ga.GridariumWarning, match="16 snow; .* on black or transparent"):
         ga.Sand("canvas.png")
+
+
+def test_materials_that_only_smoothing_made_are_named_first():
+    row = [SAND] + [(193, 178, 128)] * 5 + [(1, 1, 1)] * 9 + [(60, 60, 66)] * 2
+    Image.fromarray(np.array([row], np.uint8)).save("smoothed.png")
+    with pytest.warns(ga.GridariumWarning, match="nearest: 2 smoke, 9 air, 5 sand;"):
+        ga.Sand("smoothed.png")
 
 
 def test_a_file_stands_on_the_floor_of_a_larger_size():

@@ -16,6 +16,12 @@ from gridarium.core.parts import Preset
 _PROGRESS_DELAY = 0.3  # seconds
 
 
+def print_any_text() -> None:
+    """What the output's encoding lacks, as a pipe's may on Windows, is escaped and no error."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
 def say(message: object) -> None:
     with suppress(OSError):  # A terminal that has closed must not stop the files being written.
         print(f"gridarium: {message}", file=sys.stderr, flush=True)

@@ -8,11 +8,29 @@ from inspect import Parameter, signature
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
 from gridarium.core.numbers import as_typed
 from gridarium.core.settings import Settings, Spec, specs
 
 _METAVARS = {"int": "N", "float": "X", "size": "WxH", "file": "FILE", "text": "TEXT"}
+
+
+class _PlainHelp:
+    """Typer would print <bool> beside --help."""
+
+    def get_help_option(self, context: Any) -> Any:
+        flag = super().get_help_option(context)  # type: ignore[misc]
+        flag.metavar = " "
+        return flag
+
+
+class Command(_PlainHelp, TyperCommand):
+    pass
+
+
+class Group(_PlainHelp, TyperGroup):
+    pass
 
 
 def option(panel: str, metavar: str | None, help: str, *names: str) -> Any:

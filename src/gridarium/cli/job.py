@@ -74,6 +74,8 @@ def do_job(world: World, flags: RunFlags, is_resumed: bool = False) -> None:
     scale, fps = count_in("scale", flags.scale), count_in("fps", flags.fps)
     outputs = Outputs(world, plan, paths, plot, scale, fps)
 
+    if outputs.recorders and not plan.steps and flags.steps is None:
+        console.say("no steps were asked for, so only the start is recorded; add --steps N")
     start = world.steps
 
     def progress() -> tuple[str, float]:

@@ -18,11 +18,13 @@ from gridarium.cli.flags import (
     LIST,
     QUESTION_PARAMETERS,
     RUN_PARAMETERS,
+    Command,
+    Group,
     RunFlags,
     argument,
     parameters_for,
 )
-from gridarium.cli.sweep import sweep
+from gridarium.cli.sweep import SweepCommand, sweep
 from gridarium.core import interrupts
 from gridarium.core.errors import GridariumError, NoResultError
 from gridarium.core.numbers import parse_count
@@ -31,6 +33,7 @@ _NO_RESULT, _BAD_INPUT = 1, 2
 _MOST_DIGITS = 20_000  # Python refuses to print a population of more than 4,300 unless told.
 
 app = typer.Typer(
+    cls=Group,
     add_completion=False,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
@@ -52,7 +55,7 @@ def _start(
         _play()
 
 
-@app.command("play")
+@app.command("play", cls=Command)
 def _play(
     port: Annotated[
         int | None,
@@ -91,7 +94,7 @@ def _add_command(
 ) -> None:
     command.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
     command.__annotations__ = {each.name: each.annotation for each in parameters}
-    app.command(name, help=help)(command)
+    app.command(name, cls=Command, help=help)(command)
 
 
 def _add_world(name: str) -> None:
@@ -138,7 +141,7 @@ _add_run_command(
     [argument("snapshot", "A file saved with -o NAME.npz.")],
     _resume,
 )
-app.command("sweep")(sweep)
+app.command("sweep", cls=SweepCommand)(sweep)
 
 
 def exit_code(arguments: Sequence[str] | None = None) -> int:
@@ -163,10 +166,13 @@ def exit_code(arguments: Sequence[str] | None = None) -> int:
 def main() -> None:
     # Nothing here does linear algebra, and NumPy starts sooner without a pool of threads for it.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # For the same reason, Numba need not spend half a second on SciPy's, if that is installed.
+    sys.modules.setdefault("scipy.linalg", None)  # type: ignore[arg-type]
     # Importing Numba makes a great many objects that live to the end. Searching them for garbage,
     # again and again and once more on the way out, takes a quarter of a short run.
     gc.set_threshold(200_000)
     sys.set_int_max_str_digits(_MOST_DIGITS)
+    console.print_any_text()
     received = _stop_gently_on("SIGTERM", "SIGHUP")
     code = exit_code()
     gc.freeze()

@@ -6,7 +6,7 @@ import typer
 
 from gridarium import catalog
 from gridarium.cli import console
-from gridarium.cli.flags import option
+from gridarium.cli.flags import Command, option
 from gridarium.core.errors import NoResultError, SettingError, quote
 
 _VARY_HELP = (
@@ -18,6 +18,23 @@ _TABLE_HELP = (
     "interruption. If left out, it is printed at the end."
 )
 _STEPS_HELP = "Steps for each run; with --until-settled, the cap. If left out, as for one run."
+
+
+class SweepCommand(Command):
+    """It knows a world's own flags, which a user is likely to try here, well enough to advise."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except typer.TyperException as error:
+            flag = getattr(error, "option_name", "")
+            name = flag.lstrip("-").removeprefix("no-").replace("-", "_")
+            models = map(catalog.settings_class, catalog.WORLDS)
+            if name != "size" and any(name in model.model_fields for model in models):
+                raise SettingError(
+                    f"a sweep has no {flag}; use --set {name}=VALUE or --vary {name}=VALUES"
+                ) from None
+            raise
 
 
 def sweep(

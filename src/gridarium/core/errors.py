@@ -27,10 +27,10 @@ class LimitError(GridariumError):
 class MissingExtraError(GridariumError):
     """The job needs an optional dependency."""
 
-    def __init__(self, job: str, extra: str) -> None:
+    def __init__(self, job: str, extra: str, package: str) -> None:
         super().__init__(
             f"{job} needs the {extra!r} extra; in the Gridarium folder, "
-            f'run: pip install ".[{extra}]"'
+            f'run: pip install ".[{extra}]" (or from anywhere: pip install {package})'
         )
 
 

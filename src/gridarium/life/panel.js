@@ -5,6 +5,7 @@
 /** @typedef {{rle: string, size: Point, runs: number[][]}} Stamp A run is x, y and a length. */
 
 const MARKER = "#ffb84d";
+const NO_STAMPS = ["soup", "empty"];
 const TURNS = { Rotate: "clockwise", "Flip ↔": "left-right", "Flip ↕": "up-down" };
 
 /** @type {Stamp} It outlasts a run, so that cells can be carried from one pattern to another. */
@@ -68,7 +69,9 @@ export function createPanel(helpers) {
       showAnswer("Selection", await act("identify", { box })),
     ),
   );
-  const names = state.presets.slice(1).map(({ name }) => new Option(name));
+  const names = state.presets.flatMap(({ name }) =>
+    NO_STAMPS.includes(name) ? [] : new Option(name),
+  );
   const menu = make(
     "select",
     { ariaLabel: "Pattern to stamp" },

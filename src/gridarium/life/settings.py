@@ -18,9 +18,10 @@ SOUP = "soup"
 
 _MOST_MEGABYTES = 2**20
 
-# Each but the soup is a file in patterns/, which also credits its discoverer.
+# Each but the soup is a file in patterns/, which also credits any discoverer.
 PRESETS = {
     SOUP: Preset("Cells scattered at random: the classic game."),
+    "empty": Preset("The open plane with nothing on it, to draw in.", steps=0, rate=8, paused=True),
     "gosper-gun": Preset("Fires a glider every 30 generations.", steps=300),
     "simkin-gun": Preset("Fires a glider every 120 generations.", steps=600),
     "puffer-train": Preset("It travels at c/2 and leaves a wide, smoky trail.", steps=1000),

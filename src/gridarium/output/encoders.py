@@ -29,7 +29,7 @@ def encoder_for(kind: str) -> Encoder:
     if kind == ".gif":
         return _gif
     if find_spec("av") is None:
-        raise MissingExtraError(f"writing {kind}", "video")
+        raise MissingExtraError(f"writing {kind}", "video", "av")
     return partial(_video, kind)
 
 

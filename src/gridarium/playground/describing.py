@@ -39,6 +39,7 @@ def state_of(tab: Tab) -> dict[str, Any]:
         "controls": [
             asdict(spec) | {"value": as_typed(getattr(world.settings, name))}
             for name, spec in controls.items()
+            if name not in display.unused
         ],
         "address": {
             name: item for name, item in chosen_settings(world).items() if name in controls

@@ -3,7 +3,6 @@
 import errno
 import ipaddress
 import logging
-import os
 import secrets
 import socket
 import sys
@@ -115,7 +114,7 @@ def _listen(host: str, port: int | None) -> socket.socket:
     except OSError as error:
         if error.errno == errno.EADDRNOTAVAIL:
             raise SettingError(f"host {quote(host)}: this computer has no such address") from None
-        reason = os.strerror(error.errno) if error.errno else error
+        reason = "it is in use" if error.errno == errno.EADDRINUSE else error.strerror
         raise SettingError(f"port {port}: {reason}; leave the port out to get a free one") from None
 
 

@@ -68,10 +68,14 @@ def _python(world: World, settings: dict[str, Any], is_built_in: bool) -> list[s
     plain = {name: str(item) if isinstance(item, str) else item for name, item in settings.items()}
     first = [repr(plain.pop(name))] if (name := world.settings.argument or "") in plain else []
     arguments = ", ".join([*first, *(f"{name}={value!r}" for name, value in plain.items())])
+    module, kind = type(world).__module__, type(world).__name__
+    heading = (
+        f"# Below the class {kind}:" if module == "__main__" else f"from {module} import {kind}"
+    )
     return [
-        "import gridarium as ga",
+        "import gridarium as ga" if is_built_in else heading,
         "",
-        f"world = {'ga.' * is_built_in}{type(world).__name__}({arguments})",
+        f"world = {'ga.' * is_built_in}{kind}({arguments})",
         f"world.step({world.steps})",
         f"world.save({f'{world.name}.png'!r})",
     ]

@@ -1,6 +1,7 @@
 """The web application: the page's files, the gallery's pictures, and a websocket for each page."""
 
 import asyncio
+import mimetypes
 from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
@@ -26,9 +27,14 @@ from gridarium.playground.visit import Visit
 from gridarium.playground.visitors import Visitors
 from gridarium.playground.worlds import Worlds
 
+_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+
 
 def create_app(worlds: Worlds, preparation: Preparation, token: str | None) -> Starlette:
     """With a `token`, it serves whoever has that, as a guest; without, only this computer."""
+    # Python asks Windows' registry, which often says text/plain; browsers then refuse a script.
+    for extension, kind in _MEDIA_TYPES.items():
+        mimetypes.add_type(kind, extension)
     panels = catalog.panel_files()
     visitors = Visitors(partial(Visit, worlds, preparation, is_guest=token is not None))
     workers = ThreadPoolExecutor(limits.PLAYGROUND_VISITORS, "gridarium-visit")

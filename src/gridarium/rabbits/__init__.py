@@ -1,1 +1,1 @@
-"""Rabbit Tycoon: grass, rabbits that breed in pairs, and foxes that hunt them."""
+"""An ecosystem: grass, rabbits that breed in pairs, and foxes that hunt them."""

@@ -4,13 +4,16 @@
 /** @import {CreatePanel} from "../playground/static/panels.js" */
 
 /** @type {CreatePanel} */
-export function createPanel({ make, readable }) {
+export function createPanel({ make, readable, state }) {
   const heading = make("th", {}, "Fibonacci");
   const head = make("tr", {}, make("th", {}, "Turn"), make("th", {}, "Pairs"), heading);
   const rows = make("tbody");
   const table = make("table", { hidden: true }, make("thead", {}, head), rows);
   const verdict = make("p", { id: "fibonacci" }, "Restart to compare from the first turn.");
-  const element = make("div", {}, make("h2", {}, "Fibonacci's rabbits"), table, verdict);
+  // Where foxes are the subject, their chart needs the room.
+  const open = !state.controls.some(({ name, value }) => name === "foxes" && value);
+  const title = make("summary", {}, "Fibonacci's rabbits");
+  const element = make("details", { open }, title, table, verdict);
 
   let nextTurn = 1;
   let [previous, expected] = [0, 1];

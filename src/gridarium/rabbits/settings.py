@@ -6,7 +6,7 @@ from pydantic import model_validator
 
 from gridarium.core import limits
 from gridarium.core.parts import Preset
-from gridarium.core.settings import SIZE_HELP, Settings, Size, setting
+from gridarium.core.settings import SIZE_HELP, Settings, Size, setting, specs
 
 LONGEST_STAGE = 1000
 
@@ -41,7 +41,7 @@ def _turns(default: int, help: str, low: int = 0) -> Any:
 
 
 class RabbitsSettings(Settings):
-    """Rabbit Tycoon: grass, rabbits that breed in pairs, and foxes that hunt them."""
+    """An ecosystem: grass, rabbits that breed in pairs, and foxes that hunt them."""
 
     argument = "lesson"
     most_cells = limits.RABBITS_CELLS
@@ -98,3 +98,10 @@ class RabbitsSettings(Settings):
                 f"since each needs a cell of the {width}x{height} field"
             )
         return self
+
+
+def idle_fox_settings(settings: RabbitsSettings) -> list[str]:
+    """Those that were changed, though no fox is to come."""
+    usual = specs(RabbitsSettings)
+    changed = (name for name, value in settings if value != usual[name].default)
+    return [] if settings.foxes else [name for name in changed if name.startswith("fox_")]

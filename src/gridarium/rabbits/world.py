@@ -1,5 +1,6 @@
-"""Rabbit Tycoon, as a world."""
+"""The ecosystem, as a world."""
 
+import logging
 from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
@@ -18,7 +19,9 @@ from gridarium.rabbits.animal import AGE, FEMALE, HEALTH, HEALTH_POINT, NONE, Sp
 from gridarium.rabbits.ecosystem import Books, Ecosystem
 from gridarium.rabbits.field import FOX, GRASS_UNITS, RABBITS, as_grid, both
 from gridarium.rabbits.render import EARTH, FOX_FUR, GRASS, LEAST_TILE, RABBIT_FUR, render
-from gridarium.rabbits.settings import LONGEST_STAGE, PRESETS, RabbitsSettings
+from gridarium.rabbits.settings import LONGEST_STAGE, PRESETS, RabbitsSettings, idle_fox_settings
+
+_log = logging.getLogger("gridarium")
 
 
 class Rabbits(World):
@@ -101,6 +104,8 @@ class Rabbits(World):
         return as_grid(self._ecosystem.field, self._ecosystem.field.grass)
 
     def _setup(self) -> None:
+        if unused := idle_fox_settings(self.settings):
+            _log.info("%s has no effect until there are foxes; --foxes brings some", unused[0])
         ecosystem = self._ecosystem = Ecosystem(self.settings)
         self._grass_grid()[:] = ecosystem.most_grass
         width, height = self.settings.size

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from gridarium.core import limits
 from gridarium.core.arrays import array_in
+from gridarium.core.bounds import Indices
 from gridarium.core.errors import SettingError, quote, warn
 from gridarium.core.images import read_image
 from gridarium.core.source import Source
@@ -20,6 +21,7 @@ from gridarium.sand.settings import SCENE_SIZE, SandSettings, usual_scene
 # How a built-in scene is drawn for the classic rule, in which water is the only obstacle.
 _CLASSIC_IDS = {"gas": 0, "powder": 1, "liquid": 2, "solid": 2}
 _HALF_OPAQUE = 128
+_MOST_NAMED = 6
 
 
 def first_cells(settings: SandSettings, materials: Materials) -> Ids:
@@ -72,15 +74,23 @@ def _from_picture(scene: Source, materials: Materials) -> Ids:
     alpha = colors[:, 3]
     nearest[alpha < _HALF_OPAQUE] = AIR
 
-    inexact = counts * ((alpha != 0) & ((least != 0) | (alpha != 255)))
-    if inexact.any():
-        commonest = inexact.argmax()
-        warn(
-            f"{quote(scene)}: {inexact.sum():,} of {packed.size:,} pixels matched no material "
-            f"exactly and became the nearest, most often #{values[commonest].tobytes()[:3].hex()} "
-            f"as {list(materials.kinds)[nearest[commonest]]}; for air, use black or transparent"
-        )
+    is_inexact = (alpha != 0) & ((least != 0) | (alpha != 255))
+    if is_inexact.any():
+        guessed = np.bincount(nearest[is_inexact], counts[is_inexact], len(materials.kinds))
+        _warn_of_guesses(scene, guessed.astype(int), set(nearest[~is_inexact].tolist()), materials)
     return nearest[values.searchsorted(packed)]
+
+
+def _warn_of_guesses(name: str, guessed: Indices, drawn: set[int], materials: Materials) -> None:
+    """Materials that were drawn nowhere in their own colour come first, as the likely mistakes."""
+    names = list(materials.kinds)
+    order = sorted(guessed.nonzero()[0], key=lambda one: (one in drawn | {AIR}, -guessed[one]))
+    parts = [f"{guessed[one]:,} {names[one]}" for one in order[:_MOST_NAMED]]
+    warn(
+        f"{quote(name)}: {guessed.sum():,} pixels matched no material exactly and became the "
+        f"nearest: {', '.join(parts)}{' and more' * (len(order) > _MOST_NAMED)}; draw in the exact "
+        "colours, without smoothing, on black or transparent, and save it as PNG"
+    )
 
 
 def _stand_in(cells: Ids, size: tuple[int, int], name: str) -> Ids:

@@ -22,9 +22,13 @@ from numba.core import event
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_COMPILING = "compiling code that has not run here before"
+_KEPT = f"{_COMPILING}; it is kept, so next time is quick"
+_NOT_KEPT = f"{_COMPILING}; to keep it, set NUMBA_CACHE_DIR to a folder that can be written"
+
 _log = logging.getLogger("gridarium")
 _config_lock = threading.Lock()
-_kernels: weakref.WeakSet[Any] = weakref.WeakSet()
+_notices: weakref.WeakKeyDictionary[Any, str] = weakref.WeakKeyDictionary()
 
 
 def kernel(function: Function) -> Function:
@@ -32,14 +36,15 @@ def kernel(function: Function) -> Function:
 
     The compiled function releases the GIL, checks no array bounds and cannot be interrupted.
     """
-    folder = cache_folder(Path(function.__code__.co_filename))
+    source = Path(function.__code__.co_filename)
+    folder = cache_folder(source)
     with _config_lock:
         usual_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
         try:
             compiled = numba.njit(cache=bool(folder), nogil=True, error_model="numpy")(function)
         finally:
             numba.config.CACHE_DIR = usual_folder
-    _kernels.add(compiled)
+    _notices[compiled] = _KEPT if folder else _NOT_KEPT if source.is_file() else _COMPILING
     return cast(Function, compiled)
 
 
@@ -85,10 +90,8 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
     """Logs each kernel that was not in the cache, so that a front end can explain the wait."""
 
     def on_start(self, compilation: Any) -> None:
-        if compilation.data["dispatcher"] in _kernels:
-            _log.info(
-                "compiling code that has not run here before; it is kept, so next time is quick"
-            )
+        if notice := _notices.get(compilation.data["dispatcher"]):
+            _log.info(notice)
 
     def on_end(self, compilation: Any) -> None:
         pass

@@ -19,7 +19,7 @@ export class Controls {
 
   /** @param {State} state */
   show({ world, controls }) {
-    fill(this.#parent, world, () => {
+    fill(this.#parent, [world, ...controls.map(({ name }) => name)], () => {
       this.#rows = new Map(controls.map((control) => [control.name, new Row(control, this.#send)]));
       return [...this.#rows.values()].map((row) => row.element);
     });

@@ -115,6 +115,8 @@ function showState(state) {
   current = memory;
 
   press(find("tabs", HTMLElement), state.world);
+  if (memory !== before)
+    document.querySelector("#tabs [aria-pressed=true]")?.scrollIntoView({ block: "nearest" });
   say("about", state.about);
   say("problem", "");
   showAddress(state);
