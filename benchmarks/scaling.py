@@ -3,6 +3,8 @@
 import tracemalloc
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import count
+from pathlib import Path
 
 import numpy as np
 from PIL import Image
@@ -59,6 +61,34 @@ def learning(side: int) -> Callable[[], object]:
     return learn
 
 
+def tileset(side: int) -> Callable[[], object]:
+    """As many tiles as there would be cells."""
+    total, folder = side**2, Path(f"tiles{side}")
+    folder.mkdir()
+    for tile in range(total):
+        Image.new("RGB", (4, 4), (tile % 256, tile // 256, 0)).save(folder / f"{tile}.png")
+    tiles = "".join(f'<tile name="{tile}"/>' for tile in range(total))
+    pairs = "".join(f'<neighbor left="{tile}" right="{tile}"/>' for tile in range(total))
+    text = f"<set><tiles>{tiles}</tiles><neighbors>{pairs}</neighbors></set>"
+    return afresh(Path(f"{folder}.xml"), text.encode())
+
+
+def tiled_map(side: int) -> Callable[[], object]:
+    coast(side).save(f"map{side}.tmx")
+    return afresh(Path(f"map{side}.tmx"), Path(f"map{side}.tmx").read_bytes())
+
+
+def afresh(path: Path, content: bytes) -> Callable[[], object]:
+    """With a comment that changes, so that no model is remembered."""
+    numbers = count()
+
+    def read() -> object:
+        path.write_bytes(content + b"<!--%d-->" % next(numbers))
+        return ga.Wfc(path, size=4)
+
+    return read
+
+
 def groups() -> dict[str, dict[str, tuple[Job, int]]]:
     plane, patterns = (
         partial(soup, edges="open"),
@@ -86,6 +116,8 @@ def groups() -> dict[str, dict[str, tuple[Job, int]]]:
             },
             "Sand's .png": (reading(shower, ".png", ga.Sand), 300),
             "Wfc's picture": (learning, 100),
+            "Wfc's tileset": (tileset, 15),
+            "Wfc's .tmx": (tiled_map, 100),
             "Wfc's .txt": (
                 reading(coast, ".txt", lambda path: ga.Wfc("coast", fixed=path, size=None)),
                 50,
@@ -98,13 +130,14 @@ def groups() -> dict[str, dict[str, tuple[Job, int]]]:
                 for name, (make, side) in worlds.items()
                 for kind in (".png", ".npz")
             },
+            "a table": (lambda side: lambda: ga.record(soup(8), side**2), 40),
             **{f"Wfc's {kind}": (writing(coast, kind), 50) for kind in (".tmx", ".txt")},
             **{
                 kind: (
                     lambda side, kind=kind: lambda: ga.animate(soup(side), f"a{kind}", 10, scale=1),
                     300,
                 )
-                for kind in (".gif", ".mp4")
+                for kind in (".gif", ".mp4", ".webm")
             },
         },
     }

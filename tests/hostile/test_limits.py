@@ -44,6 +44,8 @@ def test_each_limit_is_kept_under_a_cap_on_memory_and_time():
 def test_a_long_run_of_one_thing_does_not_take_the_square_of_its_length():
     """Any of these would then be hours past the cap."""
     spaces, header = " " * 2**21, "x = 3, y = 1"
+    tiles = "".join(f"<tile name='{k}'/>" for k in range(19_000))
+    subsets = "".join(f"<subset name='{k}'><tile name='{k}'/></subset>" for k in range(19_000))
     files = {
         "life comment.mc": (f"[M2]\n#C a{spaces}b\n*$\n", 0),
         "life node.mc": (f"[M2]\n*$\n4 1{spaces}0 0 0\n", 0),
@@ -51,6 +53,7 @@ def test_a_long_run_of_one_thing_does_not_take_the_square_of_its_length():
         "life rule.rle": (f"{header}, rule = {spaces}$", 2),
         "life prose.rle": (f"{'b$' * 2**20}?\n{header}\n3o!", 0),
         "life blocks.lif": ("#P 1 1\n*\n" * 2**19, 0),
+        "wfc subsets.xml": (f"<set><tiles>{tiles}</tiles><subsets>{subsets}</subsets></set>", 2),
         "sand --materials key.toml": (f"[a{'.b' * 2**18}]", 2),
     }
     for line, (text, _) in files.items():

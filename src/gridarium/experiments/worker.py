@@ -6,6 +6,7 @@ import signal
 import threading
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -41,11 +42,11 @@ def begin(design: bytes, parent: int) -> None:
     _held.append(design)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
-    starter = os.getppid()  # On Windows this may be a launcher that stands between the two.
-
     def follow_the_parent() -> None:
-        while os.getppid() == starter and psutil.pid_exists(parent):
-            time.sleep(0.5)
+        with suppress(psutil.NoSuchProcess):
+            process = psutil.Process(parent)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.5)
         os._exit(1)
 
     threading.Thread(target=follow_the_parent, daemon=True).start()

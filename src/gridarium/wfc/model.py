@@ -20,7 +20,7 @@ from gridarium.core.bounds import Indices
 from gridarium.core.errors import LimitError, quote
 
 if TYPE_CHECKING:
-    from gridarium.wfc.files.tmx import TiledMap
+    from gridarium.wfc.files.tmx_tiles import TiledMap
 
 Pixels = NDArray[np.uint8]
 """RGBA along the last axis."""

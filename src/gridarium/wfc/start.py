@@ -7,14 +7,14 @@ from pathlib import Path
 
 from gridarium.core import limits
 from gridarium.core.arrays import array_in
-from gridarium.core.errors import FileError, GridariumError, collecting_warnings, quote
+from gridarium.core.errors import FileError, quote
 from gridarium.core.files import as_path
 from gridarium.core.images import may_be_image, read_image
 from gridarium.core.source import Source
 from gridarium.wfc.files.bundle import ZIP_MAGIC, Bundle, is_xml, pack, unpack
 from gridarium.wfc.files.plain_rules import read_rules
-from gridarium.wfc.files.tileset import read_tileset
-from gridarium.wfc.files.tmx import read_tmx
+from gridarium.wfc.files.tileset import gather_pictures, read_tileset
+from gridarium.wfc.files.tmx import gather_tilesets, read_tmx
 from gridarium.wfc.learning import from_array, from_map, from_pixels, warn_if_enlarged
 from gridarium.wfc.model import (
     Model,
@@ -42,11 +42,8 @@ def with_its_files(value: object) -> Source:
 def _gather(bundle: Bundle) -> None:
     """Read all that any settings could need. Mistakes are reported when the pack is read."""
     root = bundle.xml(bundle.main)
-    for subset in (None, *(one.get("name") for one in root.iterfind("subsets/subset"))):
-        with suppress(GridariumError), collecting_warnings():
-            _from_xml(bundle, Reading(subset=subset))
-            if subset is None:
-                return
+    with suppress(FileError, ValueError):
+        (gather_tilesets if root.tag == "map" else gather_pictures)(bundle, root)
 
 
 def model_of(sample: Source, reading: Reading) -> Model:

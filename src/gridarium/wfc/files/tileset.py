@@ -147,20 +147,33 @@ def _no_tile(name: str, known: dict[str, _Tile]) -> str:
     return f"there is no tile {quote(name)}; {suggest(name, known)}"
 
 
-def _pictures(bundle: Bundle, root: Element, tiles: dict[str, _Tile]) -> Pixels:
-    is_unique = root.get("unique", "").strip().lower() in ("true", "1")
-    folder = posixpath.splitext(posixpath.basename(bundle.main))[0]
-    first = f"{next(iter(tiles))}{' 0' if is_unique else ''}.png"
-    if not bundle.has(beside(bundle.main, f"{folder}/{first}")) and (
-        folder == "data" or bundle.has(beside(bundle.main, first))
-    ):
-        folder = "."
+def gather_pictures(bundle: Bundle, root: Element) -> None:
+    """Read those that there are. One that is missing matters only if its tile is used."""
+    for name, tile in _declared(bundle.main, root).items():
+        for k in range(len(tile.turns) if _is_unique(root) else 1):
+            bundle.has(_picture_file(bundle, root, name, k))
 
+
+def _is_unique(root: Element) -> bool:
+    return root.get("unique", "").strip().lower() in ("true", "1")
+
+
+def _picture_file(bundle: Bundle, root: Element, name: str, k: int) -> str:
+    """In a folder with the name of the XML file, or else beside that."""
+    file = f"{name} {k}.png" if _is_unique(root) else f"{name}.png"
+    folder = posixpath.splitext(posixpath.basename(bundle.main))[0]
+    within, alongside = beside(bundle.main, f"{folder}/{file}"), beside(bundle.main, file)
+    is_alongside = not bundle.has(within) and (folder == "data" or bundle.has(alongside))
+    return alongside if is_alongside else within
+
+
+def _pictures(bundle: Bundle, root: Element, tiles: dict[str, _Tile]) -> Pixels:
+    is_unique = _is_unique(root)
     pictures: list[Pixels] = []
     for name, tile in tiles.items():
         for k in range(len(tile.turns)):
             if is_unique or k == 0:
-                file = beside(bundle.main, f"{folder}/{name}{f' {k}' if is_unique else ''}.png")
+                file = _picture_file(bundle, root, name, k)
                 picture = read_image(bundle.read(file), file, limits.WFC_SAMPLE_PIXELS)
             else:
                 picture = np.rot90(pictures[-1]) if k < 4 else pictures[-4][:, ::-1]

@@ -3,41 +3,23 @@
 import base64
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
 
 from gridarium.core import limits
 from gridarium.core.bounds import Indices
 from gridarium.core.errors import FileError, SettingError, quote, suggest
-from gridarium.core.images import read_image
 from gridarium.wfc.files.bundle import Bundle, beside
+from gridarium.wfc.files.tmx_tiles import TiledMap, count_in, first_id, pictures_of
 from gridarium.wfc.model import (
-    Pixels,
     Tiles,
     check_tile_count,
-    check_tile_pixels,
     number_rows,
 )
 
-# The top bits of a tile's id, in the order in which they apply.
-_DIAGONAL, _HORIZONTAL, _VERTICAL = 1 << 29, 1 << 31, 1 << 30
-_ID = (1 << 28) - 1
 _ZLIB_OR_GZIP = 32 + zlib.MAX_WBITS
-
-
-@dataclass(frozen=True)
-class TiledMap:
-    layers: list[Element]
-    """Without their data."""
-    ids: NDArray[np.uint32]
-    """Indexed [tile, layer]: one of our tiles is all that is stacked in a cell."""
-    tilesets: list[Element]
-    """Each complete in itself, with its images named as in `files`."""
-    files: dict[str, bytes]
 
 
 def read_tmx(bundle: Bundle, root: Element, layer: str | None) -> tuple[Indices, Tiles]:
@@ -58,13 +40,13 @@ def read_tmx(bundle: Bundle, root: Element, layer: str | None) -> tuple[Indices,
         stacks = _stack(name, root, layers)
         firsts, numbers = number_rows(stacks.reshape(-1, len(layers)))
         check_tile_count(len(firsts), name)
-        tilesets = [_complete(bundle, one) for one in root.iterfind("tileset")]
+        tilesets = gather_tilesets(bundle, root)
         ids = stacks.reshape(-1, len(layers))[firsts]
         for one in layers:
             one[:] = one.findall("properties")
         tiled = TiledMap(layers, ids, tilesets, bundle.files)
-        pictures = _pictures(
-            bundle.main, tiled, _count(root, "tilewidth"), _count(root, "tileheight")
+        pictures = pictures_of(
+            bundle.main, tiled, count_in(root, "tilewidth"), count_in(root, "tileheight")
         )
     except (ValueError, OverflowError, zlib.error) as error:
         raise FileError(f"{name} is not a usable Tiled map: {error}") from None
@@ -74,7 +56,7 @@ def read_tmx(bundle: Bundle, root: Element, layer: str | None) -> tuple[Indices,
 def _names(tiled: TiledMap) -> list[str]:
     """The tiles' classes, which is where we save names, if each has its own; or else their ids."""
     classes = {
-        str(int(tileset.attrib["firstgid"]) + int(tile.attrib["id"])): tile.get("type", "")
+        str(first_id(tileset) + int(tile.attrib["id"])): tile.get("type", "")
         for tileset in tiled.tilesets
         for tile in tileset.iterfind("tile[@id]")
         if tile.attrib["id"].isdecimal() and len(tile.attrib["id"]) < 10
@@ -95,13 +77,6 @@ def _layers_in(group: Element) -> Iterator[Element]:
         yield layer
 
 
-def _count(element: Element, key: str, least: int = 1) -> int:
-    count = int(element.get(key, 0))
-    if count < least:
-        raise ValueError(f"<{element.tag}> needs a {key} from {least} up")
-    return count
-
-
 def _stack(name: str, root: Element, layers: list[Element]) -> NDArray[np.uint32]:
     """Indexed [y, x, layer]. An infinite map comes in chunks, and is cut down to what is drawn."""
     is_infinite, pieces = root.get("infinite") == "1", []
@@ -111,7 +86,7 @@ def _stack(name: str, root: Element, layers: list[Element]) -> NDArray[np.uint32
                 sized = part if is_infinite else root
                 x, y = int(part.get("x", 0)), int(part.get("y", 0))
                 pieces.append(
-                    (index, data, part, x, y, _count(sized, "width"), _count(sized, "height"))
+                    (index, data, part, x, y, count_in(sized, "width"), count_in(sized, "height"))
                 )
     if not pieces:
         raise ValueError("its layers are empty")
@@ -148,8 +123,13 @@ def _decode(data: Element, part: Element, count: int) -> NDArray[np.uint32]:
     return ids
 
 
+def gather_tilesets(bundle: Bundle, root: Element) -> list[Element]:
+    """Each complete in itself, with its files read."""
+    return [_complete(bundle, one) for one in root.iterfind("tileset")]
+
+
 def _complete(bundle: Bundle, tileset: Element) -> Element:
-    home, first = bundle.main, _count(tileset, "firstgid")
+    home, first = bundle.main, count_in(tileset, "firstgid")
     if source := tileset.get("source"):
         if source.lower().endswith((".tsj", ".json")):
             raise ValueError(f"its tileset {quote(source)} is JSON; save that as .tsx")
@@ -160,57 +140,3 @@ def _complete(bundle: Bundle, tileset: Element) -> Element:
         image.set("source", beside(home, image.get("source", "")))
         bundle.read(image.attrib["source"])
     return tileset
-
-
-def _pictures(name: str, tiled: TiledMap, width: int, height: int) -> Pixels:
-    check_tile_pixels(name, len(tiled.ids), height, width)
-    sheets: dict[Element, Pixels] = {}
-    pictures = []
-    for stack in tiled.ids.tolist():
-        cell = Image.new("RGBA", (width, height))
-        for flagged, layer in zip(stack, tiled.layers, strict=True):
-            if flagged & _ID and layer.get("visible") != "0":
-                tile = _cut_out(tiled, sheets, flagged & _ID)
-                tile = tile.transpose(1, 0, 2) if flagged & _DIAGONAL else tile
-                tile = tile[
-                    :: -1 if flagged & _VERTICAL else 1, :: -1 if flagged & _HORIZONTAL else 1
-                ]
-                # One that is larger than a cell stands on the cell's bottom left corner.
-                tile = tile[-height:, :width].copy()
-                tile[..., 3] = np.rint(tile[..., 3] * np.clip(float(layer.get("opacity", 1)), 0, 1))
-                cell.alpha_composite(Image.fromarray(tile), (0, height - len(tile)))
-        pictures.append(np.asarray(cell))
-    return np.stack(pictures)
-
-
-def _cut_out(tiled: TiledMap, sheets: dict[Element, Pixels], wanted: int) -> Pixels:
-    def first_id(tileset: Element) -> int:
-        return int(tileset.attrib["firstgid"])
-
-    earlier = [one for one in tiled.tilesets if first_id(one) <= wanted]
-    tileset = max(earlier, key=first_id, default=Element("none", firstgid="0"))
-    number, sheet = wanted - first_id(tileset), tileset.find("image")
-    image = tileset.find(f"tile[@id='{number}']/image") if sheet is None else sheet
-    if image is None:
-        raise ValueError(f"no tileset has tile {wanted}")
-    if image not in sheets:
-        file = image.attrib["source"]
-        pixels = sheets[image] = read_image(tiled.files[file], file, limits.WFC_SAMPLE_PIXELS)
-        if clear := image.get("trans"):
-            pixels[(pixels[..., :3] == list(bytes.fromhex(clear.lstrip("#")))).all(axis=2)] = 0
-    if sheet is None:
-        part = tileset.findall(f"tile[@id='{number}']")[0]
-        x, y, wide, high = (_count(part, key, 0) for key in ("x", "y", "width", "height"))
-        return sheets[image][y:, x:][: high or None, : wide or None]
-
-    width, height = _count(tileset, "tilewidth"), _count(tileset, "tileheight")
-    margin, spacing = _count(tileset, "margin", 0), _count(tileset, "spacing", 0)
-    columns = max(1, (sheets[image].shape[1] - margin + spacing) // (width + spacing))
-    x, y = (
-        margin + number % columns * (width + spacing),
-        margin + number // columns * (height + spacing),
-    )
-    tile = sheets[image][y : y + height, x : x + width]
-    if tile.shape[:2] != (height, width):
-        raise ValueError(f"tile {wanted} is outside its tileset's picture")
-    return tile

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from gridarium.core.files import atomic_write, reporting
 from gridarium.core.images import png_bytes
-from gridarium.wfc.files.tmx import TiledMap
+from gridarium.wfc.files.tmx_tiles import TiledMap
 from gridarium.wfc.model import (
     Tiles,
 )
