@@ -209,3 +209,16 @@ def test_foxes_arrive_two_cells_from_the_nearest_rabbit_once_there_are_enough():
 def test_foxes_return_only_if_asked(fox_return, arrivals):
     world = staged("M..", foxes=True, fox_threshold=1, fox_speed=0, fox_return=fox_return, meal=0)
     assert ga.record(world, steps=6)["fox_arrivals"].nonzero()[0].tolist() == arrivals
+
+
+def test_erasing_and_clearing_take_the_animals_and_leave_the_grass():
+    world = ga.Rabbits(size=(4, 1), pairs=4, seed=1)
+    world.step()
+    world.paint("foxes", 0, 0, to=(3, 0))
+    grass = world.grass
+    world.paint("erase", 1, 0, to=(2, 0))
+    assert world.cells.tolist() == [[8, 0, 0, 8]]
+    assert (world.stats()["rabbits"], world.stats()["foxes"], world.settled) == (4, 4, False)
+    world.act("clear")
+    assert (world.cells.any(), world.summary()["settled_at"]) == (False, 2)
+    assert (world.grass == grass).all()

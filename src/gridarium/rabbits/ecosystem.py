@@ -103,6 +103,16 @@ class Ecosystem:
         else:
             self.fox_count += int(added.sum())
 
+    def remove(self, xs: Indices | slice, ys: Indices | slice) -> None:
+        """Take every animal out of these cells."""
+        for species in (self.rabbits, self.foxes):
+            as_grid(self.field, species.slots)[ys, xs] = NONE
+        self.recount()
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.rabbit_count or self.fox_count)
+
     def recount(self) -> None:
         """Work out the crowds and the totals from the slots."""
         rabbits, foxes = (

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Mapping
 from dataclasses import asdict
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,14 +11,14 @@ from pydantic import NonNegativeInt
 
 from gridarium.core.bounds import Indices
 from gridarium.core.native.kernel import kernel
-from gridarium.core.parts import BLUE, GREEN, ORANGE, Chart, Display, Tool
+from gridarium.core.parts import BLUE, GREEN, ORANGE, Action, Chart, Display, Tool
 from gridarium.core.snapshot import Snapshot
 from gridarium.core.view import Picture, View
 from gridarium.core.world import World
 from gridarium.rabbits.animal import AGE, FEMALE, HEALTH, HEALTH_POINT, NONE, Species, is_fertile
 from gridarium.rabbits.ecosystem import Books, Ecosystem
 from gridarium.rabbits.field import FOX, GRASS_UNITS, RABBITS, as_grid, both
-from gridarium.rabbits.render import EARTH, FOX_FUR, GRASS, LEAST_TILE, RABBIT_FUR, render
+from gridarium.rabbits.render import BLACK, EARTH, FOX_FUR, GRASS, LEAST_TILE, RABBIT_FUR, render
 from gridarium.rabbits.settings import LONGEST_STAGE, PRESETS, RabbitsSettings, idle_fox_settings
 
 _log = logging.getLogger("gridarium")
@@ -31,10 +31,12 @@ class Rabbits(World):
     """
 
     settings: RabbitsSettings
+    _extinct_on: int | None = None
 
     colors = (GRASS, RABBIT_FUR, RABBIT_FUR, *[FOX_FUR] * 6)
     presets = PRESETS
     outcomes = ("settled_at",)
+    actions: ClassVar = {"clear": Action("Clear")}
     display = Display(
         about="Each turn the grass grows and the rabbits eat it. A grown couple on grass bears a "
         "new pair in an empty tile nearby. On bare ground rabbits weaken and move on. Foxes eat "
@@ -82,6 +84,7 @@ class Rabbits(World):
             "foxes": Tool("Foxes", FOX_FUR),
             "sow": Tool("Sow", GRASS),
             "mow": Tool("Mow", EARTH),
+            "erase": Tool("Erase", BLACK, "Takes the animals away, and leaves the grass."),
         }
 
     def stats(self) -> dict[str, int | float]:
@@ -100,6 +103,14 @@ class Rabbits(World):
             **vars(ecosystem.books),
         }
 
+    def clear(self) -> None:
+        """Take every animal away, and leave the grass."""
+        self._ecosystem.remove(slice(None), slice(None))
+        self._note_extinction(self.steps)
+
+    def _note_extinction(self, step: int) -> None:
+        self._extinct_on = (self._extinct_on or step + 1) if self._ecosystem.is_empty else None
+
     def _grass_grid(self) -> NDArray[np.int32]:
         return as_grid(self._ecosystem.field, self._ecosystem.field.grass)
 
@@ -116,15 +127,14 @@ class Rabbits(World):
             others = rng.choice(width * height - 1, self.settings.pairs - 1, replace=False)
             cells = np.append(cells, others + (others >= middle))
         ecosystem.add(ecosystem.rabbits, cells % width, cells // width)
-        self._extinct_on: int | None = None if cells.size else 1
+        self._note_extinction(0)
 
     def _advance(self, limit: int) -> int:
         if self.settled:
             self._ecosystem.lie_fallow(limit)
             return limit
         self._ecosystem.take_turn(self.steps)
-        if not self._ecosystem.rabbit_count and not self._ecosystem.fox_count:
-            self._extinct_on = self.steps + 2  # `steps` does not count this turn yet.
+        self._note_extinction(self.steps + 1)
         return 1
 
     def _facts(self) -> dict[str, Any]:
@@ -148,9 +158,11 @@ class Rabbits(World):
         ecosystem = self._ecosystem
         if tool in ("sow", "mow"):
             self._grass_grid()[ys, xs] = ecosystem.most_grass if tool == "sow" else 0
+        elif tool == "erase":
+            ecosystem.remove(xs, ys)
         else:
             ecosystem.add(ecosystem.rabbits if tool == "rabbits" else ecosystem.foxes, xs, ys)
-            self._extinct_on = None
+        self._note_extinction(self.steps)
 
     def _configure(self, settings: RabbitsSettings) -> None:
         self._ecosystem.configure(settings)
@@ -183,8 +195,8 @@ class Rabbits(World):
         ecosystem.recount()
         ecosystem.books = snapshot.value("books", Books)
         ecosystem.foxes_have_arrived = snapshot.value("foxes_have_arrived", bool)
-        is_empty = not ecosystem.rabbit_count and not ecosystem.fox_count
-        self._extinct_on = snapshot.value("extinct_on", NonNegativeInt) if is_empty else None
+        if ecosystem.is_empty:
+            self._extinct_on = snapshot.value("extinct_on", NonNegativeInt)
 
 
 def _describe(species: Species, animal: int) -> dict[str, Any]:
