@@ -1,18 +1,25 @@
 PYTHON ?= python3
-BIN := .venv/bin
+VENV ?= .venv
+BIN := $(VENV)/bin
 # A file to a process, so that its kernels are compiled or loaded once.
 SPREAD := --numprocesses auto --maxprocesses 4 --dist loadfile
 
-.PHONY: play test lint bench pictures
+.PHONY: play test test-lowest lint bench pictures
 
-play: .venv/has-video
+play: $(VENV)/has-video
 	$(BIN)/gridarium play
 
-test: .venv/has-test
+test: $(VENV)/has-test
 	$(BIN)/python -m pytest $(SPREAD)
 	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m pytest $(SPREAD) -m kernel
 
-lint: .venv/has-test .venv/has-lint node_modules
+# In an environment of its own, with the oldest version of each dependency that we declare.
+test-lowest:
+	mkdir -p .venv-lowest
+	grep -oE '[a-z-]+>=[0-9.]+' pyproject.toml | sed 's/>=/==/' > .venv-lowest/versions.txt
+	$(MAKE) test VENV=.venv-lowest PIP_FLAGS='--constraint .venv-lowest/versions.txt'
+
+lint: $(VENV)/has-test $(VENV)/has-lint node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -20,10 +27,10 @@ lint: .venv/has-test .venv/has-lint node_modules
 	npx biome check
 	npx tsc
 
-bench: .venv/has-test
+bench: $(VENV)/has-test
 	$(BIN)/python -m benchmarks
 
-pictures: .venv/has-video
+pictures: $(VENV)/has-video
 	$(BIN)/gridarium life gosper-gun --size 50x50 --edges dead --steps 149 --scale 4 --fps 20 -o docs/pictures/life.gif
 	$(BIN)/gridarium sand volcano --size 100x100 --seed 1 --steps 480 --every 12 --scale 2 --fps 10 -o docs/pictures/sand.gif
 	$(BIN)/gridarium rabbits foxes --size 66x66 --seed 1 --fox-return --steps 150 --every 3 --scale 3 --fps 10 -o docs/pictures/rabbits.gif
@@ -31,11 +38,11 @@ pictures: .venv/has-video
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Gridarium needs Python 3.11 or newer; name one with: make PYTHON=python3.12")'
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv $(VENV)
 
 # Each marker file stands for the package installed with one extra.
-.venv/has-%: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --disable-pip-version-check --editable '.[$*]'
+$(VENV)/has-%: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --disable-pip-version-check $(PIP_FLAGS) --editable '.[$*]'
 	@touch $@
 
 node_modules: package.json

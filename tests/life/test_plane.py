@@ -1,6 +1,5 @@
 """The open plane: its two engines, its memory, and numbers of any size."""
 
-import os
 import signal
 import threading
 from contextlib import contextmanager
@@ -182,7 +181,7 @@ def test_a_few_cells_far_apart_need_no_macrocell():
 def test_ctrl_c_stops_a_long_jump_and_the_run_can_go_on():
     life = soup(1, 200, rule="B34/S34")
     life.copy().step(2**10)
-    threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
+    threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         life.step(2**60)
     twin = soup(1, 200, rule="B34/S34")

@@ -145,3 +145,16 @@ def test_the_forest_of_the_examples_can_be_set_alight(visit):
     eventually(lambda: pixels(page, example["COLORS"][2])["count"] > 0)
     button(page, "Undo").click()
     eventually(lambda: pixels(page, example["COLORS"][2])["count"] == 0)
+
+
+def test_the_lessons_first_exercise_begins_on_an_empty_plane_that_waits(visit):
+    page = visit()
+    button(page, "empty").click()
+    expect(button(page, "Play")).to_be_visible()
+    button(page, "Draw").click()
+    for count, x in enumerate((520, 535, 550), 1):
+        page.mouse.click(x, 400)
+        expect(page.locator("#readout-population")).to_have_text(str(count))
+    expect(page.locator("#readout-generation")).to_have_text("0")
+    button(page, "Identify").click()
+    expect(page.locator("#sheet .lead")).to_have_text("An oscillator of period 2: the blinker.")
