@@ -1,6 +1,7 @@
 import os
 import shutil
 import sys
+import time
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,8 @@ import gridarium as ga
 
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "gridarium"]
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals or terminals")
 
 
 def require(found, package):
@@ -22,6 +25,13 @@ def require(found, package):
 
 def program(name, package):
     return require(shutil.which(name), package)
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.03)
 
 
 def drawn(*rows):

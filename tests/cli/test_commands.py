@@ -6,7 +6,6 @@ import shlex
 import signal
 import subprocess
 import sys
-import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,9 +16,7 @@ from PIL import Image
 import gridarium as ga
 from gridarium import catalog
 from gridarium.cli.main import exit_code
-from tests.helpers import COMMAND, files_here
-
-posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and terminals")
+from tests.helpers import COMMAND, eventually, files_here, posix_only
 
 
 @pytest.fixture
@@ -46,13 +43,6 @@ def size_of(path):
     with suppress(FileNotFoundError):
         return path.stat().st_size
     return 0
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def test_the_command_gives_what_the_library_does(summary):
@@ -196,7 +186,7 @@ def test_only_the_first_run_says_that_it_is_compiling():
 def test_a_run_that_is_stopped_writes_every_file_as_far_as_it_got(name, code):
     flags = "life --size 512 --steps 1e6 --every 50 --json -o a.csv -o a.gif -o a.npz --plot a.svg"
     with subprocess.Popen([*COMMAND, *flags.split()], stdout=subprocess.PIPE) as process:
-        wait_for(lambda: any(size_of(path) > 100_000 for path in Path().glob(".*.part")))
+        eventually(lambda: any(size_of(path) > 100_000 for path in Path().glob(".*.part")))
         process.send_signal(getattr(signal, name))
         result = json.loads(process.stdout.read())
     assert process.returncode == code

@@ -8,7 +8,7 @@ import gridarium as ga
 from gridarium.cli.main import exit_code
 from tests.cluster import cluster
 from tests.experiments.worlds import Moody
-from tests.playground.browsing import eventually
+from tests.helpers import eventually
 
 
 def kill_once_rows_arrive(process, path):

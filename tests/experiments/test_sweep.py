@@ -1,6 +1,5 @@
 import csv
 import json
-import os
 import runpy
 import signal
 import subprocess
@@ -20,8 +19,7 @@ from gridarium.experiments.design import Design
 from gridarium.experiments.fingerprint import fingerprint_of
 from gridarium.experiments.values import values_of
 from tests.experiments.worlds import Moody
-from tests.helpers import COMMAND, Rain, files_here
-from tests.playground.browsing import eventually
+from tests.helpers import COMMAND, Rain, eventually, files_here, posix_only
 
 
 def rows(path="runs.csv"):
@@ -161,7 +159,7 @@ def test_it_carries_on_from_any_cut_and_refuses_other_settings(capsys):
     assert Path("runs.csv").read_text() == "name,mark\nA,7"
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs signals")
+@posix_only
 def test_after_ctrl_c_and_a_kill_no_row_is_lost_or_doubled_and_no_worker_is_left():
     command = [*COMMAND, "sweep", "life", "--seeds", "200", "--steps", "4000", "-o", "runs.csv"]
     count = 0
@@ -224,7 +222,7 @@ MODEL = """
 import numpy as np
 import gridarium as ga
 
-RATE, NAMES, TABLE, UNUSED = 0.1, {"a", "b", "c"}, np.array([1, 2]), 3
+RATE, NAMES, TABLE, total = 0.1, {"a", "b", "c"}, np.array([1, 2]), 3
 
 def twice(number):
     return 2 * number

@@ -10,8 +10,7 @@ import pytest
 
 import gridarium as ga
 from gridarium import catalog
-from tests.helpers import COMMAND, files_here
-from tests.playground.browsing import eventually
+from tests.helpers import COMMAND, eventually, files_here
 
 resource = pytest.importorskip("resource")
 

@@ -1,7 +1,5 @@
 """Looking at the page as a user does."""
 
-import time
-
 from playwright.sync_api import expect
 
 _PIXELS = """([red, green, blue]) => {
@@ -27,13 +25,6 @@ def pixels(page, color):
 
 def readout(page, name):
     return int(page.inner_text(f"#readout-{name}").replace(",", ""))
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.03)
 
 
 def button(page, name):

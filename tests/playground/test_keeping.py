@@ -9,7 +9,8 @@ from playwright.sync_api import expect
 
 import gridarium as ga
 from gridarium.life.render import ALIVE
-from tests.playground.browsing import button, drag, enter, eventually, pause, pixels, readout, show
+from tests.helpers import eventually
+from tests.playground.browsing import button, drag, enter, pause, pixels, readout, show
 
 
 def go_to(page, text):

@@ -5,8 +5,8 @@ from playwright.sync_api import expect
 
 import gridarium as ga
 from gridarium.life.render import ALIVE, NEWBORN
-from tests.helpers import ROOT, Rain
-from tests.playground.browsing import button, drag, enter, eventually, pause, pixels, readout, show
+from tests.helpers import ROOT, Rain, eventually
+from tests.playground.browsing import button, drag, enter, pause, pixels, readout, show
 
 
 def assert_paused(page):

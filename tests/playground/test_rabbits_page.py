@@ -2,7 +2,8 @@ from playwright.sync_api import expect
 
 import gridarium as ga
 from gridarium.rabbits.render import EARTH, FOX_FUR, RABBIT_FUR
-from tests.playground.browsing import button, enter, eventually, pixels, readout, show
+from tests.helpers import eventually
+from tests.playground.browsing import button, enter, pixels, readout, show
 
 
 def test_the_fibonacci_lesson_opens_paused_and_shows_where_the_counts_part(visit):

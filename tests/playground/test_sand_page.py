@@ -3,7 +3,8 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 import gridarium as ga
-from tests.playground.browsing import button, drag, eventually, pause, pixels, readout, show
+from tests.helpers import eventually
+from tests.playground.browsing import button, drag, pause, pixels, readout, show
 
 PINK = (250, 10, 200)
 

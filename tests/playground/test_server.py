@@ -17,8 +17,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 import gridarium as ga
 from gridarium.core import limits
 from gridarium.playground.launch import Playground
-from tests.helpers import COMMAND, Rain
-from tests.playground.browsing import eventually
+from tests.helpers import COMMAND, Rain, eventually, posix_only
 from tests.playground.talking import open_socket, status, talking_to
 
 
@@ -102,7 +101,7 @@ def test_a_port_in_use_is_a_clear_error():
             Playground(port=port)
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs signals")
+@posix_only
 @pytest.mark.parametrize(
     ("arguments", "side"), [("", 200), ("play --port 0", 200), ("life --size 33 --play", 33)]
 )

@@ -4,7 +4,8 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 import gridarium as ga
-from tests.playground.browsing import button, eventually, pause, pixels, readout
+from tests.helpers import eventually
+from tests.playground.browsing import button, pause, pixels, readout
 from tests.wfc.staging import SAMPLES
 
 INK = (0x2B, 0x2D, 0x42)

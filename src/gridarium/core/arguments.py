@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 def gather_settings(kind: type[World], start: Any, given: Mapping[str, Any]) -> Settings:
     model = kind.settings_model
-    values = with_files_read(kind, kind._fill_in(named(model, start, given)))
+    values = with_files_read(kind, kind._fill_in_arguments(named(model, start, given)))
     preset = preset_named(kind, values.get(model.argument or ""))
     return model(**{"seed": draw_seed(), **(preset.settings if preset else {}), **values})
 
@@ -47,7 +47,7 @@ def with_files_read(kind: type[World], settings: dict[str, Any]) -> dict[str, An
 
 
 def _source(kind: type[World], setting: str, value: object) -> Source:
-    source = kind._read(setting, value)
+    source = kind._read_setting(setting, value)
     built_in = kind.presets if setting == kind.settings_model.argument else {}
     if source.content is None and source.lower() not in built_in:
         advice = f" and no built-in {setting} of that name; {suggest(source, built_in)}"

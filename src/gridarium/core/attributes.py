@@ -64,9 +64,14 @@ def restore_attributes(world: World, snapshot: Snapshot) -> None:
             saved[name] = ast.literal_eval(text)
     except _NOT_A_LITERAL:
         raise snapshot.damaged(f"its {quote(name)} cannot be read") from None
+    was_of_its_size = _is_of_its_size(world)
     vars(world).update({name: item for name, item in saved.items() if _is_state(world, name)})
-    if world.cells.shape != (world.bounds[3], world.bounds[2]):
+    if was_of_its_size and not _is_of_its_size(world):
         raise snapshot.damaged("its cells are not of its size")
+
+
+def _is_of_its_size(world: World) -> bool:
+    return bool(world.cells.shape == (world.bounds[3], world.bounds[2]))
 
 
 def literal_of(value: object) -> str | None:

@@ -69,7 +69,8 @@ def cancelled_by(event: threading.Event | None) -> Iterator[None]:
 @contextmanager
 def for_at_most(seconds: float) -> Iterator[None]:
     """The block ends quietly at the first `pause_point()` after so long."""
-    token = _deadline.set(time.monotonic() + seconds)
+    # Here and in the playground, not `time.monotonic`, which on Windows ticks every 16 ms.
+    token = _deadline.set(time.perf_counter() + seconds)
     try:
         yield
     except _OutOfTime:
@@ -81,7 +82,7 @@ def for_at_most(seconds: float) -> Iterator[None]:
 def pause_point() -> None:
     """A `checkpoint()` at which no work is lost: asking for the same again carries on from it."""
     checkpoint()
-    if (deadline := _deadline.get()) is not None and time.monotonic() > deadline:
+    if (deadline := _deadline.get()) is not None and time.perf_counter() > deadline:
         raise _OutOfTime
 
 

@@ -26,13 +26,7 @@ from gridarium.core.parts import Action, Display, Format, Preset, Tool
 from gridarium.core.settings import Settings, specs
 from gridarium.core.snapshot import Snapshot, write_snapshot
 from gridarium.core.source import Source
-from gridarium.core.stills import (
-    notebook_png,
-    plain_picture,
-    whole_view,
-    write_npy,
-    write_still,
-)
+from gridarium.core.stills import notebook_png, plain_picture, whole_view, write_npy, write_still
 from gridarium.core.view import Color, Picture, View
 
 AnyWorld = TypeVar("AnyWorld", bound="World")
@@ -107,7 +101,7 @@ class World(ABC):
 
     def step(self, n: int = 1) -> None:
         """Take `n` steps. Ctrl-C stops it between two of them, with the world whole."""
-        self._run(self._advance, parse_count("steps", n), until=lambda: False)
+        self._advance_until(self._advance, parse_count("steps", n), until=lambda: False)
 
     @property
     def settled(self) -> bool:
@@ -125,10 +119,12 @@ class World(ABC):
         The cap is 100,000 if left out, unless the world works towards an end.
         """
         most = settle_cap(self) if max_steps is None else parse_count("max_steps", max_steps)
-        self._run(self._advance_watching, most, until=lambda: self.settled)
+        self._advance_until(self._advance_watching, most, until=lambda: self.settled)
         return self.settled
 
-    def _run(self, advance: Callable[[int], int], count: int, until: Callable[[], bool]) -> None:
+    def _advance_until(
+        self, advance: Callable[[int], int], count: int, until: Callable[[], bool]
+    ) -> None:
         end = self._steps + count
         with interrupts.Held():
             interrupts.checkpoint()
@@ -193,7 +189,7 @@ class World(ABC):
         """What it started from, in words."""
         if self.preset:
             return self.preset.description
-        return f"From {self._start}." if self._start else ""
+        return f"From {self._started_from}." if self._started_from else ""
 
     def inspect(self, x: int, y: int) -> dict[str, Any]:
         """What is in one cell."""
@@ -267,7 +263,7 @@ class World(ABC):
     @property
     def preset(self) -> Preset | None:
         """The preset that it started from, if any."""
-        return preset_named(type(self), self._start)
+        return preset_named(type(self), self._started_from)
 
     @property
     def default_steps(self) -> int:
@@ -276,7 +272,7 @@ class World(ABC):
             return TO_THE_END
         if self.preset:
             return self.preset.steps
-        return 0 if isinstance(self._start, Source) else DEFAULT_STEPS
+        return 0 if isinstance(self._started_from, Source) else DEFAULT_STEPS
 
     @property
     def rate(self) -> float:
@@ -358,17 +354,17 @@ class World(ABC):
     # Private hooks, for the built-in worlds
 
     @classmethod
-    def _fill_in(cls, arguments: dict[str, Any]) -> dict[str, Any]:
+    def _fill_in_arguments(cls, arguments: dict[str, Any]) -> dict[str, Any]:
         """The caller's arguments, with any that should win over a preset's settings."""
         return arguments
 
     @classmethod
-    def _read(cls, setting: str, value: object) -> Source:
+    def _read_setting(cls, setting: str, value: object) -> Source:
         """What the caller means by the value of a setting that names a file."""
         return Source.read(value)
 
     @property
-    def _start(self) -> object:
+    def _started_from(self) -> object:
         """The preset's name, file or array that it started from."""
         return getattr(self.settings, self.settings_model.argument or "", None)
 

@@ -3,10 +3,12 @@
 It leaves out the varied values and the seeds, so that a table can be extended with more of those.
 """
 
+import dis
 import hashlib
 import inspect
+from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain, takewhile
+from itertools import takewhile
 from types import CodeType
 from typing import Any
 
@@ -32,9 +34,7 @@ def fingerprint_of(design: Design) -> str:
 
 def _own_code(kind: type[World]) -> list[str]:
     """Of a user's world: its defaults and methods, and the constants and functions they name."""
-    classes = list(
-        takewhile(lambda each: not each.__module__.startswith("gridarium."), kind.__mro__)
-    )
+    classes = [*takewhile(lambda each: not each.__module__.startswith("gridarium."), kind.__mro__)]
     if not classes:
         return []
     code: list[str | None] = [repr(spec.default) for spec in specs(kind.settings_model).values()]
@@ -53,17 +53,17 @@ def _own_code(kind: type[World]) -> list[str]:
             seen.add(item)
             with suppress(OSError):  # It was typed at a plain prompt.
                 code.append(inspect.getsource(item))
-            waiting += [
-                item.__globals__[name]
-                for name in _names_in(item.__code__)
-                if name in item.__globals__
-            ]
+            waiting += _globals_of(item.__code__, item.__globals__)
     return list(filter(None, code))
 
 
-def _names_in(code: CodeType) -> list[str]:
-    inner = (_names_in(each) for each in code.co_consts if isinstance(each, CodeType))
-    return [*code.co_names, *chain.from_iterable(inner)]
+def _globals_of(code: CodeType, module: dict[str, Any]) -> Iterator[Any]:
+    """The values of those that it reads."""
+    for instruction in dis.get_instructions(code):
+        if instruction.opname == "LOAD_GLOBAL" and instruction.argval in module:
+            yield module[instruction.argval]
+        elif isinstance(instruction.argval, CodeType):
+            yield from _globals_of(instruction.argval, module)
 
 
 def _constant(value: object) -> str | None:

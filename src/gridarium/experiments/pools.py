@@ -91,9 +91,12 @@ class DaskPool:
         self._address, self._size, self._counted = scheduler, 0, -float("inf")
 
     def size(self) -> int:
-        if time.monotonic() - self._counted > _SECONDS_BETWEEN_COUNTS:
+        if time.perf_counter() - self._counted > _SECONDS_BETWEEN_COUNTS:
             with self._noticing_its_loss():
-                self._size, self._counted = sum(self._client.nthreads().values()), time.monotonic()
+                self._size, self._counted = (
+                    sum(self._client.nthreads().values()),
+                    time.perf_counter(),
+                )
             if not self._size:
                 _log.info("waiting for a worker; start one with `dask worker %s`", self._address)
         return max(self._size, 1)

@@ -53,13 +53,13 @@ def begin(design: bytes, parent: int) -> None:
 
 
 def run_batch(pickled: bytes | None, runs: Sequence[int]) -> Report:
-    design, outcomes, began = _unpickled(pickled or _held[0]), [], time.monotonic()
+    design, outcomes, began = _unpickled(pickled or _held[0]), [], time.perf_counter()
     with collecting_warnings():  # The rehearsal has given those that come of the settings.
         for number in runs:
             outcomes.append(Outcome(number, _rows_of(design, number)))
-            if time.monotonic() - began > _LONGEST_BATCH_SECONDS:
+            if time.perf_counter() - began > _LONGEST_BATCH_SECONDS:
                 break
-    return Report(outcomes, time.monotonic() - began)
+    return Report(outcomes, time.perf_counter() - began)
 
 
 @lru_cache(maxsize=2)

@@ -183,13 +183,13 @@ class Life(World):
         return self.restarted(pattern=None, seed=None, edges=edges)
 
     @classmethod
-    def _read(cls, setting: str, value: object) -> Source:
+    def _read_setting(cls, setting: str, value: object) -> Source:
         source = Source.read(value)
         is_code = source.content is None and APGCODE.fullmatch(source)
         return Source(source, source.encode()) if is_code else source
 
     @property
-    def _start(self) -> object:
+    def _started_from(self) -> object:
         return self.settings.pattern or SOUP
 
     def _cells_in(self, box: Box) -> tuple[Indices, Indices]:

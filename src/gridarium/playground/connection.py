@@ -39,7 +39,7 @@ class Connection:
     async def _listen(self) -> None:
         allowance = float(limits.PLAYGROUND_MESSAGES_PER_SECOND)
         while (message := await self._socket.receive())["type"] == "websocket.receive":
-            now, most = time.monotonic(), limits.PLAYGROUND_MESSAGES_PER_SECOND
+            now, most = time.perf_counter(), limits.PLAYGROUND_MESSAGES_PER_SECOND
             allowance = min(most, allowance + most * (now - self._visitor.last_seen)) - 1
             self._visitor.last_seen = now
             if allowance < 0:

@@ -16,15 +16,15 @@ class Pace:
         self.rate = rate
         self.stride: int = 2 ** max(0, round(math.log2(rate / _FRAMES_PER_SECOND)))
         self._period = self.stride / rate
-        self._due: float = time.monotonic() + self._period
+        self._due: float = time.perf_counter() + self._period
 
     def seconds_until_due(self) -> float:
-        return max(0.0, self._due - _SECONDS_EARLY - time.monotonic())
+        return max(0.0, self._due - _SECONDS_EARLY - time.perf_counter())
 
     @property
     def is_behind(self) -> bool:
-        return time.monotonic() > self._due
+        return time.perf_counter() > self._due
 
     def paid(self) -> None:
         """A stride was taken. A world that cannot keep up is let off its debt."""
-        self._due = max(self._due + self._period, time.monotonic() - _MOST_SECONDS_OWED)
+        self._due = max(self._due + self._period, time.perf_counter() - _MOST_SECONDS_OWED)

@@ -126,22 +126,22 @@ class Tab:
         if self.destination is not None:
             self._travel(self.destination)
             return
-        end = time.monotonic() + _STEPPING_SECONDS
+        end = time.perf_counter() + _STEPPING_SECONDS
         is_due = self.running and not self.pace.seconds_until_due()
-        while is_due and time.monotonic() < end:
+        while is_due and time.perf_counter() < end:
             before = self.world.steps
             is_opening = before < _STEPS_ALL_SAMPLED and self.world.bounded
             stride = 1 if is_opening else self.pace.stride
             goal = before - before % stride + stride
-            is_over = self._advance(goal, end - time.monotonic())
+            is_over = self._advance(goal, end - time.perf_counter())
             if self.world.steps % self.pace.stride == 0 or is_over:
                 self.pace.paid()
                 is_due = self.pace.is_behind and not is_over
 
     def _travel(self, destination: int) -> None:
-        world, last, end = self.world, self.timeline.last, time.monotonic() + _TRAVELLING_SECONDS
+        world, last, end = self.world, self.timeline.last, time.perf_counter() + _TRAVELLING_SECONDS
         is_over = False
-        while not is_over and world.steps < destination and (left := end - time.monotonic()) > 0:
+        while not is_over and world.steps < destination and (left := end - time.perf_counter()) > 0:
             if world.steps < last:
                 is_over = _run(world, min(destination, last), left)
                 continue

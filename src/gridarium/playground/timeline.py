@@ -79,19 +79,19 @@ class Timeline:
         self._stretch = _Stretch(world.steps)
 
     def _keep_if_due(self, world: World) -> None:
-        if time.monotonic() >= self._next_time or not self._keyframes:
+        if time.perf_counter() >= self._next_time or not self._keyframes:
             self.keep(world)
 
     def keep(self, world: World) -> None:
         if not self._fits or (self._keyframes and self._keyframes[-1].step >= world.steps):
             return
-        began = time.monotonic()
+        began = time.perf_counter()
         self._keyframes.append(_Keyframe(world.steps, Kept.of(world.copy()), self._stretch))
         self._fits = self._keyframes[-1].kept.size <= self._budget // 2
         if not self._fits:
             self._keyframes.clear()
         self._thin()
-        spent = time.monotonic() - began
+        spent = time.perf_counter() - began
         self._next_time = began + max(_LEAST_SECONDS_APART, spent * _SECONDS_APART_PER_SECOND_SPENT)
 
     def route(self, step: int, world: World) -> tuple[World, int]:

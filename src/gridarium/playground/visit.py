@@ -159,7 +159,7 @@ class Visit:
 
     def _next_frame(self, tab: Tab) -> list[Reply]:
         replies: list[Reply] = []
-        began = time.monotonic()
+        began = time.perf_counter()
         if self._has_shown_a_picture:
             was_travelling = tab.destination is not None
             with interrupts.cancelled_by(self.cancel):
@@ -178,7 +178,7 @@ class Visit:
         pixels = tab.world.render(view).tobytes() if view else b""
         header = frame_of(tab, view, self._pointer)
         header |= {"packed": self._is_guest, "gallery": self._preparation.is_done(self.shown)}
-        header["effort"] = 1000 * (time.monotonic() - began)
+        header["effort"] = 1000 * (time.perf_counter() - began)
         # Over a network packing pays. On one computer it takes longer than sending.
         return parcel(header, zlib.compress(pixels, 1) if self._is_guest else pixels)
 

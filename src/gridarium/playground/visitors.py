@@ -20,7 +20,7 @@ class Visitor:
     page: str = ""
     """Which loading of the page has it."""
     connection: asyncio.Task[None] | None = None
-    last_seen: float = field(default_factory=time.monotonic)
+    last_seen: float = field(default_factory=time.perf_counter)
 
     @property
     def is_here(self) -> bool:
@@ -44,7 +44,7 @@ class Visitors:
             visitor = Visitor(secrets.token_urlsafe(16), self._new_visit())
         self._all[visitor.key] = visitor
         visitor.page, visitor.connection = page, asyncio.current_task()
-        visitor.last_seen = time.monotonic()
+        visitor.last_seen = time.perf_counter()
         return visitor
 
     async def forget_the_absent(self) -> None:
@@ -52,7 +52,7 @@ class Visitors:
         while True:
             await asyncio.sleep(limits.PLAYGROUND_ABSENT_SECONDS / 60)
             for visitor in list(self._all.values()):
-                if time.monotonic() - visitor.last_seen > limits.PLAYGROUND_ABSENT_SECONDS:
+                if time.perf_counter() - visitor.last_seen > limits.PLAYGROUND_ABSENT_SECONDS:
                     del self._all[visitor.key]
                     if visitor.connection:
                         visitor.connection.cancel()

@@ -97,7 +97,7 @@ class Sand(World):
         self._begin(np.zeros_like(self.cells))
 
     @property
-    def _start(self) -> object:
+    def _started_from(self) -> object:
         return self.settings.scene or usual_scene(self.settings)
 
     def _setup(self) -> None:

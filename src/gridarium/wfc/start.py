@@ -16,9 +16,7 @@ from gridarium.wfc.files.plain_rules import read_rules
 from gridarium.wfc.files.tileset import gather_pictures, read_tileset
 from gridarium.wfc.files.tmx import gather_tilesets, read_tmx
 from gridarium.wfc.learning import from_array, from_map, from_pixels, warn_if_enlarged
-from gridarium.wfc.model import (
-    Model,
-)
+from gridarium.wfc.model import Model
 from gridarium.wfc.reading import Reading
 
 _BUILT_IN = Path(__file__).with_name("samples")

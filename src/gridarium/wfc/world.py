@@ -152,13 +152,13 @@ class Wfc(World):
         return self._collapse.model
 
     @classmethod
-    def _fill_in(cls, arguments: dict[str, Any]) -> dict[str, Any]:
+    def _fill_in_arguments(cls, arguments: dict[str, Any]) -> dict[str, Any]:
         # A built-in sample's size gives way to that of the fixed cells.
         size = {"size": None} if "fixed" in arguments else {}
         return {"sample": Source(USUAL_SAMPLE), **size, **arguments}
 
     @classmethod
-    def _read(cls, setting: str, value: object) -> Source:
+    def _read_setting(cls, setting: str, value: object) -> Source:
         return with_its_files(value)
 
     def _numbers(self) -> NDArray[np.int32]:

@@ -9,16 +9,7 @@ from gridarium.core.native.bits import Word, signed
 from gridarium.core.native.kernel import inline
 from gridarium.core.native.random import random_word
 from gridarium.sand.materials import Materials
-from gridarium.sand.sandbox.cell import (
-    AIR,
-    EDGE,
-    FALLS,
-    FIRM,
-    REACTS,
-    SHADE,
-    WEIGHT,
-    WEIGHT_SHIFT,
-)
+from gridarium.sand.sandbox.cell import AIR, EDGE, FALLS, FIRM, REACTS, SHADE, WEIGHT, WEIGHT_SHIFT
 
 CERTAIN = 2**32
 """Chances are counted out of this."""

@@ -13,11 +13,7 @@ from gridarium.core.bounds import Indices
 from gridarium.core.errors import FileError, SettingError, quote, suggest
 from gridarium.wfc.files.bundle import Bundle, beside
 from gridarium.wfc.files.tmx_tiles import TiledMap, count_in, first_id, pictures_of
-from gridarium.wfc.model import (
-    Tiles,
-    check_tile_count,
-    number_rows,
-)
+from gridarium.wfc.model import Tiles, check_tile_count, number_rows
 
 _ZLIB_OR_GZIP = 32 + zlib.MAX_WBITS
 

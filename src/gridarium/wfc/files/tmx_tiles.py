@@ -10,10 +10,7 @@ from PIL import Image
 
 from gridarium.core import limits
 from gridarium.core.images import read_image
-from gridarium.wfc.model import (
-    Pixels,
-    check_tile_pixels,
-)
+from gridarium.wfc.model import Pixels, check_tile_pixels
 
 # The top bits of a tile's id, in the order in which they apply.
 _DIAGONAL, _HORIZONTAL, _VERTICAL = 1 << 29, 1 << 31, 1 << 30

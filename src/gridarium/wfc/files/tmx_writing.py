@@ -15,9 +15,7 @@ from numpy.typing import NDArray
 from gridarium.core.files import atomic_write, reporting
 from gridarium.core.images import png_bytes
 from gridarium.wfc.files.tmx_tiles import TiledMap
-from gridarium.wfc.model import (
-    Tiles,
-)
+from gridarium.wfc.model import Tiles
 
 
 def write_tmx(cells: NDArray[np.int32], tiles: Tiles, path: Path) -> None:
