@@ -213,7 +213,7 @@ def test_a_terminal_shows_a_progress_bar():
     environment = os.environ | {"TERM": "xterm", "TTY_INTERACTIVE": "1"}
     with subprocess.Popen(command, stderr=theirs, env=environment) as process:
         try:
-            wait_for(bar_is_shown)
+            eventually(bar_is_shown)
         finally:
             process.send_signal(signal.SIGINT)
     assert process.returncode == 130

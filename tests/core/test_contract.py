@@ -195,6 +195,7 @@ def test_settings_may_be_assigned_where_they_should_be_annotated():
     [
         (["black", "blakc"], "each must be like"),
         ([(0, 0), (1, 1)], "each must be like"),
+        ([(0, 0, 0), (0.2, 0.6, 0.9)], "each must be like"),
         (["black"], "has 1 colors.*up to 1"),
     ],
 )

@@ -113,7 +113,7 @@ class Ant(ga.World):
     colors = ("black", "#ffd700")
 
     def _setup(self):
-        self.grid = np.zeros((9, 9), bool)
+        self.grid = np.zeros(self.settings.size[::-1], bool)
         self.place, self.heading, self.seen, self.best = (4, 4), 1j, set(), -np.inf
         self.history, self.trail, self.fuel = [], np.zeros((0, 2), int), np.float32(0.1)
 
@@ -143,10 +143,22 @@ def test_a_world_of_your_own_keeps_every_attribute_that_it_can():
     assert ant.render(ga.View(0, 0, 9, 9))[ant.grid][0].tolist() == [255, 215, 0]
 
 
-@pytest.mark.parametrize("value", [deque([1]), [np.zeros(3)], np.zeros(2, complex), [float("inf")]])
-def test_it_names_any_attribute_that_it_cannot(value):
+@pytest.mark.parametrize(
+    "value_of",
+    [
+        lambda _: deque([1]),
+        lambda _: [np.zeros(3)],
+        lambda _: np.zeros(2, complex),
+        lambda _: [float("inf")],
+        lambda _: 10**30_000,
+        lambda ant: ant._step,
+        lambda ant: ant.grid[1:3, 1:3],
+        lambda ant: [ant.history],
+    ],
+)
+def test_it_names_any_attribute_that_it_cannot(value_of):
     ant = Ant(size=9)
-    ant.memory = value
+    ant.memory = value_of(ant)
     with pytest.warns(ga.GridariumWarning, match=r"cannot hold Ant\.memory.*define _state"):
         ant.save("ant.npz")
     assert ga.load("ant.npz", world=Ant).place == ant.place
@@ -167,6 +179,17 @@ def test_its_attributes_are_checked(change, reason):
 
 
 def test_no_method_can_be_replaced():
-    ant = rewritten(lambda header, _: header["state"]["the values"].update(_step=1), Ant(size=9))
+    ant = rewritten(
+        lambda header, _: header["state"]["the literals"].update(_step="1"), Ant(size=9)
+    )
     ant.step()
     assert ant.stats() == {"filled": 1}
+
+
+def test_a_state_that_could_not_be_restored_is_not_saved():
+    class Forgetful(Ant):
+        def _state(self):
+            return {"grid": self.grid}
+
+    with pytest.raises(ga.GridariumError, match="must define _restore too"):
+        Forgetful(size=9).save("ant.npz")

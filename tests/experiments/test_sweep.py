@@ -1,5 +1,6 @@
 import csv
 import json
+import os
 import runpy
 import signal
 import subprocess
@@ -219,20 +220,36 @@ def test_a_stat_may_not_take_the_name_of_another_column(name):
 
 
 MODEL = """
+import enum, functools
 import numpy as np
 import gridarium as ga
 
-RATE, NAMES, TABLE, total = 0.1, {"a", "b", "c"}, np.array([1, 2]), 3
+RATE, NAMES, TABLE, total = 0.1, {"kinds": {"a", "b", "c"}}, [np.array([1, 2]), np.inf], 3
+POWER = 6
 
-def twice(number):
-    return 2 * number
+def twice(number, power=POWER):
+    return 2 * number**power
+
+HELPERS = {"twice": functools.partial(twice, 8)}
+
+class Level(enum.IntEnum):
+    HIGH = 9
 
 class Model(ga.World):
     gain = 4
     cells = np.zeros((1, 1), int)
 
+    @functools.cached_property
+    def offset(self):
+        return 77
+
     def _setup(self):
-        self.total = [twice(RATE) * TABLE[0] * self.gain for _ in NAMES]
+        self.total = [HELPERS["twice"]() * RATE * TABLE[0] * Level.HIGH for _ in NAMES]
+"""
+PRINT_IT = """
+from gridarium.experiments.design import Design
+from gridarium.experiments.fingerprint import fingerprint_of
+print(fingerprint_of(Design.of(Model, {}, {}, 1, 1, None, False)))
 """
 
 
@@ -243,16 +260,16 @@ def test_the_fingerprint_follows_all_that_a_model_is_made_of():
         kind = runpy.run_path(name)["Model"]
         return fingerprint_of(Design.of(kind, {}, {}, 1, 1, None, False))
 
-    edits = [
-        ("0.1", "0.9"),
-        ('"c"', '"d"'),
-        ("[1, 2]", "[2, 2]"),
-        ("2 * n", "3 * n"),
-        ("= 4", "= 5"),
-    ]
+    edits = [("0.1", "0.9"), ('"c"', '"d"'), ("[1, 2]", "[2, 2]"), ("2 * n", "3 * n"), ("77", "78")]
+    edits += [("= 4", "= 5"), ("= 6", "= 5"), ("= 9", "= 5"), (", 8)", ", 5)"), ("np.inf", "1")]
     first = fingerprint(MODEL)
     assert first not in [fingerprint(MODEL.replace(*edit)) for edit in edits]
     assert first == fingerprint(MODEL.replace(", 3\n", ", 7\n"))
+    Path("script.py").write_text(MODEL + PRINT_IT)
+    for seed in "12":
+        environment = os.environ | {"PYTHONHASHSEED": seed}
+        printed = subprocess.check_output([sys.executable, "script.py"], env=environment, text=True)
+        assert printed.strip() == first
 
 
 @pytest.mark.parametrize(("flags", "name"), [("--foxes", "foxes"), ("--seed 3", "seed")])

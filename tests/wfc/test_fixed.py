@@ -141,3 +141,19 @@ def test_a_tiled_map_keeps_its_tiles_and_their_names_and_its_empty_cells_are_mad
     assert set(ga.Wfc("whole.tmx").tiles.values()) == {name for row in names(again) for name in row}
     with pytest.raises(ga.GridariumError, match="not the size of the sample's"):
         ga.Wfc("islands", fixed="level.tmx")
+
+
+def test_a_tiled_map_may_fix_its_own_cells_layer_by_layer():
+    Image.fromarray(np.array([[[9, 9, 9], [99, 99, 99]]], np.uint8)).save("sheet.png")
+    text = """<map width="3" height="1" tilewidth="1" tileheight="1">
+        <tileset firstgid="1" tilewidth="1" tileheight="1"><image source="sheet.png"/>
+          <tile id="0" class="grass"/><tile id="1" type="sea"/></tileset>
+        <layer name="ground"><data encoding="csv">1,1,2</data></layer>
+        <layer name="walls" visible="0"><data encoding="csv">2,0,0</data></layer></map>"""
+    Path("two.tmx").write_text(text)
+    assert names(solved("two.tmx", fixed="two.tmx")) == [["1+2 0", "1+0 0", "2+0 0"]]
+    ground = solved("two.tmx", fixed="two.tmx", layer="ground")
+    assert names(ground) == [["grass 0", "grass 0", "sea 0"]]
+    Path("endless.tmx").write_text(text.replace("<map ", '<map infinite="1" '))
+    with pytest.raises(ga.GridariumError, match="turn Infinite off"):
+        ga.Wfc("two.tmx", fixed="endless.tmx")

@@ -1,6 +1,6 @@
 """The snapshot of a world that does not choose its own: all of its attributes.
 
-NumPy's arrays and numbers are kept as arrays. Lists, sets and the like are kept as Python literals,
+NumPy's arrays and numbers are kept as arrays. Most other values are kept as Python literals,
 which unlike JSON tell a tuple from a list, and unlike a pickle run nothing when they are read.
 """
 
@@ -11,6 +11,7 @@ import math
 from typing import TYPE_CHECKING, Annotated, Any
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import Field, NonNegativeInt
 
 from gridarium.core import limits
@@ -22,37 +23,42 @@ if TYPE_CHECKING:
     from gridarium.core.world import World
 
 # No attribute can have one of these names.
-_ARRAYS, _VALUES, _LITERALS = "the arrays", "the values", "the literals"
+_ARRAYS, _FLOATS, _LITERALS = "the arrays", "the floats", "the literals"
 _NOT_STATE = ("settings", "rng", "display", "tools", "_steps", "_threads")
 _NOT_A_LITERAL = (ValueError, TypeError, SyntaxError, MemoryError, RecursionError)
 
-_NumberType = Annotated[str, Field(pattern=r"^[|<>](b1|[iu][1248]|f[248])$")]
+_NumberType = Annotated[str, Field(pattern=r"^[|<>](b1|[iu][1248]|f([248]|12|16))$")]
 _Layouts = dict[str, tuple[tuple[NonNegativeInt, ...], _NumberType]]
 
 
 def attributes_of(world: World) -> dict[str, Any]:
-    arrays, values, literals = {}, {}, {}
+    arrays: dict[str, NDArray[Any]] = {}
+    floats, literals = {}, {}
+    containers: set[int] = set()
     for name, value in vars(world).items():
-        if not _is_state(world, name) or callable(value):
+        if not _is_state(world, name):
             continue
-        if isinstance(value, np.ndarray | np.generic) and value.dtype.kind in NUMBER_KINDS:
+        if _is_numeric(value) and not any(
+            np.shares_memory(value, each) for each in arrays.values()
+        ):
             arrays[name] = np.asarray(value)
-        elif value is None or type(value) in (bool, int, float, str):
-            values[name] = value
-        elif text := literal_of(value):
+        elif type(value) is float:  # JSON can hold infinity, and a literal cannot.
+            floats[name] = value
+        elif text := _literal_of(value, containers):
             literals[name] = text
         else:
             warn(
-                f"a snapshot cannot hold {type(world).__name__}.{name}, {quote(value)}, so on "
-                "loading it is as _setup leaves it; to keep it, define _state and _restore"
+                f"a snapshot cannot hold {type(world).__name__}.{name}, because of its type or "
+                "because it shares its content, so on loading it is as _setup leaves it; to keep "
+                "it, define _state and _restore"
             )
     layouts = {name: (array.shape, array.dtype.str) for name, array in arrays.items()}
-    return {**arrays, _ARRAYS: layouts, _VALUES: values, _LITERALS: literals}
+    return {**arrays, _ARRAYS: layouts, _FLOATS: floats, _LITERALS: literals}
 
 
 def restore_attributes(world: World, snapshot: Snapshot) -> None:
     """For a world that has just been set up."""
-    saved = snapshot.value(_VALUES, dict[str, Any])
+    saved = snapshot.value(_FLOATS, dict[str, float])
     for name, (shape, kind) in snapshot.value(_ARRAYS, _Layouts).items():
         most = limits.allowed(limits.ITEMS_PER_CELL * world.settings.most_cells)
         if math.prod(shape) > most:
@@ -74,21 +80,27 @@ def _is_of_its_size(world: World) -> bool:
     return bool(world.cells.shape == (world.bounds[3], world.bounds[2]))
 
 
-def literal_of(value: object) -> str | None:
-    """None if it would not read back the same."""
+def _is_numeric(value: object) -> bool:
+    return isinstance(value, np.ndarray | np.generic) and value.dtype.kind in NUMBER_KINDS
+
+
+def _literal_of(value: object, containers: set[int]) -> str | None:
+    """None if it would not read back the same. `containers` are the lists and so on met so far."""
+
+    def bare(item: Any) -> Any:
+        if type(item) in (list, set, dict):
+            if id(item) in containers:
+                raise ValueError("it would come back as two")
+            containers.add(id(item))
+        if type(item) is dict:
+            return dict(map(bare, item.items()))
+        return type(item)(map(bare, item)) if type(item) in (list, set, tuple) else plain(item)
+
     try:
-        bare = _without_numpy(value)
-        return repr(bare) if ast.literal_eval(repr(bare)) == bare else None
+        text = repr(original := bare(value))
+        return text if ast.literal_eval(text) == original else None
     except _NOT_A_LITERAL:
         return None
-
-
-def _without_numpy(value: Any) -> Any:
-    if type(value) is dict:
-        return dict(map(_without_numpy, value.items()))
-    if type(value) in (list, tuple, set):
-        return type(value)(map(_without_numpy, value))
-    return plain(value)
 
 
 def _is_state(world: World, name: str) -> bool:

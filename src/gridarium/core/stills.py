@@ -65,15 +65,16 @@ def plain_picture(world: "World", view: View) -> Picture:
     cells = world.cells
     try:
         rgb = [getrgb(each)[:3] if isinstance(each, str) else each for each in world.colors]
-        palette = np.array(rgb, np.uint8).reshape(len(rgb), 3)
-    except (ValueError, OverflowError):
+        palette = np.array([bytearray(list(each)) for each in rgb], np.uint8).reshape(len(rgb), 3)
+    except (ValueError, TypeError):
         raise SettingError(
             f"colors {quote(world.colors)}: each must be like (64, 164, 223), '#40a4df' or 'teal'"
         ) from None
-    if cells.dtype.kind not in "biu" or cells.max(initial=0) >= len(palette):
+    least, most = cells.min(initial=0), cells.max(initial=0)
+    if cells.dtype.kind not in "biu" or least < 0 or most >= len(palette):
         raise SettingError(
             f"{type(world).__name__} has {len(palette)} colors, so its cells must be whole numbers "
-            f"below that; they are {cells.dtype}, up to {cells.max(initial=0)}"
+            f"from 0 to {len(palette) - 1}; they are {cells.dtype}, from {least} up to {most}"
         )
     return draw_grid(world.bounds[2:], lambda shown: palette.take(cells[shown], axis=0), view)
 

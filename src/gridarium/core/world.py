@@ -293,6 +293,9 @@ class World(ABC):
             self.formats[kind].write(self, target)
 
     def _save_snapshot(self, path: PathLike) -> None:
+        kind = type(self)
+        if kind._state is not World._state and kind._restore is World._restore:
+            raise SettingError(f"{kind.__name__} defines _state, so it must define _restore too")
         state = self._state()
         if "rng" in vars(self):
             state["rng"] = self.rng.bit_generator.state

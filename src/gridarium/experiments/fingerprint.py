@@ -8,6 +8,7 @@ import hashlib
 import inspect
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cached_property, partial
 from itertools import takewhile
 from types import CodeType
 from typing import Any
@@ -15,12 +16,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarium.core.attributes import literal_of
 from gridarium.core.settings import Settings, specs
 from gridarium.core.source import Source
 from gridarium.core.world import World
 from gridarium.experiments.axes import Axis, label_of
 from gridarium.experiments.design import Design
+
+_CONSTANTS = (int, float, complex, str, bytes, range, np.generic, type(None))
 
 
 def fingerprint_of(design: Design) -> str:
@@ -33,28 +35,49 @@ def fingerprint_of(design: Design) -> str:
 
 
 def _own_code(kind: type[World]) -> list[str]:
-    """Of a user's world: its defaults and methods, and the constants and functions they name."""
+    """Of a user's world: its defaults, its methods, and all of the user's that those refer to."""
     classes = [*takewhile(lambda each: not each.__module__.startswith("gridarium."), kind.__mro__)]
     if not classes:
         return []
-    code: list[str | None] = [repr(spec.default) for spec in specs(kind.settings_model).values()]
-    waiting = [
-        item
-        for each in classes
-        for name, item in vars(each).items()
-        if callable(item) or not name.startswith("__")
-    ]
-    packages, seen = {each.__module__.partition(".")[0] for each in classes}, set()
-    for item in waiting:
-        item = inspect.unwrap(getattr(item, "fget", item))  # Kernels are wrappers too.
-        if not inspect.isfunction(item):
-            code.append(_constant(item))
-        elif item not in seen and item.__module__.partition(".")[0] in packages:
-            seen.add(item)
-            with suppress(OSError):  # It was typed at a plain prompt.
-                code.append(inspect.getsource(item))
-            waiting += _globals_of(item.__code__, item.__globals__)
-    return list(filter(None, code))
+    packages = {each.__module__.partition(".")[0] for each in classes}
+    defaults = [spec.default for spec in specs(kind.settings_model).values()]
+    return list(_spelled([defaults, classes], packages, {}))
+
+
+def _spelled(item: Any, packages: set[str], seen: dict[int, Any]) -> Iterator[str]:
+    """Text that is the same in every process, as a pickle or the order of a set is not."""
+    if isinstance(item, _CONSTANTS):
+        yield repr(item)
+    elif isinstance(item, np.ndarray) and not item.dtype.hasobject:
+        yield _digest(item)
+    elif isinstance(item, set | frozenset):
+        yield from sorted(" ".join(_spelled(each, packages, dict(seen))) for each in item)
+    elif id(item) not in seen:
+        seen[id(item)] = item  # Holding it keeps its id from going to another.
+        for part in _parts_of(item, packages):
+            yield from _spelled(part, packages, seen)
+
+
+def _parts_of(item: Any, packages: set[str]) -> Iterator[Any]:
+    if isinstance(item, list | tuple | dict):
+        yield from item.items() if isinstance(item, dict) else item
+    elif isinstance(item, property | cached_property | partial):
+        yield from (getattr(item, name, None) for name in ("fget", "func", "args", "keywords"))
+    elif inspect.unwrap(item) is not item:  # Such as a kernel, or a class method.
+        yield inspect.unwrap(item)
+    elif str(getattr(item, "__module__", "")).partition(".")[0] not in packages:
+        return
+    elif inspect.isfunction(item):
+        with suppress(OSError):  # It was typed at a plain prompt.
+            yield inspect.getsource(item)
+        yield from (item.__defaults__, item.__kwdefaults__)
+        with suppress(ValueError):  # A variable that has no value yet.
+            yield from (cell.cell_contents for cell in item.__closure__ or ())
+        yield from _globals_of(item.__code__, item.__globals__)
+    else:
+        members = getattr(item, "__dict__", {}).items()
+        yield from (each for name, each in members if callable(each) or not name.startswith("__"))
+        yield type(item)
 
 
 def _globals_of(code: CodeType, module: dict[str, Any]) -> Iterator[Any]:
@@ -64,13 +87,6 @@ def _globals_of(code: CodeType, module: dict[str, Any]) -> Iterator[Any]:
             yield module[instruction.argval]
         elif isinstance(instruction.argval, CodeType):
             yield from _globals_of(instruction.argval, module)
-
-
-def _constant(value: object) -> str | None:
-    """The same in every process, which a set's order is not."""
-    if isinstance(value, np.ndarray) and not value.dtype.hasobject:
-        return _digest(value)
-    return literal_of(sorted(map(repr, value)) if isinstance(value, set | frozenset) else value)
 
 
 def _files_of(model: type[Settings], axis: Axis) -> list[str]:

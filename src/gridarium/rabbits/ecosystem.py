@@ -8,7 +8,16 @@ from gridarium.core.bounds import Indices
 from gridarium.core.native.random import keys_for
 from gridarium.rabbits import phases
 from gridarium.rabbits.animal import FEMALE, HEALTH, HEALTH_POINT, NONE, Slots, Species
-from gridarium.rabbits.field import FOX, GRASS_UNITS, RABBIT, as_grid, new_field, new_slots
+from gridarium.rabbits.field import (
+    EMPTY,
+    FOX,
+    GRASS_UNITS,
+    RABBIT,
+    RABBITS,
+    as_grid,
+    new_field,
+    new_slots,
+)
 from gridarium.rabbits.settings import RabbitsSettings
 
 
@@ -107,7 +116,10 @@ class Ecosystem:
         """Take every animal out of these cells."""
         for species in (self.rabbits, self.foxes):
             as_grid(self.field, species.slots)[ys, xs] = NONE
-        self.recount()
+        crowds = as_grid(self.field, self.field.crowd)
+        self.rabbit_count -= int((crowds[ys, xs] & RABBITS).sum())
+        self.fox_count -= int((crowds[ys, xs] // FOX).sum())
+        crowds[ys, xs] = EMPTY
 
     @property
     def is_empty(self) -> bool:

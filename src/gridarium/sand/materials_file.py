@@ -20,7 +20,7 @@ from gridarium.sand.materials import ERASE, Material, Materials, Phase, Reaction
 
 _AIR, _ITSELF = "air", "itself"
 _NAME = re.compile(r"[a-z][a-z0-9_]{0,39}")
-_ENDLESS_KEY = re.compile(r"(?:\.[^.=,#\n]++){60}")  # tomllib takes the square of their number.
+_ENDLESS_KEY = re.compile(r"(?:\.[^.=,\n]++){60}")  # tomllib takes the square of their number.
 _RESERVED = ("world", "step", "seed", "settled", "settled_at", "moving", ERASE, _ITSELF)
 _HEADINGS = {
     "materials": "each material goes under a heading like [materials.sand]",
@@ -60,7 +60,7 @@ def read_materials(source: Source | None) -> Materials:
 
 
 def _parsed(text: str) -> dict[str, Any]:
-    if _ENDLESS_KEY.search(text):
+    if _ENDLESS_KEY.search(re.sub("#.*", "", text)):
         raise ValueError("a key has far too many parts")
     return tomllib.loads(text)
 

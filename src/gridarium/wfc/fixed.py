@@ -19,7 +19,8 @@ from gridarium.wfc.learning import cut_into_tiles
 from gridarium.wfc.model import Pixels, Tiles, number_rows
 
 
-def read_fixed(source: Source, tiles: Tiles) -> Given:
+def read_fixed(source: Source, tiles: Tiles, layer: str | None) -> Given:
+    """`layer` is that of a Tiled sample, and so of a Tiled map to go with it."""
     array = array_in(source)
     if array is not None and array.ndim == 2 and array.size:
         return _from_values(array, source, tiles)
@@ -27,7 +28,7 @@ def read_fixed(source: Source, tiles: Tiles) -> Given:
         return _from_pixels(rgba_of(array, source), source, tiles)
     assert isinstance(source.content, bytes)
     if source.content.startswith(ZIP_MAGIC) or is_xml(source.content):
-        return _from_tiled(unpack(source.content, source), tiles)
+        return _from_tiled(unpack(source.content, source), tiles, layer)
     if not may_be_image(source.content):
         return read_text(source.content, source, tiles)
     return _from_pixels(read_image(source.content, source, limits.WFC_SAMPLE_PIXELS), source, tiles)
@@ -45,14 +46,22 @@ def _from_values(array: NDArray[Any], name: str, tiles: Tiles) -> Given:
     return np.where(is_open, OPEN, numbers).astype(np.int32)
 
 
-def _from_tiled(bundle: Bundle, tiles: Tiles) -> Given:
+def _from_tiled(bundle: Bundle, tiles: Tiles, layer: str | None) -> Given:
     """Its tiles are known by their pictures, and its empty cells are open."""
     name, root = bundle.main, bundle.xml(bundle.main)
     if root.tag != "map":
         raise FileError(f"{quote(name)} is not a Tiled map, a picture or a text map")
-    grid, own = read_tmx(bundle, root, None)
+    if root.get("infinite") == "1":
+        raise FileError(f"{quote(name)} has no size; in its Map Properties, turn Infinite off")
+    grid, own = read_tmx(bundle, root, layer)
     if own.pictures.shape[1:] != tiles.pictures.shape[1:]:
         raise SettingError(f"the tiles of {quote(name)} are not the size of the sample's")
+    # By the sample's own names or ids, tiles that look alike are told apart too.
+    numbers = {tile: number for number, tile in enumerate(tiles.names)}
+    same = np.array([numbers.get(tile, OPEN) for tile in own.names], np.int32)
+    is_drawn = own.pictures[..., 3].any(axis=(1, 2))
+    if (same[is_drawn] != OPEN).all() and (tiles.pictures[same] == own.pictures)[is_drawn].all():
+        return np.where(is_drawn, same, OPEN)[grid]
     return _matched(own.pictures, grid, name, tiles)
 
 

@@ -180,8 +180,9 @@ class Wfc(World):
 
     def _setup(self) -> None:
         model, settings = self._read_sample(), self.settings
-        given = None if settings.fixed is None else read_fixed(settings.fixed, model.tiles)
-        if given is None:
+        if settings.fixed is not None:
+            given = read_fixed(settings.fixed, model.tiles, settings.layer)
+        else:
             size = settings.size or (PICTURE_SIZE if model.kind == "picture" else MAP_SIZE)
             given = np.full(size[::-1], OPEN, np.int32)
         size = given.shape[1], given.shape[0]

@@ -1,6 +1,7 @@
 """Reading a map of the Tiled editor as an example."""
 
 import base64
+import re
 import zlib
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
@@ -52,14 +53,17 @@ def read_tmx(bundle: Bundle, root: Element, layer: str | None) -> tuple[Indices,
 def _names(tiled: TiledMap) -> list[str]:
     """The tiles' classes, which is where we save names, if each has its own; or else their ids."""
     classes = {
-        str(first_id(tileset) + int(tile.attrib["id"])): tile.get("type", "")
+        # Tiled 1.9 alone calls it "class".
+        str(first_id(tileset) + int(number)): tile.get("type") or tile.get("class", "")
         for tileset in tiled.tilesets
-        for tile in tileset.iterfind("tile[@id]")
-        if tile.attrib["id"].isdecimal() and len(tile.attrib["id"]) < 10
+        for tile in tileset.iterfind("tile")
+        if re.fullmatch("[0-9]{1,9}", number := tile.get("id", ""))
     }
     stacks = ["+".join(map(str, stack)) for stack in tiled.ids.tolist()]
     named = [classes.get(stack, "").strip("? ") for stack in stacks]
-    return named if all(named) and len(set(named)) == len(named) else [f"{one} 0" for one in stacks]
+    names = [name if re.search(" [0-7]$", name) else f"{name} 0" for name in named]
+    is_usable = all(named) and len(set(names)) == len(names)
+    return names if is_usable else [f"{stack} 0" for stack in stacks]
 
 
 def _layers_in(group: Element) -> Iterator[Element]:
