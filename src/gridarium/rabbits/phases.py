@@ -119,15 +119,7 @@ def breed_rabbits(field: Field, rabbits: Species, litter_range: int, key: Word) 
         one, other = both(rabbits, cell)
         is_ready = is_fertile_couple(rabbits, one, other) & (grass_at(field, cell) > 0)
         mark(field, cell, is_ready)
-    count = line_up(field, key)
-
-    births = 0
-    for place in range(count):
-        cell, dice = visit(field, rabbits, place, count, key)
-        litter = nest(field, cell, litter_range, dice)
-        if litter != NOWHERE:
-            births += put_new_pair(field, rabbits, litter)
-    return births
+    return _bear_litters(field, rabbits, litter_range, signed(0), key)
 
 
 @kernel
@@ -187,17 +179,7 @@ def breed_foxes(
         is_fed = ((one | other) & ATE != 0) | (not hunger)
         is_ready = is_fertile_couple(foxes, one, other) & is_rested & is_fed
         mark(field, cell, is_ready)
-    count = line_up(field, key)
-
-    births = 0
-    for place in range(count):
-        cell, dice = visit(field, foxes, place, count, key)
-        litter = nest(field, cell, litter_range, dice)
-        if litter != NOWHERE:
-            births += put_new_pair(field, foxes, litter)
-            one, other = both(foxes, cell)
-            put(field, foxes, cell, one | REST, other | REST)
-    return births
+    return _bear_litters(field, foxes, litter_range, signed(REST), key)
 
 
 @kernel
@@ -205,6 +187,21 @@ def arrive(field: Field, foxes: Species, key: Word) -> int:
     """9. A new pair of foxes appears near the rabbits, if there is a place. Returns how many."""
     cell = lair(field, key)
     return put_new_pair(field, foxes, cell) if cell != NOWHERE else 0
+
+
+@inline
+def _bear_litters(field: Field, species: Species, reach: int, rest: int, key: Word) -> int:
+    """For the couples that are marked. Those that find room are given `rest`."""
+    count = line_up(field, key)
+    births = 0
+    for place in range(count):
+        cell, dice = visit(field, species, place, count, key)
+        litter = nest(field, cell, reach, dice)
+        if litter != NOWHERE:
+            births += put_new_pair(field, species, litter)
+            one, other = both(species, cell)
+            put(field, species, cell, one | rest, other | rest)
+    return births
 
 
 @inline
