@@ -116,6 +116,7 @@ def test_tiled_maps_and_fixed_cells():
     pipes = solved("pipes", size=4)
     text = saved(pipes, "map.tmx")
     survive(lambda data: ga.Wfc(in_file(data, "input.tmx"), size=5), damaged(text))
+    survive(lambda data: ga.Wfc("pipes", fixed=in_file(data, "input.tmx")), damaged(text))
     survive(lambda data: ga.Wfc("pipes", fixed=in_file(data)), damaged(saved(pipes, "map.txt")))
 
 
