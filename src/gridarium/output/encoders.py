@@ -75,10 +75,15 @@ def _video(kind: str, stream: BinaryIO, size: tuple[int, int], fps: int) -> Iter
     spare_x, spare_y = size[0] % 2, size[1] % 2  # These codecs need even sides.
     try:
         with av.open(stream, "w", format=kind[1:]) as container:
-            video = container.add_stream(codec, rate=fps, options=options)
+            video = container.add_stream(
+                codec,
+                rate=fps,
+                options=options,
+                width=size[0] + spare_x,
+                height=size[1] + spare_y,
+                pix_fmt="yuv420p",
+            )
             assert isinstance(video, av.VideoStream)
-            video.width, video.height = size[0] + spare_x, size[1] + spare_y
-            video.pix_fmt = "yuv420p"
 
             def add(picture: Picture) -> None:
                 even = np.pad(picture, ((0, spare_y), (0, spare_x), (0, 0)), mode="edge")
