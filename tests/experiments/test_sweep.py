@@ -178,6 +178,27 @@ def test_after_ctrl_c_and_a_kill_no_row_is_lost_or_doubled_and_no_worker_is_left
     assert [int(row["seed"]) for row in rows()] == list(range(200))
 
 
+@posix_only
+def test_a_second_sweep_is_kept_out_of_a_table_that_is_being_written(capsys):
+    command = ["sweep", "life", "--seeds", "200", "--steps", "4000", "--jobs", "1", "-o"]
+    Path("link.csv").symlink_to("runs.csv")
+    with subprocess.Popen([*COMMAND, *command, "runs.csv"], stdout=subprocess.DEVNULL) as first:
+        eventually(lambda: Path("runs.csv").exists())
+        first.send_signal(signal.SIGSTOP)  # So that it is surely still at work.
+        try:
+            before = Path("runs.csv").read_bytes()
+            for name in ("runs.csv", "link.csv"):
+                assert exit_code([*command, name]) == 2
+                assert "another sweep is writing it" in capsys.readouterr().err
+            assert Path("runs.csv").read_bytes() == before
+            assert len(ga.sweep(Rain, steps=1, jobs=1, output="other.csv")["step"]) == 1
+        finally:
+            first.send_signal(signal.SIGCONT)
+    assert first.returncode == 0
+    assert [int(row["seed"]) for row in rows()] == list(range(200))
+    assert files_here() == ["link.csv", "other.csv", "runs.csv"]
+
+
 def has_ended(process):
     try:
         return process.status() == psutil.STATUS_ZOMBIE

@@ -22,7 +22,7 @@ from gridarium.experiments.design import Design
 from gridarium.experiments.dispatch import outcomes_of
 from gridarium.experiments.entries import as_column
 from gridarium.experiments.pools import DaskPool, LocalPool, Pool
-from gridarium.experiments.table import ERROR, SWEEP, Table
+from gridarium.experiments.table import ERROR, SWEEP, Table, reserved
 from gridarium.experiments.tally import Tally
 from gridarium.output.chart import CHART_KINDS, charts_of
 
@@ -76,20 +76,19 @@ def fixed_for(
 
 @contextmanager
 def table_path(output: PathLike | None) -> Iterator[Path]:
-    """A temporary one, if the table is not to be kept."""
-    if output is not None:
-        yield as_path(output)
-        return
-    with tempfile.TemporaryDirectory() as folder:
-        yield Path(folder, "runs.csv")
+    """One that no other sweep is using; a temporary one, if the table is not to be kept."""
+    if output is None:
+        with tempfile.TemporaryDirectory() as folder:
+            yield Path(folder, "runs.csv")
+    else:
+        with reserved(path := as_path(output)):
+            yield path
 
 
 class Sweep:
     def __init__(self, design: Design, path: Path, plot: PathLike | None, y: str | None) -> None:
-        """Everything is checked here, before a file is touched."""
+        """Everything is checked here, before the table or the chart is touched."""
         self._design, self._plot = design, None if plot is None else as_path(plot)
-        kind_of(path, [".csv"])
-        check_writable(path)
         if self._plot:
             kind_of(self._plot, CHART_KINDS)
             check_writable(self._plot)

@@ -9,17 +9,41 @@ import csv
 import io
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import filelock
 import numpy as np
 
 from gridarium.core.errors import FileError, SettingError, quote
-from gridarium.core.files import atomic_write, reporting
+from gridarium.core.files import atomic_write, check_writable, kind_of, reporting
 from gridarium.experiments.design import Design
 from gridarium.experiments.fingerprint import fingerprint_of
 from gridarium.experiments.worker import Outcome, Row
 
 FINAL, ERROR, SWEEP = "final", "error", "sweep"
+
+
+@contextmanager
+def reserved(path: Path) -> Iterator[None]:
+    """Keep other sweeps out of a table, since each would cut and reorder it under the other."""
+    kind_of(path, [".csv"])
+    check_writable(path)
+    # The table itself cannot carry the lock: putting it in order replaces the file.
+    target = Path(os.path.realpath(path))
+    marker = target.with_name(f".{target.name}.lock")
+    lock = filelock.FileLock(marker, blocking=False)
+    with reporting("write", path):
+        try:
+            lock.acquire()
+        except filelock.Timeout:
+            raise OSError("another sweep is writing it; wait, or choose another name") from None
+    try:
+        yield
+    finally:
+        with suppress(OSError):  # Windows keeps an open file, and there the release deletes it.
+            marker.unlink()
+        lock.release()
 
 
 class Table:
