@@ -143,6 +143,19 @@ def test_the_command_and_the_python_make_the_same_run(make):
         assert_array_equal(again.cells, tab.world.cells)
 
 
+def test_the_python_for_your_own_world_keeps_a_pair_that_is_no_size():
+    class BreezeSettings(Rain.settings_model):
+        wind: tuple[float, float] = ga.setting((0, 1), "")
+
+    class Breeze(Rain):
+        __module__ = "__main__"
+        settings: BreezeSettings
+
+    world, names = Breeze(size=(5, 4), wind=(2, 3)), {"Breeze": Breeze}
+    exec(recipe(Tab(world, 2**30), "python")["text"], names)
+    assert names["world"].settings == world.settings
+
+
 @pytest.mark.parametrize(
     ("name", "shown", "lands_in"),
     [

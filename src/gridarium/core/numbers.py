@@ -47,7 +47,7 @@ def parse_size(value: Any, name: str = "size") -> tuple[int, int]:
 
 
 def as_typed(value: Any) -> Any:
-    """A size as 200x150, and any other setting as it is."""
+    """A tuple as 200x150, which only a size reads back; any other setting as it is."""
     return "x".join(map(str, value)) if isinstance(value, tuple) else value
 
 

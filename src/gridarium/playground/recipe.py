@@ -20,7 +20,7 @@ def chosen_settings(world: World) -> dict[str, Any]:
     """Those that differ from what its preset, or else their defaults, would give."""
     of_the_preset = world.preset.settings if world.preset else {}
     return {
-        name: as_typed(value)
+        name: as_typed(value) if spec.kind == "size" else value
         for name, spec in specs(type(world.settings)).items()
         if (value := getattr(world.settings, name))
         not in (None, of_the_preset.get(name, spec.default))
