@@ -56,22 +56,9 @@ def public_names():
     answer = ga.Life("block").identify()
     found["identify"] = [*answer, *(f"census.{key}" for key in answer["census"][0])]
     found["View"].append(described("of", ga.View.of))
+    sweep = "sweep life --steps 0 --every 1 --jobs 1 -o runs.csv --json"
     with redirect_stdout(io.StringIO()) as printed:
-        exit_code(
-            [
-                "sweep",
-                "life",
-                "--steps",
-                "0",
-                "--every",
-                "1",
-                "--jobs",
-                "1",
-                "-o",
-                "runs.csv",
-                "--json",
-            ]
-        )
+        exit_code(sweep.split())
     found["sweep"] = {
         "json": list(json.loads(printed.getvalue())),
         "columns": Path("runs.csv").read_text().splitlines()[0].split(","),

@@ -59,8 +59,8 @@ def attributes_of(world: World) -> dict[str, Any]:
 def restore_attributes(world: World, snapshot: Snapshot) -> None:
     """For a world that has just been set up."""
     saved = snapshot.value(_FLOATS, dict[str, float])
+    most = limits.allowed(limits.ITEMS_PER_CELL * world.settings.most_cells)
     for name, (shape, kind) in snapshot.value(_ARRAYS, _Layouts).items():
-        most = limits.allowed(limits.ITEMS_PER_CELL * world.settings.most_cells)
         if math.prod(shape) > most:
             raise snapshot.damaged(f"its {quote(name)} has over {most:,} items")
         array = snapshot.array(name, shape, kind)

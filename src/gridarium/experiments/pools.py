@@ -93,10 +93,8 @@ class DaskPool:
     def size(self) -> int:
         if time.perf_counter() - self._counted > _SECONDS_BETWEEN_COUNTS:
             with self._noticing_its_loss():
-                self._size, self._counted = (
-                    sum(self._client.nthreads().values()),
-                    time.perf_counter(),
-                )
+                self._size = sum(self._client.nthreads().values())
+            self._counted = time.perf_counter()
             if not self._size:
                 _log.info("waiting for a worker; start one with `dask worker %s`", self._address)
         return max(self._size, 1)

@@ -169,9 +169,8 @@ def _entries(line: bytes) -> list[str]:
         entries = next(csv.reader([line.decode("utf-8-sig", "surrogateescape")]))
     except csv.Error:
         return ["", ""]  # No table of ours has so few.
-    return [
-        entry.lower() if entry in ("TRUE", "FALSE") else entry for entry in entries
-    ]  # as Excel saves
+    # Excel saves truths in capitals.
+    return [entry.lower() if entry in ("TRUE", "FALSE") else entry for entry in entries]
 
 
 def _encoded(rows: Iterable[list[str]]) -> bytes:

@@ -134,7 +134,9 @@ def _check_new(name: str, table: Mapping[str, Any], known: list[str], tags: list
         raise _MistakeError(key, "that name has another meaning; choose a different one")
     if len(known) == limits.MATERIALS:
         raise LimitError(f"there are more than {limits.MATERIALS} materials, the limit")
-    needed = ["color", "phase", *["density"] * (table.get("phase") in ("powder", "liquid", "gas"))]
+    needed = ["color", "phase"]
+    if table.get("phase") in ("powder", "liquid", "gas"):
+        needed.append("density")
     missing = [one for one in needed if one not in table]
     hint = hint if "color" in missing else ""  # One with a colour of its own is meant to be new.
     if missing and set(table) <= set(Material.model_fields):

@@ -12,7 +12,7 @@ from gridarium.core.errors import FileError, SettingError, quote
 from gridarium.core.images import may_be_image, read_image, rgba_of
 from gridarium.core.source import Source
 from gridarium.wfc.constraints import OPEN, Given
-from gridarium.wfc.files.bundle import ZIP_MAGIC, Bundle, is_xml, unpack
+from gridarium.wfc.files.bundle import Bundle, is_bundle, unpack
 from gridarium.wfc.files.tile_text import read_text
 from gridarium.wfc.files.tmx import read_tmx
 from gridarium.wfc.learning import cut_into_tiles
@@ -27,7 +27,7 @@ def read_fixed(source: Source, tiles: Tiles, layer: str | None) -> Given:
     if array is not None:
         return _from_pixels(rgba_of(array, source), source, tiles)
     assert isinstance(source.content, bytes)
-    if source.content.startswith(ZIP_MAGIC) or is_xml(source.content):
+    if is_bundle(source.content):
         return _from_tiled(unpack(source.content, source), tiles, layer)
     if not may_be_image(source.content):
         return read_text(source.content, source, tiles)

@@ -11,7 +11,7 @@ from gridarium.core.errors import FileError, quote
 from gridarium.core.files import as_path
 from gridarium.core.images import may_be_image, read_image
 from gridarium.core.source import Source
-from gridarium.wfc.files.bundle import ZIP_MAGIC, Bundle, is_xml, pack, unpack
+from gridarium.wfc.files.bundle import Bundle, is_bundle, is_xml, pack, unpack
 from gridarium.wfc.files.plain_rules import read_rules
 from gridarium.wfc.files.tileset import gather_pictures, read_tileset
 from gridarium.wfc.files.tmx import gather_tilesets, read_tmx
@@ -64,7 +64,7 @@ def _built_in(name: str) -> Source:
 
 @lru_cache(2)  # Variations of one sample share the work.
 def _from_bytes(content: bytes, name: str, reading: Reading) -> Model:
-    if content.startswith(ZIP_MAGIC) or is_xml(content):
+    if is_bundle(content):
         return _from_xml(unpack(content, name), reading)
     if content[:200].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{"):
         reading.only(name, "plain rules")

@@ -16,7 +16,7 @@ from gridarium.core import limits
 from gridarium.core.errors import FileError, LimitError, quote
 from gridarium.core.files import ZIP_DAMAGE, read_file
 
-ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
+_ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
 _PACKED_BY_US = b"gridarium: the first file is the main one"
 _DAMAGE = (*ZIP_DAMAGE, OSError)
 
@@ -56,6 +56,11 @@ def beside(name: str, reference: str) -> str:
     return posixpath.normpath(posixpath.join(posixpath.dirname(name), reference.replace("\\", "/")))
 
 
+def is_bundle(content: bytes) -> bool:
+    """Whether it is for `unpack`."""
+    return content.startswith(_ZIP_MAGIC) or is_xml(content)
+
+
 def is_xml(content: bytes) -> bool:
     return content[:200].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<")
 
@@ -79,7 +84,7 @@ def pack(path: Path, gather: Callable[[Bundle], object]) -> bytes:
 
 def unpack(content: bytes, name: str) -> Bundle:
     """Of a zip, or of a lone XML file."""
-    if not content.startswith(ZIP_MAGIC):
+    if not content.startswith(_ZIP_MAGIC):
         return Bundle(name, {name: content}.get, "; put it in a .zip with its pictures")
     try:
         archive = zipfile.ZipFile(io.BytesIO(content))

@@ -79,9 +79,8 @@ class _Sheets:
                 return _cut_out(self._pixels(sheet), tileset, number)
             if (tile := self._loose.get((tileset, str(number)))) is not None:
                 x, y, wide, high = (count_in(tile, key, 0) for key in ("x", "y", "width", "height"))
-                return self._pixels(tile.findall("image")[0])[y:, x:][
-                    : high or None, : wide or None
-                ]
+                from_the_corner = self._pixels(tile.findall("image")[0])[y:, x:]
+                return from_the_corner[: high or None, : wide or None]
         raise ValueError(f"no tileset has tile {wanted}")
 
     def _pixels(self, image: Element) -> Pixels:
