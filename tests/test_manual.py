@@ -7,7 +7,7 @@ import pytest
 
 from gridarium import catalog
 from gridarium.cli.main import exit_code
-from gridarium.core.settings import specs
+from gridarium.core.settings.specs import specs
 from tests.helpers import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

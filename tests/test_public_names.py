@@ -13,7 +13,6 @@ import typer
 import gridarium as ga
 from gridarium import catalog
 from gridarium.cli.main import app, exit_code
-from gridarium.core.snapshot import Snapshot
 from tests.helpers import ROOT
 
 
@@ -38,7 +37,8 @@ def public_names():
         found[name] = members(getattr(ga, name))
     hooks = re.findall(r"`(_[a-z_]+)[(`]", (ROOT / "docs" / "own-worlds.md").read_text("utf-8"))
     found["hooks"] = [described(name, getattr(ga.World, name)) for name in sorted(set(hooks))]
-    found["snapshot"] = [described(name, getattr(Snapshot, name)) for name in ("array", "value")]
+    found["snapshot"] = members(ga.Snapshot)
+    found["Bounds"] = [*ga.Bounds._fields, *(name for name in members(ga.Bounds) if "(" in name)]
     found["Settings"] = [*ga.Settings.model_fields, *sorted(ga.Settings.__class_vars__)]
     for name in catalog.WORLDS:
         world = catalog.world_class(name)(size=12, seed=1)

@@ -13,9 +13,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from gridarium.catalog import WORLDS, load
-from gridarium.core.errors import GaveUp, GridariumError, GridariumWarning, Unsolvable
+from gridarium.core.errors import (
+    FileError,
+    GaveUp,
+    GridariumError,
+    GridariumWarning,
+    LimitError,
+    SettingError,
+    Unsolvable,
+)
 
 if TYPE_CHECKING:
+    from gridarium.core.geometry.bounds import Bounds as Bounds
+    from gridarium.core.geometry.view import View as View
     from gridarium.core.native.kernel import kernel as kernel
     from gridarium.core.parts import Action as Action
     from gridarium.core.parts import Chart as Chart
@@ -23,9 +33,9 @@ if TYPE_CHECKING:
     from gridarium.core.parts import Format as Format
     from gridarium.core.parts import Preset as Preset
     from gridarium.core.parts import Tool as Tool
-    from gridarium.core.settings import Settings as Settings
-    from gridarium.core.settings import setting as setting
-    from gridarium.core.view import View as View
+    from gridarium.core.settings.model import Settings as Settings
+    from gridarium.core.settings.model import setting as setting
+    from gridarium.core.snapshots.reading import Snapshot as Snapshot
     from gridarium.core.world import World as World
     from gridarium.experiments.sweeping import sweep as sweep
     from gridarium.life.world import Life as Life
@@ -39,18 +49,29 @@ if TYPE_CHECKING:
 _HOMES = {
     **{title: f"{name}.world" for name, title in WORLDS.items()},
     **dict.fromkeys(("Action", "Chart", "Display", "Format", "Preset", "Tool"), "core.parts"),
-    "Settings": "core.settings",
-    "View": "core.view",
+    "Bounds": "core.geometry.bounds",
+    "Settings": "core.settings.model",
+    "Snapshot": "core.snapshots.reading",
+    "View": "core.geometry.view",
     "World": "core.world",
     "animate": "output.animation",
     "kernel": "core.native.kernel",
     "play": "playground.launch",
     "record": "output.table",
-    "setting": "core.settings",
+    "setting": "core.settings.model",
     "sweep": "experiments.sweeping",
 }
 
-__all__ = ["GaveUp", "GridariumError", "GridariumWarning", "Unsolvable", "load"]
+__all__ = [
+    "FileError",
+    "GaveUp",
+    "GridariumError",
+    "GridariumWarning",
+    "LimitError",
+    "SettingError",
+    "Unsolvable",
+    "load",
+]
 __all__ += sorted(_HOMES)
 
 

@@ -12,13 +12,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
 
 from gridarium.core.errors import FileError, SettingError, quote, suggest
-from gridarium.core.files import PathLike, as_path
+from gridarium.core.files.names import PathLike, as_path
 
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
     from gridarium.core.parts import Preset
-    from gridarium.core.settings import Settings
+    from gridarium.core.settings.model import Settings
     from gridarium.core.world import AnyWorld, World
 
 WORLDS = {
@@ -67,7 +67,7 @@ def load(path: PathLike, *, world: None = None) -> World: ...
 def load(path: PathLike, *, world: type[AnyWorld]) -> AnyWorld: ...
 def load(path: PathLike, *, world: Any = None) -> Any:
     """The world in a snapshot, ready to carry on. Name the class of a world of your own."""
-    from gridarium.core.snapshot import open_snapshot
+    from gridarium.core.snapshots.reading import open_snapshot
     from gridarium.core.world import restore
 
     with open_snapshot(as_path(path)) as snapshot:

@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gridarium as ga
-from gridarium.core.bounds import Bounds
-from gridarium.core.brush import stroke
-from gridarium.core.files import atomic_write
-from gridarium.core.numbers import parse_count, parse_size
-from gridarium.core.stills import whole_view
+from gridarium.core.files.writing import atomic_write
+from gridarium.core.geometry.bounds import Bounds
+from gridarium.core.geometry.brush import stroke
+from gridarium.core.parsing.numbers import parse_count, parse_size
+from gridarium.core.pictures.framing import whole_view
 from tests.helpers import Rain, files_here
 
 

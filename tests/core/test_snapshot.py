@@ -10,7 +10,7 @@ from numpy.testing import assert_array_equal
 
 import gridarium as ga
 from gridarium import catalog
-from gridarium.core.snapshot import FORMAT_VERSION
+from gridarium.core.snapshots.layout import FORMAT_VERSION
 from tests.helpers import ROOT, Rain
 
 STORED = ROOT / "tests" / "data" / "snapshots"

@@ -15,7 +15,7 @@ from PIL import Image
 import gridarium as ga
 from gridarium import catalog
 from gridarium.cli.main import exit_code
-from gridarium.core.settings import specs
+from gridarium.core.settings.specs import specs
 from gridarium.experiments.design import Design
 from gridarium.experiments.fingerprint import fingerprint_of
 from gridarium.experiments.values import values_of

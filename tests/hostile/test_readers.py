@@ -12,7 +12,7 @@ import pytest
 
 import gridarium as ga
 from gridarium.core import limits
-from gridarium.core.settings import specs
+from gridarium.core.settings.specs import specs
 from gridarium.experiments.values import values_of
 from gridarium.playground.preparation import Preparation
 from gridarium.playground.protocol import as_json, read_command

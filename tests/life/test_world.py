@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import gridarium as ga
-from gridarium.core.view import OUTSIDE
+from gridarium.core.pictures.drawing import OUTSIDE
 from gridarium.life.render import ALIVE, DEAD, NEWBORN
 from tests.helpers import drawn
 

@@ -11,7 +11,7 @@ from numpy.testing import assert_array_equal
 import gridarium as ga
 from gridarium import catalog
 from gridarium.cli.main import exit_code
-from gridarium.core.source import Source
+from gridarium.core.files.source import Source
 from gridarium.playground import timeline
 from gridarium.playground.kept import footprint
 from gridarium.playground.recipe import recipe

@@ -3,8 +3,7 @@
 from playwright.sync_api import expect
 
 import gridarium as ga
-from gridarium.core.notebook import Player
-from gridarium.core.stills import notebook_png
+from gridarium.core.pictures.notebook import player_for
 from tests.playground.browsing import button
 
 HOST = """async ([source, state]) => {
@@ -25,7 +24,7 @@ HOST = """async ([source, state]) => {
 
 def test_step_play_and_pause(browser):
     life = ga.Life("glider")
-    player, answers = Player(life, notebook_png(life)), []
+    player, answers = player_for(life), []
     player.send = answers.append
 
     def state():

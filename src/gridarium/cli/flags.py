@@ -10,8 +10,9 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand, TyperGroup
 
-from gridarium.core.numbers import as_typed
-from gridarium.core.settings import Settings, Spec, specs
+from gridarium.core.parsing.numbers import as_typed
+from gridarium.core.settings.model import Settings
+from gridarium.core.settings.specs import Spec, specs
 
 _METAVARS = {"int": "N", "float": "X", "size": "WxH", "file": "FILE", "text": "TEXT"}
 

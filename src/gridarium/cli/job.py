@@ -8,11 +8,12 @@ from gridarium.cli import console
 from gridarium.cli.flags import RunFlags
 from gridarium.core import interrupts, limits
 from gridarium.core.errors import GaveUp, NoResultError, SettingError
-from gridarium.core.files import as_path, extension_of, read_stream, reporting
-from gridarium.core.numbers import parse_count
-from gridarium.core.settings import specs
-from gridarium.core.source import Source
-from gridarium.core.world import TO_THE_END, World
+from gridarium.core.files.names import as_path, extension_of, reporting
+from gridarium.core.files.reading import read_stream
+from gridarium.core.files.source import Source
+from gridarium.core.parsing.numbers import parse_count
+from gridarium.core.settings.specs import specs
+from gridarium.core.world import TO_THE_END, World, has_an_end
 from gridarium.output.files import Outputs
 from gridarium.output.run import CUT_SHORT, Plan, run
 
@@ -28,7 +29,7 @@ def with_standard_input(world: str, settings: dict[str, Any]) -> dict[str, Any]:
     for spec in specs(catalog.settings_class(world)).values():
         if spec.kind == "file" and settings.get(spec.name) == "-":
             with reporting("read", "standard input"), open(0, "rb", closefd=False) as stream:
-                content = read_stream(stream, "standard input")
+                content = read_stream(stream, "standard input", limits.WHOLE)
             settings = settings | {spec.name: Source("standard input", content)}
     return settings
 
@@ -65,9 +66,7 @@ def do_job(world: World, flags: RunFlags, is_resumed: bool = False) -> None:
         return
 
     # A snapshot is only converted, unless it has an end to reach.
-    stays = (
-        is_resumed and flags.steps is None and not flags.until_settled and world.progress is None
-    )
+    stays = is_resumed and flags.steps is None and not flags.until_settled and not has_an_end(world)
     plan = Plan.of(world, 0 if stays else flags.steps, flags.every, flags.until_settled)
     paths = [as_path(path) for path in flags.output or []]
     plot = None if flags.plot is None else as_path(flags.plot)
@@ -101,8 +100,8 @@ def do_job(world: World, flags: RunFlags, is_resumed: bool = False) -> None:
 
 def _finish(world: World, outputs: Outputs, flags: RunFlags) -> None:
     outputs.save_stills()
-    if world.progress is not None and not world.settled:
-        console.say(f"the result is partial: {int(100 * world.progress)}% is done")
+    if has_an_end(world) and not world.settled:
+        console.say(f"the result is partial: {int(100 * (world.progress or 0))}% is done")
     console.print_summary(world.summary(), flags.json)
 
 

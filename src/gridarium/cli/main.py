@@ -10,7 +10,6 @@ from typing import Annotated, Any
 
 import typer
 
-import gridarium
 from gridarium import catalog
 from gridarium.cli import console
 from gridarium.cli.flags import (
@@ -27,7 +26,7 @@ from gridarium.cli.flags import (
 from gridarium.cli.sweep import SweepCommand, sweep
 from gridarium.core import interrupts
 from gridarium.core.errors import GridariumError, NoResultError
-from gridarium.core.numbers import parse_count
+from gridarium.core.parsing.numbers import parse_count
 
 _NO_RESULT, _BAD_INPUT = 1, 2
 _MOST_DIGITS = 20_000  # Python refuses to print a population of more than 4,300 unless told.
@@ -49,7 +48,9 @@ def _start(
 ) -> None:
     """Grid worlds to run, record and play with. With no command, open the playground."""
     if version:
-        print(f"gridarium {gridarium.__version__}")
+        from importlib import metadata
+
+        print(f"gridarium {metadata.version('gridarium')}")
         raise typer.Exit
     if context.invoked_subcommand is None:
         _play()

@@ -1,1 +1,1 @@
-"""What every world stands on: the contract, settings, errors, kernels and files."""
+"""What every world stands on. `world.py` is the contract, and all else here serves it."""

@@ -94,9 +94,3 @@ def guess(word: str, choices: Iterable[str]) -> str:
     """Like `suggest`, but empty unless the word looks like a slip for one of them."""
     nearest = difflib.get_close_matches(word[:80].lower(), list(choices), n=1)
     return f"did you mean {nearest[0]!r}?" if nearest else ""
-
-
-def in_our_words(complaint: str) -> str:
-    """One of Pydantic's messages, to follow a colon."""
-    reason = complaint.removeprefix("Value error, ").replace("Input should", "must")
-    return reason[:1].lower() + reason[1:]

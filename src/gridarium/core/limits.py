@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass
 
 from gridarium.core.errors import LimitError
 
@@ -47,6 +48,36 @@ WFC_OPTIONS = 20_000
 WFC_SAMPLE_PIXELS = 8192**2
 WFC_BYTES = 4 * 2**30
 
+
+@dataclass(frozen=True)
+class Allowance:
+    """One user's part of each limit on memory.
+
+    Someone at their own computer has the whole of every limit. A guest in a class shares the
+    teacher's computer, and has a small part. A world hands its allowance to whatever reads or
+    allocates for it.
+    """
+
+    shared_among: int = 1
+
+    def of(self, limit: int) -> int:
+        """This user's part of one of the limits above."""
+        return limit // self.shared_among // _divisor.get()
+
+    def check_grid(self, what: str, width: int, height: int, most_cells: int) -> None:
+        """Refuse a grid that has more than this user's part of `most_cells`."""
+        allowed = self.of(most_cells)
+        if width * height > allowed:
+            side = int(allowed**0.5)
+            raise LimitError(
+                f"{what} is {width}x{height}, {width * height:,} cells; "
+                f"the limit is {allowed:,}, such as {side}x{side}"
+            )
+
+
+WHOLE = Allowance()
+GUEST = Allowance(shared_among=GUEST_SHARE)
+
 _divisor = ContextVar("divisor", default=1)
 
 
@@ -65,10 +96,4 @@ def allowed(limit: int) -> int:
 
 
 def check_grid(what: str, width: int, height: int, most_cells: int) -> None:
-    most_cells = allowed(most_cells)
-    if width * height > most_cells:
-        side = int(most_cells**0.5)
-        raise LimitError(
-            f"{what} is {width}x{height}, {width * height:,} cells; "
-            f"the limit is {most_cells:,}, such as {side}x{side}"
-        )
+    WHOLE.check_grid(what, width, height, most_cells)

@@ -5,8 +5,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-# For the lines of charts. They show well on light and on dark.
-BLUE, ORANGE, GREEN, RED, GRAY = "#3b8fe0", "#f08c28", "#3fae5a", "#f04848", "#8792a3"
+Color = tuple[int, int, int]
+"""Red, green and blue, each from 0 to 255."""
+
+# These colours are for the lines of charts. They show well on light and on dark.
+BLUE = "#3b8fe0"
+ORANGE = "#f08c28"
+GREEN = "#3fae5a"
+RED = "#f04848"
+GRAY = "#8792a3"
 
 
 @dataclass(frozen=True)
@@ -37,7 +44,7 @@ class Tool:
     """A brush for `World.paint`."""
 
     label: str
-    color: tuple[int, int, int]
+    color: Color
     about: str = ""
     repeats: bool = False
     """Whether the playground goes on using it while the button is held."""

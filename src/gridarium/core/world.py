@@ -1,12 +1,12 @@
 """The contract between a world and everything that runs, shows or saves one."""
 
-import base64
 import copy
 import inspect
+import logging
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from importlib.util import find_spec
+from pathlib import Path
 from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
@@ -14,27 +14,41 @@ from numpy.typing import NDArray
 from pydantic import ValidationError, validate_call
 
 from gridarium.core import interrupts, limits
-from gridarium.core.arguments import draw_seed, gather_settings, preset_named
-from gridarium.core.arrays import plain
-from gridarium.core.attributes import attributes_of, restore_attributes
-from gridarium.core.bounds import Bounds, Indices
-from gridarium.core.brush import stroke
-from gridarium.core.errors import SettingError, in_our_words, quote, suggest
-from gridarium.core.files import PathLike, as_path, kind_of
-from gridarium.core.numbers import parse_count
-from gridarium.core.parts import Action, Display, Format, Preset, Tool
-from gridarium.core.settings import Settings, specs
-from gridarium.core.snapshot import Snapshot, write_snapshot
-from gridarium.core.source import Source
-from gridarium.core.stills import notebook_png, plain_picture, whole_view, write_npy, write_still
-from gridarium.core.view import Color, Picture, View
+from gridarium.core.errors import SettingError, quote, suggest
+from gridarium.core.files.arrays import plain, write_npy
+from gridarium.core.files.names import PathLike, as_path, kind_of
+from gridarium.core.files.source import Source
+from gridarium.core.geometry.bounds import FARTHEST_CELL, Bounds, Indices
+from gridarium.core.geometry.brush import stroke
+from gridarium.core.geometry.view import View
+from gridarium.core.limits import Allowance
+from gridarium.core.parsing.numbers import parse_count
+from gridarium.core.parsing.validation import first_mistake
+from gridarium.core.parts import Action, Color, Display, Format, Preset, Tool
+from gridarium.core.pictures.drawing import Picture, draw_grid, palette_for
+from gridarium.core.pictures.framing import still_view, whole_view
+from gridarium.core.settings.arguments import (
+    Arguments,
+    draw_seed,
+    name_arguments,
+    preset_named,
+    read_files,
+    settings_from,
+)
+from gridarium.core.settings.model import Settings
+from gridarium.core.settings.specs import specs
+from gridarium.core.snapshots.attributes import attributes_of, restore_attributes
+from gridarium.core.snapshots.reading import Migration, Snapshot
+from gridarium.core.snapshots.writing import write_snapshot
 
 AnyWorld = TypeVar("AnyWorld", bound="World")
 
 DEFAULT_STEPS = 1000
 TO_THE_END = 2**62
+"""A number of steps that stands for "until it is finished"."""
 SETTLE_CAP = 100_000
-_FARTHEST_CELL = 2**61
+
+_log = logging.getLogger("gridarium")
 
 
 class World(ABC):
@@ -72,7 +86,12 @@ class World(ABC):
 
     def __init__(self, start: Any = None, /, *, threads: int | None = None, **settings: Any):
         """`start` is a preset's name, a file or an array. A setting of None is left unset."""
-        self.settings = gather_settings(type(self), start, settings)
+        kind = type(self)
+        arguments = kind._fill_in_arguments(name_arguments(kind.settings_model, start, settings))
+        arguments = with_files_read(kind, arguments)
+        self.settings = settings_from(kind.settings_model, kind.presets, arguments)
+        if size := self.settings.size:
+            self._allowance.check_grid("the size", *size, self.settings.most_cells)
         self.threads = threads
         self._steps = 0
         self._setup()
@@ -83,14 +102,9 @@ class World(ABC):
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
         """How Jupyter shows it: as its picture, or with the `notebook` extra as a live widget."""
-        picture = notebook_png(self)
-        bundle = {"text/plain": repr(self), "image/png": base64.b64encode(picture).decode()}
-        if find_spec("anywidget") is None:
-            return bundle
-        from gridarium.core.notebook import Player
+        from gridarium.core.pictures.notebook import mime_bundle
 
-        widget, _metadata = Player(self, picture)._repr_mimebundle_() or ({}, {})
-        return dict(widget) | bundle
+        return mime_bundle(self)
 
     # Time
 
@@ -174,7 +188,8 @@ class World(ABC):
     def summary(self) -> dict[str, Any]:
         """The stats, and facts about the whole run."""
         identity = {"world": self.name, "step": self.steps, "seed": self.settings.seed}
-        identity["settled"], own = self.settled, self.stats() | self._facts()
+        identity["settled"] = self.settled
+        own = self.stats() | self._facts()
         if taken := identity.keys() & own.keys():
             raise SettingError(f"{type(self).__name__} may not call a stat {min(taken)!r}")
         return {key: plain(value) for key, value in (identity | own).items()}
@@ -233,9 +248,7 @@ class World(ABC):
         try:
             return validate_call(getattr(self, action))(**arguments)
         except ValidationError as error:
-            first = error.errors()[0]
-            argument, reason = quote(first["loc"][0]), in_our_words(first["msg"])
-            raise SettingError(f"{action}: {argument}: {reason}") from None
+            raise SettingError(f"{action}: {first_mistake(error, noun='argument')}") from None
 
     def configure(self, **changes: Any) -> None:
         """Change settings that are marked live. After an error, nothing has changed."""
@@ -254,7 +267,8 @@ class World(ABC):
 
     def restarted(self, **changes: Any) -> Self:
         """A new world at step 0, with this one's settings and seed but for `changes`."""
-        return type(self)(**{"threads": self.threads} | dict(self.settings) | changes)
+        arguments = {"threads": self.threads} | dict(self.settings) | changes
+        return build_within(self._allowance, type(self), **arguments)
 
     def randomized(self) -> Self:
         """A new world like this one, from a fresh random start."""
@@ -263,12 +277,12 @@ class World(ABC):
     @property
     def preset(self) -> Preset | None:
         """The preset that it started from, if any."""
-        return preset_named(type(self), self._started_from)
+        return preset_named(type(self).presets, self._started_from)
 
     @property
     def default_steps(self) -> int:
         """How long to run when the user does not say. A file is only converted."""
-        if self.progress is not None:
+        if has_an_end(self):
             return TO_THE_END
         if self.preset:
             return self.preset.steps
@@ -288,9 +302,20 @@ class World(ABC):
         if kind != ".npz":  # A snapshot can hold a failure too.
             self._check_result()
         if kind == ".png":
-            write_still(self, target, scale)
+            self._save_png(target, scale)
         else:
             self.formats[kind].write(self, target)
+
+    def _save_png(self, path: Path, scale: int | None) -> None:
+        from gridarium.core.files.images import write_png
+
+        view = still_view(self.bounds, scale, self.display)
+        if view.scale < 1:
+            cells = quote(round(1 / view.scale))
+            _log.info(
+                "the picture has %s cells to a pixel; the playground can zoom in on it", cells
+            )
+        write_png(self._still(view), path)
 
     def _save_snapshot(self, path: PathLike) -> None:
         kind = type(self)
@@ -328,7 +353,10 @@ class World(ABC):
         return {}
 
     def _render(self, view: View) -> Picture:
-        return plain_picture(self, view)
+        """The picture in a viewport. By default each of `cells` is drawn in one of `colors`."""
+        cells = self.cells
+        palette = palette_for(cells, self.colors, type(self).__name__)
+        return draw_grid(self.bounds[2:], lambda shown: palette.take(cells[shown], axis=0), view)
 
     def _still(self, view: View) -> Picture:
         """The picture that a `.png` holds."""
@@ -346,18 +374,26 @@ class World(ABC):
         self.settings = settings
 
     def _state(self) -> dict[str, Any]:
-        """What a snapshot must hold: arrays, and values that JSON can hold."""
-        return attributes_of(self)
+        """What a snapshot must hold: arrays, bytes, and values that JSON can hold."""
+        return attributes_of(self, _most_items(self))
 
     def _restore(self, snapshot: Snapshot) -> None:
         """Take the place of `_setup` when a snapshot is loaded, and check what is read."""
         self._setup()
-        restore_attributes(self, snapshot)
+        cells_filled_bounds = _cells_fill_bounds(self)
+        restore_attributes(self, snapshot, _most_items(self))
+        if cells_filled_bounds and not _cells_fill_bounds(self):
+            raise snapshot.damaged("its cells are not of its size")
 
     # Private hooks, for the built-in worlds
 
+    _allowance: Allowance = limits.WHOLE
+    """Its user's part of the limits on memory. `build_within` gives a world a smaller one."""
+    _migrations: ClassVar[Mapping[int, Migration]] = {}
+    """For each snapshot format that its next one differs from: the way up to that next one."""
+
     @classmethod
-    def _fill_in_arguments(cls, arguments: dict[str, Any]) -> dict[str, Any]:
+    def _fill_in_arguments(cls, arguments: Arguments) -> Arguments:
         """The caller's arguments, with any that should win over a preset's settings."""
         return arguments
 
@@ -380,13 +416,34 @@ def check_is_world(value: object) -> None:
         raise SettingError(f"expected a world, such as Life(), got {quote(value)}")
 
 
+def has_an_end(world: World) -> bool:
+    """Whether a world works towards a finished result, as Wfc does, or goes on for ever."""
+    return world.progress is not None
+
+
 def settle_cap(world: World) -> int:
-    return SETTLE_CAP if world.progress is None else TO_THE_END
+    """The most steps that a run waits for a world to settle, if the user does not say."""
+    return TO_THE_END if has_an_end(world) else SETTLE_CAP
+
+
+def with_files_read(kind: type[World], arguments: Arguments) -> Arguments:
+    """A world's arguments, with the content of each file beside its name."""
+    return read_files(kind.settings_model, kind.presets, kind._read_setting, arguments)
+
+
+def build_within(
+    allowance: Allowance, kind: type[AnyWorld], /, *start: Any, **settings: Any
+) -> AnyWorld:
+    """The world `kind(*start, **settings)`, which keeps to an allowance from the first."""
+    world = _blank(kind, allowance)
+    kind.__init__(world, *start, **settings)
+    return world
 
 
 def restore(kind: type[AnyWorld], snapshot: Snapshot) -> AnyWorld:
     """The world that a snapshot holds."""
-    world = kind.__new__(kind)
+    snapshot._bring_up_to_date(kind._migrations)
+    world = _blank(kind, snapshot._allowance)
     world.settings = snapshot.settings(kind.settings_model)
     world.threads = None
     world._steps = snapshot.steps
@@ -399,6 +456,23 @@ def restore(kind: type[AnyWorld], snapshot: Snapshot) -> AnyWorld:
     return world
 
 
+def _blank(kind: type[AnyWorld], allowance: Allowance) -> AnyWorld:
+    world = kind.__new__(kind)
+    if allowance != kind._allowance:
+        world._allowance = allowance
+    return world
+
+
+def _most_items(world: World) -> int:
+    """The limit on an array in the snapshot of a user's world."""
+    return world._allowance.of(limits.ITEMS_PER_CELL * world.settings.most_cells)
+
+
+def _cells_fill_bounds(world: World) -> bool:
+    _, _, width, height = world.bounds
+    return bool(world.cells.shape == (height, width))
+
+
 def _cell(x: object, y: object) -> tuple[int, int]:
-    reach = (-_FARTHEST_CELL, _FARTHEST_CELL)
+    reach = (-FARTHEST_CELL, FARTHEST_CELL)
     return parse_count("x", x, *reach), parse_count("y", y, *reach)

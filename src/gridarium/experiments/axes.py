@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from gridarium.core.arguments import with_files_read
 from gridarium.core.errors import SettingError, quote
-from gridarium.core.numbers import as_typed, parse_count
-from gridarium.core.settings import Settings, specs
-from gridarium.core.source import Source
-from gridarium.core.world import World
+from gridarium.core.files.source import Source
+from gridarium.core.parsing.numbers import as_typed, parse_count
+from gridarium.core.settings.model import Settings
+from gridarium.core.settings.specs import specs
+from gridarium.core.world import World, with_files_read
 from gridarium.experiments.entries import as_entry
 
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from gridarium.core import limits
-from gridarium.core.arguments import with_files_read
 from gridarium.core.errors import (
     GridariumError,
     LimitError,
@@ -17,9 +16,9 @@ from gridarium.core.errors import (
     warn,
 )
 from gridarium.core.interrupts import checkpoint
-from gridarium.core.numbers import parse_count
-from gridarium.core.settings import specs
-from gridarium.core.world import World
+from gridarium.core.parsing.numbers import parse_count
+from gridarium.core.settings.specs import specs
+from gridarium.core.world import World, with_files_read
 from gridarium.experiments.axes import Axis, Seeds
 from gridarium.experiments.values import values_of
 from gridarium.output.run import Plan

@@ -16,8 +16,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarium.core.settings import Settings, specs
-from gridarium.core.source import Source
+from gridarium.core.files.source import Source
+from gridarium.core.settings.model import Settings
+from gridarium.core.settings.specs import specs
 from gridarium.core.world import World
 from gridarium.experiments.axes import Axis, label_of
 from gridarium.experiments.design import Design

@@ -11,12 +11,13 @@ from numpy.typing import NDArray
 
 from gridarium import catalog
 from gridarium.core import interrupts, limits
-from gridarium.core.arguments import named
 from gridarium.core.errors import SettingError, quote, suggest, warn
-from gridarium.core.files import PathLike, as_path, check_writable, kind_of
-from gridarium.core.native.threads import cores
-from gridarium.core.numbers import parse_count
-from gridarium.core.world import World
+from gridarium.core.files.names import PathLike, as_path, kind_of
+from gridarium.core.files.writing import check_writable
+from gridarium.core.machine import cores
+from gridarium.core.parsing.numbers import parse_count
+from gridarium.core.settings.arguments import name_arguments
+from gridarium.core.world import World, has_an_end
 from gridarium.experiments.chart import charted_axes, write_chart
 from gridarium.experiments.design import Design
 from gridarium.experiments.dispatch import outcomes_of
@@ -71,7 +72,7 @@ def fixed_for(
     kind = catalog.world_class(world) if isinstance(world, str) else world
     if not (isinstance(kind, type) and issubclass(kind, World)):
         raise SettingError(f"expected a world's class or name, such as ga.Life, got {quote(world)}")
-    return kind, named(kind.settings_model, start, settings)
+    return kind, name_arguments(kind.settings_model, start, settings)
 
 
 @contextmanager
@@ -100,7 +101,7 @@ class Sweep:
         for world in design.rehearse():
             self._example |= world.summary()
         self._example |= {key: 0 for key in world.outcomes if key not in self._example}
-        self._has_cap = design.until_settled or world.progress is not None
+        self._has_cap = design.until_settled or has_an_end(world)
         self._y = y or _usual_y(world, design.until_settled)
         numbers = [key for key, value in self._example.items() if not isinstance(value, str)]
         if self._y not in numbers:

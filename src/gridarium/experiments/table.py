@@ -16,7 +16,8 @@ import filelock
 import numpy as np
 
 from gridarium.core.errors import FileError, SettingError, quote
-from gridarium.core.files import atomic_write, check_writable, kind_of, reporting
+from gridarium.core.files.names import kind_of, reporting
+from gridarium.core.files.writing import atomic_write, check_writable
 from gridarium.experiments.design import Design
 from gridarium.experiments.fingerprint import fingerprint_of
 from gridarium.experiments.worker import Outcome, Row

@@ -7,7 +7,7 @@ from typing import Any
 
 from gridarium.core import limits
 from gridarium.core.errors import LimitError, SettingError, quote, warn
-from gridarium.core.settings import Spec
+from gridarium.core.settings.specs import Spec
 
 _KINDS_WITH_RANGES = ("int", "float", "size")
 _MOST_DIGITS = 24  # Decimal is exact up to 28.

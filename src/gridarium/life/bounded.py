@@ -6,10 +6,11 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarium.core.bounds import Bounds, Indices
+from gridarium.core.geometry.bounds import Bounds, Indices
+from gridarium.core.geometry.view import View
 from gridarium.core.native.bits import Word
-from gridarium.core.snapshot import Snapshot
-from gridarium.core.view import Picture, View
+from gridarium.core.pictures.drawing import Picture
+from gridarium.core.snapshots.reading import Snapshot
 from gridarium.life.grid.bitmap import Bitmap, strip_count, tally
 from gridarium.life.grid.cycles import Cycle, Watch
 from gridarium.life.grid.grid import Grid

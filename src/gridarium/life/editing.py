@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from typing import Literal
 
 from gridarium.core import limits
-from gridarium.core.bounds import Bounds, Indices
 from gridarium.core.errors import LimitError, SettingError, quote
-from gridarium.core.numbers import whole_number
+from gridarium.core.geometry.bounds import Bounds, Indices
+from gridarium.core.parsing.numbers import whole_number
 from gridarium.life.files import runs
 from gridarium.life.rules.rule import Rule
 from gridarium.life.sparse import Sparse

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarium.core.bounds import Bounds, Indices
 from gridarium.core.errors import SettingError, quote
+from gridarium.core.geometry.bounds import Bounds, Indices
 from gridarium.life.grid.bitmap import Bitmap
 from gridarium.life.plane.building import tree_of
 from gridarium.life.plane.store import Store

@@ -8,7 +8,8 @@ import math
 import numpy as np
 
 from gridarium.core.native.kernel import inline
-from gridarium.core.view import OUTSIDE, Color, Picture
+from gridarium.core.parts import Color
+from gridarium.core.pictures.drawing import OUTSIDE, Picture
 
 DEAD: Color = (13, 16, 23)
 ALIVE: Color = (232, 238, 244)

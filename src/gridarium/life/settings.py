@@ -6,9 +6,10 @@ from pydantic import field_validator
 
 from gridarium.core import limits
 from gridarium.core.errors import LimitError
+from gridarium.core.files.source import Source
 from gridarium.core.parts import Preset
-from gridarium.core.settings import SIZE_HELP, Settings, Size, setting
-from gridarium.core.source import Source
+from gridarium.core.settings.model import SIZE_HELP, Settings, setting
+from gridarium.core.settings.specs import Size
 from gridarium.life.rules.notation import parse_rule
 from gridarium.life.rules.rule import Edges
 

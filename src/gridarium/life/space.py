@@ -5,8 +5,9 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarium.core.bounds import Bounds, Indices
-from gridarium.core.view import Picture, View
+from gridarium.core.geometry.bounds import Bounds, Indices
+from gridarium.core.geometry.view import View
+from gridarium.core.pictures.drawing import Picture
 from gridarium.life.grid.cycles import Cycle
 from gridarium.life.plane.tree import Tree
 from gridarium.life.rules.rule import Rule

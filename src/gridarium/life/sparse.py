@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from gridarium.core.bounds import Bounds, Indices
+from gridarium.core.geometry.bounds import Bounds, Indices
 from gridarium.core.native.bits import Word, Words
 from gridarium.life.grid.bitmap import Bitmap
 

@@ -5,10 +5,10 @@ from functools import partial
 from importlib import resources
 from typing import Any
 
-from gridarium.core.arrays import array_in
 from gridarium.core.errors import SettingError, quote, suggest, warn
-from gridarium.core.snapshot import Snapshot
-from gridarium.core.source import Source
+from gridarium.core.files.arrays import array_in
+from gridarium.core.files.source import Source
+from gridarium.core.snapshots.reading import Snapshot
 from gridarium.life.bounded import Bounded
 from gridarium.life.files.formats import read_text
 from gridarium.life.grid.bitmap import Bitmap

@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 from pydantic import NonNegativeInt
 
 from gridarium.core import limits
-from gridarium.core.bounds import Bounds, Indices
-from gridarium.core.snapshot import Snapshot
-from gridarium.core.view import Picture, View
+from gridarium.core.geometry.bounds import Bounds, Indices
+from gridarium.core.geometry.view import View
+from gridarium.core.pictures.drawing import Picture
+from gridarium.core.snapshots.reading import Snapshot
 from gridarium.life.grid.cycles import Cycle
 from gridarium.life.objects.identify import identify_on_plane
 from gridarium.life.objects.settling import Scout

@@ -9,13 +9,14 @@ from numpy.typing import NDArray
 from pydantic import NonNegativeInt
 
 from gridarium.core import interrupts
-from gridarium.core.bounds import Bounds, Indices
 from gridarium.core.errors import SettingError, quote
-from gridarium.core.numbers import parse_count
+from gridarium.core.files.source import Source
+from gridarium.core.geometry.bounds import Bounds, Indices
+from gridarium.core.geometry.view import View
+from gridarium.core.parsing.numbers import parse_count
 from gridarium.core.parts import BLUE, GRAY, RED, Action, Chart, Display, Format, Tool
-from gridarium.core.snapshot import Snapshot
-from gridarium.core.source import Source
-from gridarium.core.view import Picture, View
+from gridarium.core.pictures.drawing import Picture
+from gridarium.core.snapshots.reading import Snapshot
 from gridarium.core.world import World
 from gridarium.life import editing, start
 from gridarium.life.editing import Box, Turn

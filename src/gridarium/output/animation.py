@@ -5,12 +5,13 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from gridarium.core import limits
-from gridarium.core.bounds import Bounds
 from gridarium.core.errors import NoResultError, collecting_warnings
-from gridarium.core.files import PathLike, as_path, atomic_write, kind_of
-from gridarium.core.numbers import parse_count
-from gridarium.core.stills import whole_view
-from gridarium.core.view import View, whole_scale
+from gridarium.core.files.names import PathLike, as_path, kind_of
+from gridarium.core.files.writing import atomic_write
+from gridarium.core.geometry.bounds import Bounds
+from gridarium.core.geometry.view import View, whole_scale
+from gridarium.core.parsing.numbers import parse_count
+from gridarium.core.pictures.framing import whole_view
 from gridarium.core.world import TO_THE_END, World
 from gridarium.output.encoders import KINDS, encoder_for
 from gridarium.output.run import LimitedRecorder, Plan, run

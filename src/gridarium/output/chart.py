@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from gridarium.core.errors import LimitError
-from gridarium.core.files import atomic_write, kind_of
+from gridarium.core.files.names import kind_of
+from gridarium.core.files.writing import atomic_write
 from gridarium.core.parts import BLUE, GRAY, GREEN, ORANGE, RED, Chart
 from gridarium.core.world import World
 from gridarium.output.run import Plan, Recorder

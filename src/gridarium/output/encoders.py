@@ -10,7 +10,7 @@ import numpy as np
 from PIL import GifImagePlugin, Image
 
 from gridarium.core.errors import FileError, MissingExtraError
-from gridarium.core.view import Picture
+from gridarium.core.pictures.drawing import Picture
 
 AddFrame = Callable[[Picture], None]
 Encoder = Callable[[BinaryIO, tuple[int, int], int], AbstractContextManager[AddFrame]]

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from gridarium.core.errors import FileError, GridariumError, quote
-from gridarium.core.files import check_writable, kind_of
-from gridarium.core.stills import still_view
+from gridarium.core.files.names import kind_of
+from gridarium.core.files.writing import check_writable
+from gridarium.core.pictures.framing import still_view
 from gridarium.core.world import World
 from gridarium.output import encoders
 from gridarium.output.animation import AnimationFile

@@ -8,8 +8,8 @@ from typing import Self
 
 from gridarium.core import interrupts
 from gridarium.core.errors import LimitError, quote, warn
-from gridarium.core.numbers import parse_count
-from gridarium.core.world import World, check_is_world, settle_cap
+from gridarium.core.parsing.numbers import parse_count
+from gridarium.core.world import World, check_is_world, has_an_end, settle_cap
 
 CUT_SHORT = (KeyboardInterrupt, LimitError)
 """What stops a run between two steps. The world is whole, so its files are still written."""
@@ -32,7 +32,7 @@ class Plan:
         count = parse_count("steps", steps)
         gap = parse_count("every", 1 if every is None else every, 1)
         # Steps past the end of a world that has one are never taken.
-        return cls(count, gap, until_settled or world.progress is not None, every is not None)
+        return cls(count, gap, until_settled or has_an_end(world), every is not None)
 
 
 class Recorder(ABC):

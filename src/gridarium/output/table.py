@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridarium.core import limits
-from gridarium.core.files import csv_writer
+from gridarium.core.files.writing import csv_writer
 from gridarium.core.world import World
 from gridarium.output.run import LimitedRecorder, Plan, run
 

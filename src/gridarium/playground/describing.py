@@ -4,11 +4,11 @@ import math
 from dataclasses import asdict
 from typing import Any
 
-from gridarium.core.bounds import Bounds
 from gridarium.core.errors import SettingError
-from gridarium.core.numbers import as_typed
-from gridarium.core.view import View, whole_scale
-from gridarium.core.world import World
+from gridarium.core.geometry.bounds import Bounds
+from gridarium.core.geometry.view import View, whole_scale
+from gridarium.core.parsing.numbers import as_typed
+from gridarium.core.world import World, has_an_end
 from gridarium.output.chart import charts_of
 from gridarium.playground.downloads import kinds_for
 from gridarium.playground.protocol import Viewport
@@ -29,7 +29,7 @@ def state_of(tab: Tab) -> dict[str, Any]:
         "run": tab.run,
         "about": display.about,
         "description": world.description,
-        "finishes": world.progress is not None,
+        "finishes": has_an_end(world),
         "clock": display.clock,
         "running": tab.running or tab.destination is not None,
         "rate": tab.pace.rate,

@@ -7,9 +7,9 @@ from importlib.util import find_spec
 from pathlib import Path, PurePath
 
 from gridarium.core.errors import SettingError, quote, suggest
-from gridarium.core.files import csv_writer
-from gridarium.core.source import Source
-from gridarium.core.world import World
+from gridarium.core.files.source import Source
+from gridarium.core.files.writing import csv_writer
+from gridarium.core.world import World, has_an_end
 from gridarium.output.animation import animate
 from gridarium.playground.tab import Tab
 
@@ -20,7 +20,7 @@ _RECORDED_FPS = 25
 
 def kinds_for(world: World) -> dict[str, str]:
     """A description for each extension."""
-    recording = "the next few seconds" if world.progress is None else "the whole run"
+    recording = "the whole run" if has_an_end(world) else "the next few seconds"
     own = {kind: one.description for kind, one in world.formats.items() if ".gz" not in kind}
     videos = {".mp4": f"a video of {recording}"} if find_spec("av") else {}
     first = {".png": own.pop(".png", "a picture"), ".gif": f"a recording of {recording}", **videos}
@@ -62,7 +62,7 @@ def download(tab: Tab, kind: str) -> tuple[str, bytes]:
 
 def _record(tab: Tab, path: Path) -> None:
     """At the speed that it is being watched at, on a copy."""
-    if tab.world.progress is not None:
+    if has_an_end(tab.world):
         animate(tab.world.restarted(), path)
         return
     every = max(1, round(tab.pace.rate / _RECORDED_FPS))

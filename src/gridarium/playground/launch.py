@@ -17,7 +17,7 @@ import uvicorn
 
 from gridarium.core import limits
 from gridarium.core.errors import SettingError, quote
-from gridarium.core.numbers import parse_count
+from gridarium.core.parsing.numbers import parse_count
 from gridarium.core.world import World, check_is_world
 from gridarium.playground.preparation import Preparation
 from gridarium.playground.server import create_app

@@ -12,8 +12,9 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from gridarium.core import limits
-from gridarium.core.arrays import plain
 from gridarium.core.errors import LimitError, SettingError, quote
+from gridarium.core.files.arrays import plain
+from gridarium.core.parsing.validation import first_mistake
 
 Reply = dict[str, Any] | bytes
 
@@ -130,7 +131,7 @@ def read_command(message: str | bytes) -> Command:
     try:
         command = _COMMAND.validate_json(text)
     except ValidationError as error:
-        raise SettingError(f"message {quote(text)}: {error.errors()[0]['msg'][:200]}") from None
+        raise SettingError(f"message {quote(text)}: {first_mistake(error)}") from None
     if isinstance(command, Open):
         command.content = content
     return command

@@ -5,9 +5,9 @@ from typing import Any
 
 from gridarium import catalog
 from gridarium.core.errors import SettingError, quote
-from gridarium.core.numbers import as_typed
-from gridarium.core.settings import specs
-from gridarium.core.source import Source
+from gridarium.core.files.source import Source
+from gridarium.core.parsing.numbers import as_typed
+from gridarium.core.settings.specs import specs
 from gridarium.core.world import World
 from gridarium.playground.tab import Tab
 

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from gridarium.core import interrupts
 from gridarium.core.errors import SettingError
-from gridarium.core.numbers import parse_count
+from gridarium.core.parsing.numbers import parse_count
 from gridarium.core.world import World
 from gridarium.playground.history import Entry, History
 from gridarium.playground.kept import Kept

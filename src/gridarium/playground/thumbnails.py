@@ -3,10 +3,10 @@
 from functools import cache
 
 from gridarium.core.errors import collecting_warnings
-from gridarium.core.images import png_bytes
-from gridarium.core.stills import whole_view
-from gridarium.core.view import View, whole_scale
-from gridarium.core.world import World
+from gridarium.core.files.images import png_bytes
+from gridarium.core.geometry.view import View, whole_scale
+from gridarium.core.pictures.framing import whole_view
+from gridarium.core.world import World, has_an_end
 from gridarium.playground.worlds import preset_source
 
 _WIDTH, _HEIGHT = 192, 144
@@ -19,7 +19,7 @@ def thumbnail(kind: type[World], preset: str) -> bytes:
     """As a PNG."""
     with collecting_warnings():
         world = kind(preset_source(kind, preset), seed=1)
-        if world.progress is not None:
+        if has_an_end(world):
             world.run_until_settled()
         else:
             world.step(min(world.default_steps * 2 // 5, _MOST_STEPS))

@@ -10,8 +10,8 @@ from itertools import zip_longest
 
 from gridarium.core import interrupts, limits
 from gridarium.core.errors import GridariumError, SettingError, collecting_warnings
-from gridarium.core.files import read_stream
-from gridarium.core.source import Source
+from gridarium.core.files.reading import read_stream
+from gridarium.core.files.source import Source
 from gridarium.core.world import World
 from gridarium.playground import protocol
 from gridarium.playground.commands import apply
@@ -136,7 +136,9 @@ class Visit:
         return None
 
     def _open(self, command: protocol.Open, shown: World) -> None:
-        source = Source(command.name, read_stream(io.BytesIO(command.content), command.name))
+        source = Source(
+            command.name, read_stream(io.BytesIO(command.content), command.name, limits.WHOLE)
+        )
         if command.settings:
             self._load("open", started(type(shown), source, shown, command.settings))
         else:

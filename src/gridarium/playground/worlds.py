@@ -3,11 +3,13 @@
 from collections.abc import Mapping
 
 from gridarium import catalog
+from gridarium.core import limits
 from gridarium.core.errors import FileError, GridariumError, SettingError, quote, suggest
-from gridarium.core.files import extension_of
-from gridarium.core.settings import Settings, Spec, specs
-from gridarium.core.snapshot import snapshot_in
-from gridarium.core.source import Source
+from gridarium.core.files.names import extension_of
+from gridarium.core.files.source import Source
+from gridarium.core.settings.model import Settings
+from gridarium.core.settings.specs import Spec, specs
+from gridarium.core.snapshots.reading import snapshot_in
 from gridarium.core.world import World, restore
 
 
@@ -32,7 +34,7 @@ class Worlds:
 
     def from_file(self, source: Source, shown: World) -> World:
         """In the world that is shown if that reads it, else in the first that does."""
-        if snapshot := snapshot_in(source):
+        if snapshot := snapshot_in(source, limits.WHOLE):
             return restore(self.kind(self.checked(snapshot.world)), snapshot)
         extension = extension_of(source).removesuffix(".gz")
         if extension == ".npz":

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gridarium.core.bounds import Indices
+from gridarium.core.geometry.bounds import Indices
 from gridarium.core.native.random import keys_for
 from gridarium.rabbits import phases
 from gridarium.rabbits.animal import FEMALE, HEALTH, HEALTH_POINT, NONE, Slots, Species

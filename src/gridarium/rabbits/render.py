@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gridarium.core.geometry.view import View, pixel_edges
 from gridarium.core.native.kernel import inline, kernel
-from gridarium.core.view import Color, Picture, Selection, View, draw_grid, pixel_edges
+from gridarium.core.parts import Color
+from gridarium.core.pictures.drawing import Picture, Selection, draw_grid
 from gridarium.rabbits.animal import AGE, FEMALE, NONE, Species
 from gridarium.rabbits.ecosystem import Ecosystem
 from gridarium.rabbits.field import FOXES, RABBITS, Field, as_grid, both, cell_at, crowd_at

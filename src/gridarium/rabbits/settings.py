@@ -6,7 +6,8 @@ from pydantic import model_validator
 
 from gridarium.core import limits
 from gridarium.core.parts import Preset
-from gridarium.core.settings import SIZE_HELP, Settings, Size, setting, specs
+from gridarium.core.settings.model import SIZE_HELP, Settings, setting
+from gridarium.core.settings.specs import Size, specs
 
 LONGEST_STAGE = 1000
 

@@ -9,11 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import NonNegativeInt
 
-from gridarium.core.bounds import Indices
+from gridarium.core.geometry.bounds import Indices
+from gridarium.core.geometry.view import View
 from gridarium.core.native.kernel import kernel
 from gridarium.core.parts import BLUE, GREEN, ORANGE, Action, Chart, Display, Tool
-from gridarium.core.snapshot import Snapshot
-from gridarium.core.view import Picture, View
+from gridarium.core.pictures.drawing import Picture
+from gridarium.core.snapshots.reading import Snapshot
 from gridarium.core.world import World
 from gridarium.rabbits.animal import AGE, FEMALE, HEALTH, HEALTH_POINT, NONE, Species, is_fertile
 from gridarium.rabbits.ecosystem import Books, Ecosystem

@@ -14,11 +14,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarium.core.bounds import Indices
+from gridarium.core.geometry.bounds import Indices
 from gridarium.core.native.bits import ONE, ZERO, Word, Words, popcount
 from gridarium.core.native.kernel import inline, kernel
-from gridarium.core.snapshot import Snapshot
-from gridarium.core.view import Picture, Selection
+from gridarium.core.pictures.drawing import Picture, Selection
+from gridarium.core.snapshots.reading import Snapshot
 from gridarium.sand.engine import Ids
 from gridarium.sand.materials import Materials
 

@@ -5,9 +5,9 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarium.core.bounds import Indices
-from gridarium.core.snapshot import Snapshot
-from gridarium.core.view import Picture, Selection
+from gridarium.core.geometry.bounds import Indices
+from gridarium.core.pictures.drawing import Picture, Selection
+from gridarium.core.snapshots.reading import Snapshot
 
 Ids = NDArray[np.uint8]
 """The material of each cell, indexed [y, x]."""

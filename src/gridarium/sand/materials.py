@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field
 
-from gridarium.core.images import WrittenColor
-from gridarium.core.view import Color
+from gridarium.core.parsing.colors import WrittenColor
+from gridarium.core.parts import Color
 
 Phase = Literal["solid", "powder", "liquid", "gas"]
 Where = Literal["anywhere", "above", "below", "beside"]

@@ -14,8 +14,9 @@ from typing import Any, TypeVar, get_args
 from pydantic import Field, ValidationError
 
 from gridarium.core import limits
-from gridarium.core.errors import FileError, LimitError, guess, in_our_words, quote, suggest
-from gridarium.core.source import Source
+from gridarium.core.errors import FileError, LimitError, guess, quote, suggest
+from gridarium.core.files.source import Source
+from gridarium.core.parsing.validation import first_mistake
 from gridarium.sand.materials import ERASE, Material, Materials, Phase, Reaction, Table, Where
 
 _AIR, _ITSELF = "air", "itself"
@@ -224,22 +225,12 @@ _AnyTable = TypeVar("_AnyTable", bound=Table)
 def _checked(model: type[_AnyTable], table: Mapping[str, Any], key: str) -> _AnyTable:
     try:
         return model.model_validate(table)
-    except ValidationError as failure:
-        # A misspelt key also leaves the right one missing, and is the better thing to report.
-        error = min(failure.errors(), key=lambda error: error["type"] != "extra_forbidden")
-    name, value = str(error["loc"][0]), error["input"]
-    reason = in_our_words(error["msg"])
-    if error["type"] == "extra_forbidden":
-        raise _MistakeError(
-            key or "at the top",
-            f"there is no key {quote(name)}; {suggest(name, model.model_fields)}",
-        )
-    if error["type"] == "literal_error":
-        choices = get_args(model.model_fields[name].annotation)
-        reason = f"there is no such choice; {suggest(str(value), choices)}"
-    if model is _File:
-        reason = _HEADINGS[name]
-    path = ".".join(part for part in (key, *error["loc"]) if part and isinstance(part, str))
-    if error["type"] == "missing":
-        raise _MistakeError(path, "this key is needed")
-    raise _MistakeError(f"{path} = {quote(value)}", reason)
+    except ValidationError as error:
+        mistake = first_mistake(error, model)
+    if mistake.is_unknown:
+        raise _MistakeError(key or "at the top", mistake.reason)
+    path = ".".join(part for part in (key, *mistake.keys) if part and isinstance(part, str))
+    if mistake.is_missing:
+        raise _MistakeError(path, mistake.reason)
+    reason = _HEADINGS[str(mistake.keys[0])] if model is _File else mistake.reason
+    raise _MistakeError(f"{path} = {quote(mistake.value)}", reason)

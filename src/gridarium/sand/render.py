@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarium.core.bounds import Indices
+from gridarium.core.geometry.bounds import Indices
 from gridarium.core.native.bits import Word
 from gridarium.core.native.kernel import kernel
-from gridarium.core.view import Picture, Selection
+from gridarium.core.pictures.drawing import Picture, Selection
 from gridarium.sand.materials import Materials
 from gridarium.sand.sandbox.cell import MATERIAL, SHADE, SHADE_SHIFT, SHADES
 from gridarium.sand.sandbox.grid import Grid, get, index_of

@@ -1,9 +1,10 @@
 """Sand's settings and the list of its built-in scenes."""
 
 from gridarium.core import limits
+from gridarium.core.files.source import PICTURE_EXTENSIONS, Source
 from gridarium.core.parts import Preset
-from gridarium.core.settings import SIZE_HELP, Settings, Size, setting
-from gridarium.core.source import PICTURE_EXTENSIONS, Source
+from gridarium.core.settings.model import SIZE_HELP, Settings, setting
+from gridarium.core.settings.specs import Size
 
 SCENE_SIZE = (300, 200)
 

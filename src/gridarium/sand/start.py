@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridarium.core import limits
-from gridarium.core.arrays import array_in
-from gridarium.core.bounds import Indices
 from gridarium.core.errors import SettingError, quote, warn
-from gridarium.core.images import read_image
-from gridarium.core.source import Source
+from gridarium.core.files.arrays import array_in
+from gridarium.core.files.images import read_image
+from gridarium.core.files.source import Source
+from gridarium.core.geometry.bounds import Indices
 from gridarium.sand import scenes
 from gridarium.sand.engine import Ids
 from gridarium.sand.materials import Materials

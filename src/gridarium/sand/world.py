@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from pydantic import Field, NonNegativeInt
 
 from gridarium.core import limits
-from gridarium.core.bounds import Indices
+from gridarium.core.geometry.bounds import Indices
+from gridarium.core.geometry.view import View
 from gridarium.core.parts import BLUE, Action, Chart, Display, Tool
-from gridarium.core.snapshot import Snapshot
-from gridarium.core.stills import plain_picture
-from gridarium.core.view import Picture, View, draw_grid
+from gridarium.core.pictures.drawing import Picture, draw_grid
+from gridarium.core.snapshots.reading import Snapshot
 from gridarium.core.world import World
 from gridarium.sand import classic
 from gridarium.sand.engine import Engine, Ids
@@ -148,7 +148,7 @@ class Sand(World):
 
     def _still(self, view: View) -> Picture:
         """At one pixel a cell the colours are flat, so that the picture loads back as it was."""
-        return plain_picture(self, view) if view.scale == 1 else self._render(view)
+        return super()._render(view) if view.scale == 1 else self._render(view)
 
     def _inspect(self, x: int, y: int) -> dict[str, Any]:
         return self._engine.inspect(x, y)

@@ -5,8 +5,8 @@ import copy
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarium.core.bounds import Indices
 from gridarium.core.errors import GaveUp, SettingError, Unsolvable, warn
+from gridarium.core.geometry.bounds import Indices
 from gridarium.core.native.bits import Words
 from gridarium.wfc import blame
 from gridarium.wfc.constraints import OPEN, Given, Layout, allowed_options

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarium.core.bounds import Indices
+from gridarium.core.geometry.bounds import Indices
 from gridarium.core.native.bits import Words
 from gridarium.wfc.model import Model
 from gridarium.wfc.solver.tables import as_bitsets

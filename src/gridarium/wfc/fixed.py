@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridarium.core import limits
-from gridarium.core.arrays import array_in
-from gridarium.core.bounds import Indices
 from gridarium.core.errors import FileError, SettingError, quote
-from gridarium.core.images import may_be_image, read_image, rgba_of
-from gridarium.core.source import Source
+from gridarium.core.files.arrays import array_in
+from gridarium.core.files.images import may_be_image, read_image, rgba_of
+from gridarium.core.files.source import Source
+from gridarium.core.geometry.bounds import Indices
 from gridarium.wfc.constraints import OPEN, Given
 from gridarium.wfc.files.bundle import Bundle, is_bundle, unpack
 from gridarium.wfc.files.tile_text import read_text

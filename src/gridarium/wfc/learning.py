@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridarium.core import limits
-from gridarium.core.bounds import Indices
 from gridarium.core.errors import LimitError, SettingError, quote, warn
-from gridarium.core.images import rgba_of
+from gridarium.core.files.images import rgba_of
+from gridarium.core.geometry.bounds import Indices
 from gridarium.wfc.model import (
     Model,
     Pixels,

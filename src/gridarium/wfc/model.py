@@ -16,8 +16,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridarium.core import limits
-from gridarium.core.bounds import Indices
 from gridarium.core.errors import LimitError, quote
+from gridarium.core.geometry.bounds import Indices
 
 if TYPE_CHECKING:
     from gridarium.wfc.files.tmx_tiles import TiledMap

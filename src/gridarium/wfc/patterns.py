@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridarium.core import limits
-from gridarium.core.bounds import Indices
+from gridarium.core.geometry.bounds import Indices
 from gridarium.wfc.model import DOWN, LEFT, RIGHT, UP, join, number_rows
 
 _WINDOWS_AT_ONCE = 2**15

@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarium.core.bounds import Indices
+from gridarium.core.geometry.bounds import Indices
+from gridarium.core.geometry.view import View
 from gridarium.core.native.bits import Words, set_bits
 from gridarium.core.native.kernel import kernel
-from gridarium.core.view import OUTSIDE, Picture, View
+from gridarium.core.pictures.drawing import OUTSIDE, Picture
 from gridarium.wfc.model import Pixels
 from gridarium.wfc.solver.solver import Solver
 

@@ -3,9 +3,10 @@
 from typing import Any, Literal
 
 from gridarium.core import limits
+from gridarium.core.files.source import PICTURE_EXTENSIONS, Source
 from gridarium.core.parts import Preset
-from gridarium.core.settings import SIZE_HELP, Settings, Size, setting
-from gridarium.core.source import PICTURE_EXTENSIONS, Source
+from gridarium.core.settings.model import SIZE_HELP, Settings, setting
+from gridarium.core.settings.specs import Size
 
 Order = Literal["entropy", "fewest", "scanline"]
 

@@ -6,11 +6,11 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from gridarium.core import limits
-from gridarium.core.arrays import array_in
 from gridarium.core.errors import FileError, quote
-from gridarium.core.files import as_path
-from gridarium.core.images import may_be_image, read_image
-from gridarium.core.source import Source
+from gridarium.core.files.arrays import array_in
+from gridarium.core.files.images import may_be_image, read_image
+from gridarium.core.files.names import as_path
+from gridarium.core.files.source import Source
 from gridarium.wfc.files.bundle import Bundle, is_bundle, is_xml, pack, unpack
 from gridarium.wfc.files.plain_rules import read_rules
 from gridarium.wfc.files.tileset import gather_pictures, read_tileset

@@ -9,13 +9,14 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarium.core.bounds import Indices
 from gridarium.core.errors import SettingError, quote, warn
-from gridarium.core.images import data_url
+from gridarium.core.files.images import data_url
+from gridarium.core.files.source import Source
+from gridarium.core.geometry.bounds import Indices
+from gridarium.core.geometry.view import View
 from gridarium.core.parts import BLUE, ORANGE, Action, Chart, Display, Format, Tool
-from gridarium.core.snapshot import Snapshot
-from gridarium.core.source import Source
-from gridarium.core.view import Picture, View
+from gridarium.core.pictures.drawing import Picture
+from gridarium.core.snapshots.reading import Snapshot
 from gridarium.core.world import World
 from gridarium.wfc.collapse import Collapse
 from gridarium.wfc.constraints import OPEN

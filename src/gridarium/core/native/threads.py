@@ -11,14 +11,17 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache
 from typing import TypeVar
 
-from gridarium.core import limits
+from gridarium.core import limits, machine
 
 Result = TypeVar("Result")
 
 
 def threads_for(work: int, least_per_thread: int, asked: int | None) -> int:
     """As many threads as were asked for, or else as many as `work` keeps busy."""
-    return asked or max(1, min(cores(), work // least_per_thread))
+    if asked:
+        return asked
+    kept_busy = work // least_per_thread
+    return min(machine.cores(), kept_busy) if kept_busy > 1 else 1
 
 
 def in_parallel(task: Callable[[int], Result], count: int) -> list[Result]:
@@ -31,13 +34,6 @@ def in_parallel(task: Callable[[int], Result], count: int) -> list[Result]:
     finally:
         wait(others)
     return [first, *(other.result() for other in others)]
-
-
-@cache
-def cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 @cache

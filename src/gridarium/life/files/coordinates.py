@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from gridarium.core.files import atomic_write
+from gridarium.core.files.writing import atomic_write
 from gridarium.life.files.drawings import warn_of_a_lost_rule, within_reach
 from gridarium.life.files.text import PAIR, error_at, pairs_in, stated_rule, to_bytes
 from gridarium.life.pattern import Pattern, pattern_at

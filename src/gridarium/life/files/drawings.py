@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridarium.core import limits
-from gridarium.core.bounds import Indices
 from gridarium.core.errors import LimitError, warn
-from gridarium.core.files import atomic_write
+from gridarium.core.files.writing import atomic_write
+from gridarium.core.geometry.bounds import Indices
 from gridarium.life.files.text import PAIR, error_at, pairs_in, stated_rule, to_bytes
 from gridarium.life.pattern import Pattern, pattern_at
 from gridarium.life.rules.rule import CONWAY

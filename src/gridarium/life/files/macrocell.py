@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridarium.core.errors import FileError, GridariumError
-from gridarium.core.files import atomic_write
+from gridarium.core.files.writing import atomic_write
 from gridarium.life.files.text import error_at, stated_rule, to_bytes
 from gridarium.life.pattern import Pattern
 from gridarium.life.plane.building import tree_of

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gridarium.core.errors import FileError, quote, warn
-from gridarium.core.files import atomic_write
+from gridarium.core.files.writing import atomic_write
 from gridarium.life.files import runs
 from gridarium.life.files.text import error_at, to_bytes
 from gridarium.life.pattern import Pattern

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridarium.core import limits
-from gridarium.core.bounds import Indices
 from gridarium.core.errors import LimitError
+from gridarium.core.geometry.bounds import Indices
 from gridarium.core.native.bits import ALL, Word, Words, low_bits, lowest_bit
 from gridarium.core.native.kernel import inline, kernel
 from gridarium.life.sparse import Sparse

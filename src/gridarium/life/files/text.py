@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from gridarium.core.bounds import Indices
 from gridarium.core.errors import FileError, quote
+from gridarium.core.geometry.bounds import Indices
 from gridarium.life.rules.notation import parse_rule
 from gridarium.life.rules.rule import Rule, Shape
 

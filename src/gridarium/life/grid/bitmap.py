@@ -11,7 +11,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarium.core.bounds import Bounds, Indices
+from gridarium.core.geometry.bounds import Bounds, Indices
 from gridarium.core.native.bits import ALL, ZERO, Word, Words, low_bits, popcount
 from gridarium.core.native.kernel import inline, kernel
 from gridarium.core.native.random import random_word

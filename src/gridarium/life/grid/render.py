@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from gridarium.core.bounds import Indices
+from gridarium.core.geometry.bounds import Indices
+from gridarium.core.geometry.view import View, pixel_edges
 from gridarium.core.native.bits import Word, Words, low_bits, popcount
 from gridarium.core.native.kernel import inline, kernel
-from gridarium.core.view import Picture, View, pixel_edges
+from gridarium.core.pictures.drawing import Picture
 from gridarium.life.grid.grid import Grid
 from gridarium.life.render import PALETTE, shade_of
 

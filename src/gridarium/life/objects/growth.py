@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridarium.core.bounds import Bounds
+from gridarium.core.geometry.bounds import Bounds
 from gridarium.life.objects.ash import can_be_examined, cells_of
 from gridarium.life.objects.separation import REACH, clusters
 from gridarium.life.plane.building import tree_of

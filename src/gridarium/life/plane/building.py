@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarium.core.bounds import Indices
+from gridarium.core.geometry.bounds import Indices
 from gridarium.core.native.bits import Word
 from gridarium.life.plane.nodes import LEAF_LEVEL, LEAF_SIDE
 from gridarium.life.plane.store import Store

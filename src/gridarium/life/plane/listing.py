@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridarium.core import limits
-from gridarium.core.bounds import Indices
+from gridarium.core.geometry.bounds import Indices
 from gridarium.life.plane.nodes import LEAF_LEVEL, Nodes
 from gridarium.life.plane.store import Store
 from gridarium.life.plane.tree import Tree

@@ -10,10 +10,11 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarium.core.bounds import Bounds, Indices
+from gridarium.core.geometry.bounds import Bounds, Indices
+from gridarium.core.geometry.view import View
 from gridarium.core.native.bits import Word, Words, set_bits
 from gridarium.core.native.kernel import kernel
-from gridarium.core.view import Picture, View
+from gridarium.core.pictures.drawing import Picture
 from gridarium.life.plane.nodes import LEAF_LEVEL, LEAF_SIDE, Nodes
 from gridarium.life.plane.tree import MIDDLE, Tree
 from gridarium.life.render import PALETTE, shade_of

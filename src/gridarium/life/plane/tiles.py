@@ -15,7 +15,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarium.core.bounds import Indices
+from gridarium.core.geometry.bounds import Indices
 from gridarium.core.native.bits import Word, Words, popcount, set_bits, signed
 from gridarium.core.native.kernel import inline, kernel
 from gridarium.core.native.lanes import LANES, aligned_words, in_every_lane, load, store

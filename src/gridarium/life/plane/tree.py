@@ -13,8 +13,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gridarium.core import limits
-from gridarium.core.bounds import Bounds, Indices
 from gridarium.core.errors import LimitError, quote
+from gridarium.core.geometry.bounds import Bounds, Indices
 from gridarium.core.native.bits import Word
 from gridarium.core.native.kernel import kernel
 from gridarium.life.plane.nodes import LEAF_LEVEL, LEAF_SIDE, Nodes

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridarium.core.bounds import Indices
+from gridarium.core.geometry.bounds import Indices
 from gridarium.core.native.bits import Word, Words, popcount, set_bits
 from gridarium.core.native.kernel import inline, kernel
 from gridarium.core.native.window import WINDOW, window

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarium.core.bounds import Indices
+from gridarium.core.geometry.bounds import Indices
 from gridarium.core.native.bits import Word, Words, signed
 from gridarium.core.native.kernel import inline, kernel
 from gridarium.sand.sandbox.bodies import Runs, find_runs

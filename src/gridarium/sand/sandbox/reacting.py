@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from gridarium.core.bounds import Indices
+from gridarium.core.geometry.bounds import Indices
 from gridarium.core.native.bits import Word, set_bits, signed
 from gridarium.core.native.kernel import inline, kernel
 from gridarium.core.native.random import random_word

@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from gridarium.core.bounds import Indices
+from gridarium.core.geometry.bounds import Indices
 from gridarium.core.native.bits import Word, Words, signed
 from gridarium.core.native.kernel import kernel
 from gridarium.core.native.random import keys_for
 from gridarium.core.native.threads import in_parallel, threads_for
-from gridarium.core.snapshot import Snapshot
-from gridarium.core.view import Picture, Selection
+from gridarium.core.pictures.drawing import Picture, Selection
+from gridarium.core.snapshots.reading import Snapshot
 from gridarium.sand.engine import Ids
 from gridarium.sand.materials import Materials
 from gridarium.sand.render import paint_cells, palette_of

@@ -6,7 +6,7 @@ So the outcome has no bias to one side, and owes nothing to where segments begin
 
 import numpy as np
 
-from gridarium.core.bounds import Indices
+from gridarium.core.geometry.bounds import Indices
 from gridarium.core.native.bits import ZERO, Word, set_bits, signed
 from gridarium.core.native.kernel import inline, kernel
 from gridarium.core.native.window import WINDOW

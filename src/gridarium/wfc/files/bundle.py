@@ -14,7 +14,7 @@ from xml.etree import ElementTree
 
 from gridarium.core import limits
 from gridarium.core.errors import FileError, LimitError, quote
-from gridarium.core.files import ZIP_DAMAGE, read_file
+from gridarium.core.files.reading import ZIP_DAMAGE, read_file
 
 _ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
 _PACKED_BY_US = b"gridarium: the first file is the main one"

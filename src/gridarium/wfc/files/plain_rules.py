@@ -8,8 +8,9 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import BaseModel, Field, ValidationError
 
-from gridarium.core.errors import SettingError, in_our_words, quote, suggest
-from gridarium.core.images import WrittenColor
+from gridarium.core.errors import SettingError, quote, suggest
+from gridarium.core.parsing.colors import WrittenColor
+from gridarium.core.parsing.validation import first_mistake
 from gridarium.wfc.model import Model, Tiles, check_tile_count, from_pairs, made_up_color
 
 _Direction = Literal["right", "down", "left", "up"]
@@ -40,11 +41,10 @@ def as_json(**rules: Any) -> bytes:
 def read_rules(content: bytes, name: str) -> Model:
     try:
         rules = _Rules.model_validate_json(content.removeprefix(b"\xef\xbb\xbf"))
-    except ValidationError as failure:
-        error = failure.errors()[0]
-        path = ".".join(str(part) for part in error["loc"] if "[" not in str(part))
-        where = f"{quote(name)}: {quote(path)}" if path else quote(name)
-        raise SettingError(f"{where}: {in_our_words(error['msg'])}") from None
+    except ValidationError as error:
+        mistake = first_mistake(error, _Rules)
+        where = f"{quote(name)}: {quote(mistake.path)}" if mistake.keys else quote(name)
+        raise SettingError(f"{where}: {mistake.reason}") from None
     check_tile_count(len(rules.tiles), quote(name))
     numbers = {tile: number for number, tile in enumerate(rules.tiles)}
     if len(numbers) < len(rules.tiles) or any(not tile.strip("? ") for tile in numbers):

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from gridarium.core import limits
 from gridarium.core.errors import FileError, quote, suggest
-from gridarium.core.files import csv_writer
+from gridarium.core.files.writing import csv_writer
 from gridarium.wfc.constraints import OPEN
 from gridarium.wfc.model import Tiles
 

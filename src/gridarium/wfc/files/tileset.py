@@ -9,7 +9,7 @@ import numpy as np
 
 from gridarium.core import limits
 from gridarium.core.errors import FileError, SettingError, guess, quote, suggest, warn
-from gridarium.core.images import read_image
+from gridarium.core.files.images import read_image
 from gridarium.wfc.files.bundle import Bundle, beside
 from gridarium.wfc.model import (
     Model,

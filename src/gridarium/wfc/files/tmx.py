@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridarium.core import limits
-from gridarium.core.bounds import Indices
 from gridarium.core.errors import FileError, SettingError, quote, suggest
+from gridarium.core.geometry.bounds import Indices
 from gridarium.wfc.files.bundle import Bundle, beside
 from gridarium.wfc.files.tmx_tiles import TiledMap, count_in, first_id, pictures_of
 from gridarium.wfc.model import Tiles, check_tile_count, number_rows

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from gridarium.core import limits
-from gridarium.core.images import read_image
+from gridarium.core.files.images import read_image
 from gridarium.wfc.model import Pixels, check_tile_pixels
 
 # The top bits of a tile's id, in the order in which they apply.

@@ -12,8 +12,9 @@ from xml.etree.ElementTree import Element, SubElement
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarium.core.files import atomic_write, reporting
-from gridarium.core.images import png_bytes
+from gridarium.core.files.images import png_bytes
+from gridarium.core.files.names import reporting
+from gridarium.core.files.writing import atomic_write
 from gridarium.wfc.files.tmx_tiles import TiledMap
 from gridarium.wfc.model import Tiles
 

@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from gridarium.core import limits
-from gridarium.core.bounds import Indices
 from gridarium.core.errors import LimitError
+from gridarium.core.geometry.bounds import Indices
 from gridarium.core.native.bits import Word, Words
 from gridarium.core.native.lanes import aligned_words
 from gridarium.core.native.random import keys_for
 from gridarium.core.native.window import WINDOW
-from gridarium.core.snapshot import Snapshot
+from gridarium.core.snapshots.reading import Snapshot
 from gridarium.wfc.constraints import Layout
 from gridarium.wfc.model import Model
 from gridarium.wfc.settings import Order

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarium.core.bounds import Indices
+from gridarium.core.geometry.bounds import Indices
 from gridarium.core.native.bits import ONE, Word, Words
 from gridarium.core.native.lanes import LANES, aligned_words
 from gridarium.wfc.model import DOWN, LEFT, RIGHT, UP, Model

@@ -3,13 +3,15 @@
 import io
 import math
 import tokenize
+from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gridarium.core.errors import FileError, quote
-from gridarium.core.source import Source
+from gridarium.core.files.source import Source
+from gridarium.core.files.writing import atomic_write
 
 NUMBER_KINDS = "biuf"
 
@@ -43,6 +45,11 @@ def array_in(source: Source) -> NDArray[Any] | None:
         return np.lib.format.read_array(io.BytesIO(content), allow_pickle=False)
     except (ValueError, OverflowError) as error:
         raise FileError(f"{quote(source)} is not a usable .npy file: {error}") from None
+
+
+def write_npy(array: NDArray[Any], path: Path) -> None:
+    with atomic_write(path) as stream:
+        np.save(stream, array, allow_pickle=False)
 
 
 def plain(value: Any) -> Any:

@@ -5,18 +5,20 @@ import io
 import re
 import struct
 import warnings
-from typing import Annotated, Any
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageColor, ImageOps, UnidentifiedImageError
-from pydantic import BeforeValidator
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from gridarium.core import limits
-from gridarium.core.errors import FileError, LimitError, SettingError, guess, quote
+from gridarium.core.errors import FileError, LimitError, SettingError, quote
+from gridarium.core.files.writing import atomic_write
 
 _FORMATS = ("PNG", "GIF", "BMP", "JPEG", "WEBP", "TIFF", "PPM", "TGA")
 _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, struct.error)
+_BYTES_SLOW_TO_COMPRESS = 2**24
 _SIXTEEN_BIT = ("I", "I;16", "I;16B", "I;16L")
 
 
@@ -28,7 +30,7 @@ def read_image(content: bytes, name: str, most_pixels: int) -> NDArray[np.uint8]
     try:
         with warnings.catch_warnings(action="ignore"):
             image = Image.open(io.BytesIO(content), formats=_FORMATS)
-            limits.check_grid(quote(name), *image.size, most_pixels)
+            limits.WHOLE.check_grid(quote(name), *image.size, most_pixels)
             pixels = _rgba(ImageOps.exif_transpose(image))
     except UnidentifiedImageError:
         raise FileError(
@@ -78,6 +80,12 @@ def rgba_of(array: NDArray[Any], name: str) -> NDArray[np.uint8]:
     return pixels
 
 
+def write_png(pixels: NDArray[np.uint8], path: Path) -> None:
+    effort = 6 if pixels.nbytes < _BYTES_SLOW_TO_COMPRESS else 1
+    with atomic_write(path) as stream:
+        Image.fromarray(pixels).save(stream, "PNG", compress_level=effort)
+
+
 def png_bytes(pixels: NDArray[np.uint8]) -> bytes:
     stream = io.BytesIO()
     Image.fromarray(pixels).save(stream, "PNG")
@@ -86,21 +94,3 @@ def png_bytes(pixels: NDArray[np.uint8]) -> bytes:
 
 def data_url(pixels: NDArray[np.uint8]) -> str:
     return f"data:image/png;base64,{base64.b64encode(png_bytes(pixels)).decode()}"
-
-
-def _color(value: object) -> tuple[int, int, int]:
-    if isinstance(value, str):
-        text = value.strip()
-        try:
-            value = ImageColor.getrgb(text)
-        except ValueError:
-            if advice := guess(text, ImageColor.colormap):
-                raise ValueError(f"there is no such colour; {advice}") from None
-    match value:
-        case [int(), int(), int()] if all(type(part) is int and 0 <= part <= 255 for part in value):
-            return value[0], value[1], value[2]
-    raise ValueError('must be a colour like "#c2b280", "teal" or [194, 178, 128]')
-
-
-WrittenColor = Annotated[tuple[int, int, int], BeforeValidator(_color)]
-"""A field of a Pydantic model that takes a colour as people write one."""

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any, Self
 
 from gridarium.core import limits
 from gridarium.core.errors import SettingError, quote
-from gridarium.core.files import as_path, read_file
+from gridarium.core.files.names import as_path
+from gridarium.core.files.reading import read_file
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

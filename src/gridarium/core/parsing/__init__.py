@@ -1,0 +1,1 @@
+"""Values as people type them, and what to say when one is wrong."""

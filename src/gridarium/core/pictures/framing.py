@@ -1,0 +1,52 @@
+"""Choosing the view for a picture of a whole world."""
+
+from gridarium.core import limits
+from gridarium.core.errors import LimitError, quote
+from gridarium.core.geometry.bounds import Bounds
+from gridarium.core.geometry.view import View, whole_scale
+from gridarium.core.parsing.numbers import parse_count
+from gridarium.core.parts import Display
+
+_COMFORTABLE_SIDE = 800
+_OVERVIEW_SIDE = 2048
+_LARGEST_DEFAULT_SCALE = 50
+
+
+def whole_view(
+    bounds: Bounds, scale: int | None, display: Display, longest_side: int = limits.IMAGE_SIDE
+) -> View:
+    """A view of all of `bounds`, of at most `longest_side` pixels a side.
+
+    Without a `scale`, small worlds are enlarged to a comfortable size and huge ones zoomed out.
+    """
+    cells = max(bounds.width, bounds.height, 1)
+    cell_pixels = max(display.cell_pixels or [1])
+    if scale is None:
+        return View.of(bounds, _usual_scale(cells, cell_pixels, longest_side))
+
+    scale = parse_count("scale", scale, 1, longest_side)
+    true_side = cells * cell_pixels
+    if true_side * scale <= longest_side:
+        return View.of(bounds, scale * cell_pixels)
+    if scale == 1:  # No smaller scale can be asked for, so the picture is made to fit.
+        return View.of(bounds, whole_scale(longest_side, cells))
+    raise LimitError(
+        f"scale {scale} makes a picture {quote(true_side * scale)} pixels a side; the limit is "
+        f"{longest_side:,}, so use a scale of at most {max(1, longest_side // true_side)}"
+    )
+
+
+def _usual_scale(cells: int, cell_pixels: int, longest_side: int) -> float:
+    largest_that_fits = whole_scale(longest_side, cells)
+    if largest_that_fits < 1:
+        return whole_scale(min(longest_side, _OVERVIEW_SIDE), cells)
+    comfortable = max(1, min(_COMFORTABLE_SIDE // cells, _LARGEST_DEFAULT_SCALE))
+    in_whole_tiles = (comfortable // cell_pixels) * cell_pixels
+    return min(in_whole_tiles or comfortable, largest_that_fits)
+
+
+def still_view(bounds: Bounds, scale: int | None, display: Display) -> View:
+    """The view for a `.png`. A picture that is the world's product is enlarged only on request."""
+    if scale is None and display.cell_pixels:
+        scale = 1
+    return whole_view(bounds, scale, display)

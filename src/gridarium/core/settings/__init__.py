@@ -1,0 +1,1 @@
+"""A world's settings: how they are declared, described to front ends, and filled in."""

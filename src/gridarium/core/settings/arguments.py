@@ -1,0 +1,76 @@
+"""From a caller's arguments to a world's settings.
+
+What the caller gives wins over a preset, and a preset wins over the defaults. Files are read here,
+once.
+"""
+
+import secrets
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from gridarium.core.errors import FileError, SettingError, quote, suggest
+from gridarium.core.files.source import Source
+from gridarium.core.parts import Preset
+from gridarium.core.settings.model import Settings
+from gridarium.core.settings.specs import specs
+
+Arguments = dict[str, Any]
+Presets = Mapping[str, Preset]
+
+
+def name_arguments(model: type[Settings], start: Any, given: Mapping[str, Any]) -> Arguments:
+    """A world's arguments by name, `start` among them. A setting that is None is left out."""
+    known = specs(model)
+    arguments = {
+        name: value for name, value in given.items() if value is not None or name not in known
+    }
+    if start is None:
+        return arguments
+    if model.argument is None:
+        raise SettingError(f"this world takes only named settings, got {quote(start)}")
+    if model.argument in arguments:
+        raise SettingError(f"{model.argument} is given twice")
+    return arguments | {model.argument: start}
+
+
+def read_files(
+    model: type[Settings],
+    presets: Presets,
+    read: Callable[[str, object], Source],
+    arguments: Arguments,
+) -> Arguments:
+    """The arguments, with each that names a file replaced by `read(setting, value)`."""
+    sources = {}
+    for name, spec in specs(model).items():
+        if spec.kind == "file" and name in arguments:
+            sources[name] = read(name, arguments[name])
+            _check_found(name, sources[name], presets if name == model.argument else {})
+    return arguments | sources
+
+
+def _check_found(setting: str, source: Source, presets: Presets) -> None:
+    if source.content is not None or source.lower() in presets:
+        return
+    message = f"there is no file {quote(source)}"
+    if presets:
+        message += f" and no built-in {setting} of that name; {suggest(source, presets)}"
+    raise FileError(message)
+
+
+def settings_from(model: type[Settings], presets: Presets, arguments: Arguments) -> Settings:
+    """The settings that the arguments ask for, completed by their preset and by a fresh seed."""
+    preset = preset_named(presets, arguments.get(model.argument or ""))
+    from_preset = preset.settings if preset else {}
+    return model(**{"seed": draw_seed(), **from_preset, **arguments})
+
+
+def preset_named(presets: Presets, name: object) -> Preset | None:
+    """The preset of this name, if any. A file that happens to have such a name is not one."""
+    is_file = isinstance(name, Source) and name.content is not None
+    if is_file or not isinstance(name, str):
+        return None
+    return presets.get(name.lower())
+
+
+def draw_seed() -> int:
+    return secrets.randbelow(10**9)  # Short enough to read off a screen and type.

@@ -1,0 +1,93 @@
+"""The base of every world's settings: one model behind keywords, flags and controls."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, ClassVar
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from gridarium.core import limits
+from gridarium.core.errors import SettingError
+from gridarium.core.parsing.numbers import parse_size
+from gridarium.core.parsing.validation import first_mistake
+from gridarium.core.settings.specs import Size, Spec, specs
+
+SIZE_HELP = "Width and height in cells, like 200x150; 64 means 64x64."
+
+# Pydantic's own words for these say more than a setting's kind and range would.
+_ERRORS_THAT_EXPLAIN_THEMSELVES = ("value_error", "greater_than", "less_than")
+
+
+def setting(
+    default: Any,
+    help: str,
+    *,
+    low: float | None = None,
+    high: float | None = None,
+    live: bool = False,
+) -> Any:
+    """A field of a `Settings` class. `low` and `high` are included in its range.
+
+    A `live` setting may be changed mid-run with `World.configure`.
+    """
+    return Field(default, description=help, ge=low, le=high, json_schema_extra={"live": live})
+
+
+class Settings(BaseModel):
+    """A world's validated, frozen settings. Every world has a size and a seed."""
+
+    model_config = ConfigDict(
+        frozen=True,
+        extra="forbid",
+        allow_inf_nan=False,
+        validate_default=True,
+        arbitrary_types_allowed=True,
+        defer_build=True,
+    )
+
+    argument: ClassVar[str | None] = None
+    """The setting that the first positional argument fills, in Python and on the command line."""
+    most_cells: ClassVar[int] = limits.GRID_CELLS
+    kept_across_presets: ClassVar[tuple[str, ...]] = ()
+    """The settings that stay when the playground moves to another preset."""
+    opens: ClassVar[Mapping[str, str]] = {}
+    """For a file that is dropped on the playground: the setting that takes each extension."""
+
+    size: Size | None = setting((100, 100), SIZE_HELP)
+    seed: int | None = setting(
+        None, "Decides every random choice; drawn and reported if left out.", low=0, high=2**64 - 1
+    )
+
+    def __init__(self, /, **values: Any) -> None:
+        for name, spec in specs(type(self)).items():
+            if name in values:
+                values[name] = _tidied(spec, values[name])
+        try:
+            super().__init__(**values)
+        except ValidationError as error:
+            raise SettingError(_explain(type(self), error)) from None
+        if self.size:
+            limits.WHOLE.check_grid("the size", *self.size, self.most_cells)
+
+
+def _tidied(spec: Spec, value: Any) -> Any:
+    """A value in the form that Pydantic expects: a size as a pair, and a choice in its own case."""
+    if spec.kind == "size" and value is not None:
+        return parse_size(value, spec.name)
+    if spec.kind == "choice" and isinstance(value, str):
+        for choice in spec.choices:
+            if choice.lower() == value.lower():
+                return choice
+    return value
+
+
+def _explain(model: type[Settings], error: ValidationError) -> str:
+    """The message for a bad setting, which where possible says all that the setting takes."""
+    mistake = first_mistake(error, model, "setting")
+    if mistake.is_unknown or not mistake.keys:
+        return str(mistake)
+    spec = specs(model)[str(mistake.keys[0])]
+    mistake = replace(mistake, keys=(spec.name,))
+    if spec.kind != "text" and mistake.code not in _ERRORS_THAT_EXPLAIN_THEMSELVES:
+        mistake = replace(mistake, reason=f"must be {spec.allowed}")
+    return str(mistake)

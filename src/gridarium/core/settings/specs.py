@@ -1,0 +1,90 @@
+"""A settings class as the front ends see it: each setting's kind, range and help."""
+
+import types
+from dataclasses import dataclass
+from functools import cache
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
+
+from pydantic import BaseModel, BeforeValidator
+from pydantic.fields import FieldInfo
+
+from gridarium.core.files.source import Source
+from gridarium.core.parsing.numbers import parse_size
+
+Size = Annotated[tuple[int, int], BeforeValidator(lambda value: parse_size(value))]
+"""The type of a setting that is a width and a height."""
+
+Kind = Literal["bool", "int", "float", "choice", "size", "file", "text"]
+
+_KIND_OF_TYPE: dict[Any, Kind] = {bool: "bool", int: "int", float: "float", Source: "file"}
+_KIND_IN_WORDS = {"bool": "true or false", "int": "a whole number", "float": "a number"}
+
+
+@dataclass(frozen=True)
+class Spec:
+    """One setting, from which a flag, a control or an axis of a sweep is made."""
+
+    name: str
+    kind: Kind
+    default: Any
+    help: str
+    low: float | None
+    high: float | None
+    choices: tuple[str, ...]
+    live: bool
+
+    @property
+    def allowed(self) -> str:
+        """The values that the setting takes, in words that follow "must be"."""
+        if self.kind == "choice":
+            return f"one of {', '.join(self.choices)}"
+        kind = _KIND_IN_WORDS.get(self.kind, "text")
+        if self.low is not None and self.high is not None:
+            return f"{kind} from {self.low} to {self.high}"
+        if self.low is not None:
+            return f"{kind} from {self.low} up"
+        if self.high is not None:
+            return f"{kind} up to {self.high}"
+        return kind
+
+
+@cache
+def specs(model: type[BaseModel]) -> dict[str, Spec]:
+    """Every setting of a settings class, by name."""
+    return {name: _spec(name, field) for name, field in model.model_fields.items()}
+
+
+def _spec(name: str, field: FieldInfo) -> Spec:
+    annotation = _without_none(field.annotation)
+    kind = _kind(name, annotation)
+    extra = field.json_schema_extra
+    return Spec(
+        name=name,
+        kind=kind,
+        default=None if field.is_required() else field.default,
+        help=field.description or "",
+        low=_bound(field, "ge"),
+        high=_bound(field, "le"),
+        choices=tuple(map(str, get_args(annotation))) if kind == "choice" else (),
+        live=isinstance(extra, dict) and bool(extra.get("live")),
+    )
+
+
+def _without_none(annotation: Any) -> Any:
+    """The type `int` for `int | None`, and any plain type as it is."""
+    if get_origin(annotation) in (Union, types.UnionType):
+        return next(part for part in get_args(annotation) if part is not type(None))
+    return annotation
+
+
+def _kind(name: str, annotation: Any) -> Kind:
+    if get_origin(annotation) is Literal:
+        return "choice"
+    if name == "size" or annotation == Size:
+        return "size"
+    return _KIND_OF_TYPE.get(annotation, "text")
+
+
+def _bound(field: FieldInfo, which: Literal["ge", "le"]) -> float | None:
+    bounds = (getattr(rule, which) for rule in field.metadata if hasattr(rule, which))
+    return next(bounds, None)
