@@ -34,6 +34,13 @@ def eventually(condition):
         time.sleep(0.03)
 
 
+def limit_files_to(most_bytes):
+    """A `preexec_fn` under which a process meets a full disk once a file is this long."""
+    import resource
+
+    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (most_bytes, most_bytes))
+
+
 def drawn(*rows):
     return np.array([[cell == "#" for cell in row] for row in rows], np.uint8)
 

@@ -167,8 +167,6 @@ def exit_code(arguments: Sequence[str] | None = None) -> int:
 def main() -> None:
     # Nothing here does linear algebra, and NumPy starts sooner without a pool of threads for it.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # For the same reason, Numba need not spend half a second on SciPy's, if that is installed.
-    sys.modules.setdefault("scipy.linalg", None)  # type: ignore[arg-type]
     # Importing Numba makes a great many objects that live to the end. Searching them for garbage,
     # again and again and once more on the way out, takes a quarter of a short run.
     gc.set_threshold(200_000)

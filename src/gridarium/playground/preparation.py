@@ -15,7 +15,7 @@ from pathlib import Path
 
 from gridarium import catalog
 from gridarium.core.errors import GridariumError
-from gridarium.core.native.kernel import cache_folder
+from gridarium.core.native.cache import cache_folder
 from gridarium.playground.thumbnails import thumbnail
 
 
@@ -82,7 +82,7 @@ def _follow(job: _Job) -> None:
 
 def _marker(name: str) -> Path | None:
     """A file in the world's cache that says it is prepared. None if it has no cache."""
-    folder = cache_folder(catalog.folder_of(name) / "world.py")
+    folder = cache_folder(catalog.folder_of(name))
     return folder and folder / "prepared"
 
 
