@@ -22,7 +22,7 @@ import gridarium as ga
 from benchmarks.measure import Row
 from gridarium import catalog
 from gridarium.playground.launch import Playground
-from gridarium.playground.thumbnails import thumbnail
+from gridarium.playground.setups.thumbnails import thumbnail
 
 PROBE = Path(__file__).with_name("probe.js").read_text()
 METACATACRYST = Path("/usr/share/golly/Patterns/HashLife/metacatacryst.mc")

@@ -14,10 +14,10 @@ import gridarium as ga
 from gridarium.core import limits
 from gridarium.core.settings.specs import specs
 from gridarium.experiments.values import values_of
-from gridarium.playground.preparation import Preparation
+from gridarium.playground.compiling.preparation import Preparation
 from gridarium.playground.protocol import as_json, read_command
-from gridarium.playground.visit import Visit
-from gridarium.playground.worlds import Worlds
+from gridarium.playground.setups.menu import WorldMenu
+from gridarium.playground.visits.visit import Visit
 from tests.hostile.mutation import ROUNDS, mutated, with_another_value, with_other_items
 from tests.sand.test_materials import SLIME
 from tests.wfc.staging import SAMPLES, solved
@@ -195,7 +195,9 @@ def test_the_playgrounds_messages(world, caplog):
         start,
         view,
     ]
-    visit, draw, problems = Visit(Worlds(None), Preparation([]), is_guest=True), random.Random(1), 0
+    visit = Visit(WorldMenu(None), Preparation([]), is_guest=True)
+    draw = random.Random(1)
+    problems = 0
     visit.turn([read_command(json.dumps(each)) for each in (start, view)])
     for _ in range(8 * ROUNDS):
         message = draw.choice(messages)

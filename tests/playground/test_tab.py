@@ -12,11 +12,11 @@ import gridarium as ga
 from gridarium import catalog
 from gridarium.cli.main import exit_code
 from gridarium.core.files.source import Source
-from gridarium.playground import timeline
-from gridarium.playground.kept import footprint
-from gridarium.playground.recipe import recipe
-from gridarium.playground.tab import Tab
-from gridarium.playground.worlds import Worlds
+from gridarium.playground.runs import timeline
+from gridarium.playground.runs.stored import footprint
+from gridarium.playground.runs.tab import Tab
+from gridarium.playground.saving.recipe import recipe
+from gridarium.playground.setups.menu import WorldMenu
 from tests.helpers import Rain
 from tests.reference import life as reference
 
@@ -174,5 +174,5 @@ def test_a_file_lands_in_the_world_that_reads_it(name, shown, lands_in):
         Path(copy).write_bytes(Path("a.rle").read_bytes())
     ga.Sand("u-tube", size=(60, 40)).save("a.png", scale=1)
     Path("a.toml").write_text('[materials.pink]\ncolor = "pink"\nphase = "solid"')
-    worlds = Worlds(Rain())
+    worlds = WorldMenu(Rain())
     assert worlds.from_file(Source.read(name), worlds.opening(shown)).name == lands_in

@@ -19,9 +19,9 @@ from gridarium.core import limits
 from gridarium.core.errors import SettingError, quote
 from gridarium.core.parsing.numbers import parse_count
 from gridarium.core.world import World, check_is_world
-from gridarium.playground.preparation import Preparation
-from gridarium.playground.server import create_app
-from gridarium.playground.worlds import Worlds
+from gridarium.playground.compiling.preparation import Preparation
+from gridarium.playground.server.app import create_app
+from gridarium.playground.setups.menu import WorldMenu
 
 _LOOPBACK = "127.0.0.1"
 _USUAL_PORT = 8765
@@ -62,7 +62,7 @@ class Playground:
     ) -> None:
         if world is not None:
             check_is_world(world)
-        worlds, token = Worlds(world), None if host is None else secrets.token_urlsafe(12)
+        worlds, token = WorldMenu(world), None if host is None else secrets.token_urlsafe(12)
         listener = _listen(_LOOPBACK if host is None else host, port)
         self.url = _address_of(listener) + (f"?token={token}" if token else "")
         self._preparation = Preparation([worlds.first, *worlds.names] if compiles_ahead else [])

@@ -1,25 +1,25 @@
 // Wires the parts of the page to the server. Nothing here knows any particular world.
 
-import { addressed, isAddressNew, showAddress } from "./address.js";
-import { watchAppearance } from "./appearance.js";
-import { Camera } from "./camera.js";
-import { Charts } from "./charts.js";
-import { connect } from "./connection.js";
-import { Controls } from "./controls.js";
-import { fill, find, make, onClick, press, say } from "./dom.js";
-import { Files, saveFile } from "./files.js";
-import { Gallery } from "./gallery.js";
-import { showIcons } from "./icons.js";
-import { showShortcuts, watchKeys } from "./keys.js";
-import { showLabels } from "./labels.js";
-import { paceFrames } from "./pacing.js";
+import { watchAppearance } from "./cards/appearance.js";
+import { Charts } from "./cards/charts.js";
+import { Controls } from "./cards/controls.js";
+import { Files, saveFile } from "./cards/files.js";
+import { Gallery } from "./cards/gallery.js";
+import { Toolbox } from "./cards/toolbox.js";
+import { Transport } from "./cards/transport.js";
+import { fill, find, make, onClick, press, say } from "./common/dom.js";
+import { showIcons } from "./common/icons.js";
+import { showShortcuts, watchKeys } from "./common/keys.js";
+import { showCopied } from "./common/sheet.js";
+import { Pointer } from "./input/pointer.js";
+import { shortcutsFor } from "./input/shortcuts.js";
 import { loadPanels, newPanel } from "./panels.js";
-import { Pointer } from "./pointer.js";
-import { showCopied } from "./sheet.js";
-import { shortcutsFor } from "./shortcuts.js";
-import { Stage } from "./stage.js";
-import { Toolbox } from "./toolbox.js";
-import { Transport } from "./transport.js";
+import { addressed, isAddressNew, showAddress } from "./server/address.js";
+import { connect } from "./server/connection.js";
+import { paceFrames } from "./server/pacing.js";
+import { Camera } from "./stage/camera.js";
+import { showLabels } from "./stage/labels.js";
+import { Stage } from "./stage/stage.js";
 
 /** @import {Frame, Message, State} from "./protocol.js" */
 /** @import {Panel} from "./panels.js" */

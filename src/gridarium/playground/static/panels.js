@@ -1,11 +1,11 @@
 // A world may bring one module, panel.js, for what the generic page cannot do.
 
-import { showAnswer } from "./answers.js";
-import { contextOf, make, readable } from "./dom.js";
-import { copy, showCopied } from "./sheet.js";
+import { showAnswer } from "./common/answers.js";
+import { contextOf, make, readable } from "./common/dom.js";
+import { copy, showCopied } from "./common/sheet.js";
 
 /** @import {Act, Point, Sample, Send, State, View} from "./protocol.js" */
-/** @import {Shortcut} from "./keys.js" */
+/** @import {Shortcut} from "./common/keys.js" */
 
 /**
  * @typedef {object} PanelTool A tool that is no brush. Its functions are given a cell.

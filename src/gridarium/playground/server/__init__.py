@@ -1,0 +1,1 @@
+"""The network's side of the playground. All of its asynchronous code is here."""

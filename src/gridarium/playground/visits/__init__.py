@@ -1,0 +1,1 @@
+"""One page's dealings with the server: the commands that it sends, and what it is told to show."""
