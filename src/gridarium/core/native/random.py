@@ -16,7 +16,7 @@ _GOLDEN_RATIO = Word(0x9E3779B97F4A7C15)
 @inline
 def random_word(key: Word, index: int) -> Word:
     """Word number `index` of the stream that `key` names. It serves as a key in its turn."""
-    word = key + (Word(index) + Word(1)) * _GOLDEN_RATIO
+    word = key + ((Word(index) + Word(1)) * _GOLDEN_RATIO)
     word = (word ^ (word >> Word(30))) * Word(0xBF58476D1CE4E5B9)
     word = (word ^ (word >> Word(27))) * Word(0x94D049BB133111EB)
     return word ^ (word >> Word(31))
@@ -24,8 +24,9 @@ def random_word(key: Word, index: int) -> Word:
 
 @inline
 def random_below(word: Word, count: int) -> int:
-    """A number from 0 to `count` - 1, for a count up to 2^32."""
-    return signed((word >> Word(32)) * Word(count) >> Word(32))
+    """A number from 0 to `count` - 1, made from a random word, for a count up to 2^32."""
+    fraction = word >> Word(32)  # This many 2^32ths.
+    return signed((fraction * Word(count)) >> Word(32))
 
 
 def keys_for(seed: int, step: int, count: int) -> Words:
@@ -37,7 +38,8 @@ def keys_for(seed: int, step: int, count: int) -> Words:
 
 @kernel
 def _fill_keys(seed: Word, step: int, keys: Words) -> None:
-    # Hashed first, or seeds that differ by the stride would give one history, shifted in time.
+    # The seed is hashed first. Otherwise two seeds that differ by the golden ratio would give
+    # one history, shifted in time.
     step_key = random_word(random_word(seed, -1), step)
     for index in range(keys.size):
         keys[index] = random_word(step_key, index)

@@ -28,38 +28,52 @@ VECTOR_BYTES = 8 * LANES
 _INTEGER = ir.IntType(64)
 _VECTOR = ir.VectorType(_INTEGER, LANES)
 _BYTES = ir.VectorType(ir.IntType(8), VECTOR_BYTES)
-_numbers = itertools.count()
+_routine_numbers = itertools.count()
 
 
 def _operator(instruction: str) -> Callable[["Value", "Value | int"], "Value"]:
-    def apply(a: "Value", b: "Value | int") -> "Value":
-        return Value(a.code, getattr(a.code.builder, instruction)(a.ir, a.code.like(a, b)))
+    """A method of `Value` that writes one of LLVM's instructions, and stands for its result."""
+
+    def apply(left: "Value", right: "Value | int") -> "Value":
+        code = left.code
+        write = getattr(code.builder, instruction)
+        return Value(code, write(left.ir, code.like(left, right)))
 
     return apply
 
 
 class Value:
-    """An integer or a vector of words. An integer on the right applies to every word."""
+    """An integer or a vector of words that a routine will work out when it runs.
+
+    An operator on a `Value` computes nothing now, but adds its instruction to the routine. An
+    integer on the right of a vector applies to every word.
+    """
 
     def __init__(self, code: "Code", value: Any) -> None:
-        self.code, self.ir = code, value
+        self.code = code
+        self.ir = value
 
-    __add__, __sub__ = _operator("add"), _operator("sub")
-    __and__, __or__, __xor__ = _operator("and_"), _operator("or_"), _operator("xor")
-    __lshift__, __rshift__ = _operator("shl"), _operator("lshr")
+    __add__ = _operator("add")
+    __sub__ = _operator("sub")
+    __and__ = _operator("and_")
+    __or__ = _operator("or_")
+    __xor__ = _operator("xor")
+    __lshift__ = _operator("shl")
+    __rshift__ = _operator("lshr")
 
     def __invert__(self) -> "Value":
         return self ^ -1
 
     def __getitem__(self, index: "Value | int") -> "Value":
-        """One of the vectors at this address."""
+        """One of the vectors that lie in a row at the address which this value holds."""
         return Value(self.code, self.code.builder.load(self._pointer(index), align=8))
 
     def __setitem__(self, index: "Value | int", vector: "Value") -> None:
         self.code.builder.store(vector.ir, self._pointer(index), align=8)
 
     def _pointer(self, index: "Value | int") -> Any:
-        builder, first = self.code.builder, self.ir
+        builder = self.code.builder
+        first = self.ir
         if first.type == _INTEGER:
             first = builder.inttoptr(first, _VECTOR.as_pointer())
         return builder.gep(first, [self.code.integer(index)])
@@ -72,14 +86,16 @@ class Code:
         self.builder = builder
 
     def integer(self, value: Value | int) -> Any:
+        """LLVM's form of a value, or of a constant."""
         return value.ir if isinstance(value, Value) else _INTEGER(value)
 
     def like(self, model: Value, value: Value | int) -> Any:
-        """`value` as a vector, if `model` is one."""
+        """LLVM's form of `value`, repeated to fill a vector if `model` is one."""
         plain = self.integer(value)
         return plain if plain.type == model.ir.type else broadcast(self.builder, plain, LANES)
 
     def vector(self, *words: int) -> Value:
+        """A constant vector."""
         return Value(self, _VECTOR(list(words)))
 
     def scratch(self, count: int) -> Value:
@@ -88,13 +104,15 @@ class Code:
 
     @contextmanager
     def loop(self, stop: Value | int, step: int = 1) -> Iterator[Value]:
-        limits = _INTEGER(0), self.integer(stop), _INTEGER(step)
-        with cgutils.for_range_slice(self.builder, *limits) as (index, _):
+        """Repeat the block for each value in `range(0, stop, step)`."""
+        start = _INTEGER(0)
+        rounds = cgutils.for_range_slice(self.builder, start, self.integer(stop), _INTEGER(step))
+        with rounds as (index, _):
             yield Value(self, index)
 
     @contextmanager
     def if_any(self, vector: Value) -> Iterator[None]:
-        """The block is skipped if no bit is set."""
+        """Run the block only if some bit of the vector is set."""
         with self.builder.if_then(has_any_bit(self.builder, vector.ir)):
             yield
 
@@ -107,15 +125,16 @@ class Code:
             return self.builder.shuffle_vector(a, b, kind(indices))
 
         parts = [self.builder.bitcast(vector.ir, _BYTES) for vector in vectors]
-        if len(parts) == 4:
+        if len(parts) == 4:  # A shuffle takes two vectors, so we first join the four in pairs.
             both = range(2 * VECTOR_BYTES)
             parts = [shuffle(parts[0], parts[1], both), shuffle(parts[2], parts[3], both)]
-        return Value(self, self.builder.bitcast(shuffle(parts[0], parts[-1], places), _VECTOR))
+        picked = shuffle(parts[0], parts[-1], places)
+        return Value(self, self.builder.bitcast(picked, _VECTOR))
 
 
 def compile_routine(write: Callable[..., None], arguments: int) -> int:
     """The address of the routine that `write(code, *its_arguments)` writes. It is never freed."""
-    name = f"gridarium_routine_{next(_numbers)}"
+    name = f"gridarium_routine_{next(_routine_numbers)}"
     with global_compiler_lock:
         library = cpu_target.target_context.codegen().create_library(name)
         module = library.create_ir_module(name)
@@ -131,25 +150,28 @@ def _signature(arguments: int) -> Any:
     return ir.FunctionType(ir.VoidType(), [_INTEGER] * arguments)
 
 
-def _call(typing: Any, routine: Any, arguments: Any) -> Any:
-    def emit(context: Any, builder: Any, _: Any, values: Any) -> None:
-        function = builder.inttoptr(values[0], _signature(len(arguments)).as_pointer())
-        builder.call(function, cgutils.unpack_tuple(builder, values[1]))
+def _call(typing: Any, routine: Any, operands: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        function = builder.inttoptr(arguments[0], _signature(len(operands)).as_pointer())
+        builder.call(function, cgutils.unpack_tuple(builder, arguments[1]))
 
-    return types.void(types.int64, types.UniTuple(types.int64, len(arguments))), emit
+    return types.void(types.int64, types.UniTuple(types.int64, len(operands))), emit
+
+
+call: Callable[[int, tuple[int, ...]], None] = intrinsic(_call)
+"""Run the routine at an address, with a tuple of arguments. Only a kernel can use this."""
 
 
 def _address(typing: Any, array: Any, index: Any) -> Any:
-    def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        items = context.make_array(array)(context, builder, values[0])
-        check_index(context, builder, values[1], builder.extract_value(items.shape, 0))
-        offset = builder.mul(values[1], builder.extract_value(items.strides, 0))
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        items = context.make_array(array)(context, builder, arguments[0])
+        row = arguments[1]
+        check_index(context, builder, row, builder.extract_value(items.shape, 0))
+        offset = builder.mul(row, builder.extract_value(items.strides, 0))
         return builder.add(builder.ptrtoint(items.data, _INTEGER), offset)
 
     return types.int64(array, types.int64), emit
 
 
-call: Callable[[int, tuple[int, ...]], None] = intrinsic(_call)
-"""In a kernel: run the routine at an address."""
 address: Callable[[NDArray[Any], int], int] = intrinsic(_address)
-"""In a kernel: where `array[index]` lies in memory."""
+"""The place in memory of `array[index]`. Only a kernel can use this."""

@@ -17,7 +17,7 @@ Result = TypeVar("Result")
 
 
 def threads_for(work: int, least_per_thread: int, asked: int | None) -> int:
-    """As many threads as were asked for, or else as many as `work` keeps busy."""
+    """The number of threads to use: those asked for, or else as many as `work` keeps busy."""
     if asked:
         return asked
     kept_busy = work // least_per_thread
@@ -25,7 +25,7 @@ def threads_for(work: int, least_per_thread: int, asked: int | None) -> int:
 
 
 def in_parallel(task: Callable[[int], Result], count: int) -> list[Result]:
-    """`task(0)` to `task(count - 1)`, each on a thread, the first on this one."""
+    """The results of `task(0)` to `task(count - 1)`, each run on a thread, the first on ours."""
     if count == 1:
         return [task(0)]
     others = [_pool(os.getpid()).submit(task, index) for index in range(1, count)]
@@ -38,5 +38,5 @@ def in_parallel(task: Callable[[int], Result], count: int) -> list[Result]:
 
 @cache
 def _pool(process_id: int) -> ThreadPoolExecutor:
-    """One pool per process: a forked child inherits its parent's pool but not the threads."""
+    """A process's pool. A forked child needs its own, since it inherits none of the threads."""
     return ThreadPoolExecutor(limits.THREADS, thread_name_prefix="gridarium")

@@ -1,9 +1,11 @@
 """Sixty-four neighbouring items of an array, examined at once.
 
-In a kernel, `window(cells, at) & FLAG == FLAG` is a word whose bit i answers for `cells[at + i]`.
+In a kernel, `(window(cells, at) & FLAG) == FLAG` is a word whose bit i answers for `cells[at + i]`.
 So a test such as `can_enter`, written for one cell, also picks out a row's movers in a few vector
 instructions, and the cells that stay put cost almost nothing. LLVM maps the vectors to whatever
 the processor has.
+
+`emitting.py` explains the form of the intrinsics here.
 """
 
 import operator
@@ -12,65 +14,67 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from gridarium.core.native.emitting import broadcast, check_index
+from gridarium.core.native.emitting import broadcast, check_index, define_operator, store_as
 
 WINDOW = 64
 
-_INLINED = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-
 
 class _WindowType(types.Type):  # type: ignore[misc]
+    """Numba's type for a window whose items are of the type `item`."""
+
     def __init__(self, item: Any) -> None:
         super().__init__(f"Window({item})")
         self.item = item
 
 
-register_model(_WindowType)(
-    lambda manager, kind: models.PrimitiveModel(
-        manager, kind, ir.VectorType(ir.IntType(kind.item.bitwidth), WINDOW)
-    )
-)
+store_as(_WindowType, lambda kind: ir.VectorType(ir.IntType(kind.item.bitwidth), WINDOW))
 
 
-def _load(typing: Any, array: Any, start: Any) -> Any:
-    def emit(context: Any, builder: Any, kinds: Any, arguments: Any) -> Any:
-        items, at = context.make_array(array)(context, builder, arguments[0]), arguments[1]
-        for index in (at, builder.add(at, at.type(WINDOW - 1))):
-            check_index(context, builder, index, items.nitems)
-        pointer = context.get_value_type(kinds.return_type).as_pointer()
-        return builder.load(builder.bitcast(builder.gep(items.data, [at]), pointer), align=1)
+def _window(typing: Any, array: Any, start: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        items = context.make_array(array)(context, builder, arguments[0])
+        first = arguments[1]
+        last = builder.add(first, first.type(WINDOW - 1))
+        check_index(context, builder, first, items.nitems)
+        check_index(context, builder, last, items.nitems)
+        vector = context.get_value_type(signature.return_type)
+        pointer = builder.bitcast(builder.gep(items.data, [first]), vector.as_pointer())
+        return builder.load(pointer, align=1)
 
     return _WindowType(array.dtype)(array, types.int64), emit
 
 
-window: Callable[[NDArray[Any], int], Any] = intrinsic(_load)
+window: Callable[[NDArray[Any], int], Any] = intrinsic(_window)
 """The items of a flat, unsigned array from an index on. It takes `&`, `==`, `!=` and `>`."""
 
 
-def _define_operator(symbol: Callable[[Any, Any], Any], comparison: str | None) -> None:
-    """A plain number on the right applies to every item."""
+def _define_for_windows(symbol: Callable[[Any, Any], Any], comparison: str | None) -> None:
+    """Give windows a comparison, which makes a word of answers; or, with None, their `&`.
 
-    def typed(typing: Any, left: Any, right: Any) -> Any:
-        def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
-            a, b = arguments
+    The right side is another window, or a plain number that applies to every item.
+    """
+
+    def operation(typing: Any, left: Any, right: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            items, others = arguments
             if right != left:
-                b = broadcast(builder, context.cast(builder, b, right, left.item), WINDOW)
+                number = context.cast(builder, others, right, left.item)
+                others = broadcast(builder, number, WINDOW)
             if comparison is None:
-                return builder.and_(a, b)
-            return builder.bitcast(builder.icmp_unsigned(comparison, a, b), ir.IntType(WINDOW))
+                return builder.and_(items, others)
+            answers = builder.icmp_unsigned(comparison, items, others)
+            return builder.bitcast(answers, ir.IntType(WINDOW))
 
-        return (types.uint64 if comparison else left)(left, right), emit
+        result = left if comparison is None else types.uint64
+        return result(left, right), emit
 
-    apply = intrinsic(typed)
-    overload(symbol, jit_options=_INLINED)(
-        lambda a, b: (lambda a, b: apply(a, b)) if isinstance(a, _WindowType) else None
-    )
+    define_operator(symbol, _WindowType, operation)
 
 
-_define_operator(operator.and_, None)
-_define_operator(operator.eq, "==")
-_define_operator(operator.ne, "!=")
-_define_operator(operator.gt, ">")
+_define_for_windows(operator.and_, None)
+_define_for_windows(operator.eq, "==")
+_define_for_windows(operator.ne, "!=")
+_define_for_windows(operator.gt, ">")
