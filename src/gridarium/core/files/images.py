@@ -1,4 +1,4 @@
-"""Pictures and colours, however they were saved or written."""
+"""Picture files: reading one however it was saved, and writing PNG."""
 
 import base64
 import io
@@ -13,25 +13,27 @@ from numpy.typing import NDArray
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from gridarium.core import limits
-from gridarium.core.errors import FileError, LimitError, SettingError, quote
+from gridarium.core.errors import FileError, LimitError, SettingError, quote, warn
 from gridarium.core.files.writing import atomic_write
 
 _FORMATS = ("PNG", "GIF", "BMP", "JPEG", "WEBP", "TIFF", "PPM", "TGA")
 _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, struct.error)
 _BYTES_SLOW_TO_COMPRESS = 2**24
-_SIXTEEN_BIT = ("I", "I;16", "I;16B", "I;16L")
+_DEEP_GREY_MODES = ("I", "I;16", "I;16B", "I;16L", "F")
+_SAVE_PLAINLY = "save it with 8 or 16 bits, or with floats from 0 to 1"
 
 
 def read_image(content: bytes, name: str, most_pixels: int) -> NDArray[np.uint8]:
-    """RGBA pixels, of shape (height, width, 4), the way up that a viewer shows them.
+    """A picture's RGBA pixels, of shape (height, width, 4), the way up that a viewer shows them.
 
-    Of an animation, the first frame. All wholly transparent pixels are (0, 0, 0, 0).
+    An animation gives its first frame. All wholly transparent pixels are (0, 0, 0, 0).
     """
     try:
         with warnings.catch_warnings(action="ignore"):
             image = Image.open(io.BytesIO(content), formats=_FORMATS)
             limits.WHOLE.check_grid(quote(name), *image.size, most_pixels)
-            pixels = _rgba(ImageOps.exif_transpose(image))
+            upright = ImageOps.exif_transpose(image)
+        pixels = _rgba(upright, name)
     except UnidentifiedImageError:
         raise FileError(
             f"{quote(name)} is not a picture that can be read; save it as PNG, GIF or BMP"
@@ -52,16 +54,35 @@ def may_be_image(content: bytes) -> bool:
     )
 
 
-def _rgba(image: Image.Image) -> NDArray[np.uint8]:
-    if image.mode not in _SIXTEEN_BIT:
-        return np.array(image.convert("RGBA"))
-    # Pillow would clip 16-bit greys to 255 instead of scaling them.
+def _rgba(image: Image.Image, name: str) -> NDArray[np.uint8]:
+    if image.mode not in _DEEP_GREY_MODES:
+        with warnings.catch_warnings(action="ignore"):
+            return np.array(image.convert("RGBA"))
+    # Pillow would clip these greys to the range from 0 to 255, instead of scaling them.
     deep = np.asarray(image)
-    grey = (deep.clip(0, 65535) >> 8).astype(np.uint8)
+    grey = _grey_of_floats(deep, name) if image.mode == "F" else _grey_of_16_bits(deep)
     if np.unique(grey).size < np.unique(deep).size <= 256:
-        raise ValueError("some of its 16-bit greys are too close to tell apart in 8 bits")
+        raise ValueError("some of its greys are too close to tell apart in 8 bits")
     alpha = np.where(deep == image.info.get("transparency", -1), 0, 255).astype(np.uint8)
     return np.dstack((grey, grey, grey, alpha))
+
+
+def _grey_of_16_bits(deep: NDArray[Any]) -> NDArray[np.uint8]:
+    if deep.min() < 0 or deep.max() > 65535:
+        raise ValueError(f"its greys run from {deep.min()} to {deep.max()}; {_SAVE_PLAINLY}")
+    return np.asarray(deep >> 8, np.uint8)
+
+
+def _grey_of_floats(deep: NDArray[Any], name: str) -> NDArray[np.uint8]:
+    """The greys of a picture of floats, in which white is 1, or 255 if any is brighter than 1."""
+    white = 1 if deep.max() < 1 + (0.5 / 255) else 255
+    levels = np.rint(deep * (255 / white))
+    span = f"greys run from {deep.min():g} to {deep.max():g}"
+    if not (levels.min() >= 0 and levels.max() <= 255):  # Written so, it refuses NaN too.
+        raise ValueError(f"its {span}; {_SAVE_PLAINLY}")
+    if white == 255 and (levels != deep).any():
+        warn(f"{quote(name)}: its {span}, so 255 is taken to be white")
+    return np.asarray(levels, np.uint8)
 
 
 def rgba_of(array: NDArray[Any], name: str) -> NDArray[np.uint8]:
@@ -93,4 +114,5 @@ def png_bytes(pixels: NDArray[np.uint8]) -> bytes:
 
 
 def data_url(pixels: NDArray[np.uint8]) -> str:
+    """A picture as text that a web page can show."""
     return f"data:image/png;base64,{base64.b64encode(png_bytes(pixels)).decode()}"
