@@ -1,4 +1,4 @@
-"""The notebook widget's script, in Chromium, joined to a real Player."""
+"""The notebook widget's script, in Chromium, joined to a real Player by the simplest of hosts."""
 
 from playwright.sync_api import expect
 
@@ -8,13 +8,18 @@ from tests.playground.browsing import button
 
 HOST = """async ([source, state]) => {
   const listeners = {};
+  window.unanswered = 0;
   const model = {
     get: (name) => (name === "picture" ? new Uint8Array(state.picture) : state[name]),
     on: (event, listener) => { listeners[event] = listener; },
     async send(message) {
+      window.unanswered++;
       const [next, answer] = await window.kernel(message);
+      const changed = Object.keys(next).filter((name) => `${next[name]}` !== `${state[name]}`);
       state = next;
-      for (const name in listeners) listeners[name](answer);
+      for (const name of changed) listeners[`change:${name}`]?.();
+      listeners["msg:custom"](answer);
+      window.unanswered--;
     },
   };
   const script = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
@@ -35,6 +40,7 @@ def test_step_play_and_pause(browser):
         return state(), answers.pop()
 
     page = browser.new_page()
+    page.clock.install()
     page.expose_function("kernel", kernel)
     page.evaluate(HOST, [str(player._esm), state()])
     button(page, "Step").click()
@@ -42,9 +48,12 @@ def test_step_play_and_pause(browser):
     button(page, "Play").click()
     page.wait_for_function("parseInt(document.querySelector('span').textContent.slice(10)) > 4")
     button(page, "Pause").click()
-    page.wait_for_timeout(300)
+    page.wait_for_function("window.unanswered === 0")
     steps = life.steps
-    page.wait_for_timeout(400)
+    page.clock.run_for(5000)
+    page.wait_for_function("window.unanswered === 0")
     assert life.steps == steps
+    expect(page.locator("span")).to_contain_text(f"generation {steps} ")
+    page.wait_for_function("document.querySelector('img').complete")
     assert page.locator("img").evaluate("(image) => image.naturalWidth") > 100
     page.close()
