@@ -13,12 +13,17 @@ from PIL import Image
 
 import gridarium as ga
 from gridarium import catalog
-from gridarium.core.errors import SettingError
 from tests.helpers import Rain, files_here
+
+
+def classic_sand(**settings):
+    return ga.Sand(classic=True, size=(70, 50), **settings)
+
 
 MAKERS = {
     **{name: partial(catalog.world_class(name), size=(70, 50)) for name in catalog.WORLDS},
     "open life": partial(ga.Life, size=(70, 50), edges="open"),
+    "classic sand": classic_sand,
     "a user's": partial(Rain, size=(70, 50)),
 }
 
@@ -128,7 +133,7 @@ def test_every_format_is_written(world):
 @pytest.mark.kernel
 def test_every_tool_can_be_dragged_across_the_edges(world):
     for tool in world.tools:
-        with suppress(SettingError):  # Pins that clash are refused.
+        with suppress(ga.SettingError):  # Pins that clash are refused.
             world.paint(tool, -20, -9, to=(90, 70), radius=4)
         world.step(2)
     assert world.steps == 2 * len(world.tools)
@@ -179,6 +184,38 @@ def test_every_format_that_says_so_is_read_back():
             read = ga.load if extension == ".npz" else type(world)
             assert read(f"{name}{extension}").name == name
             assert extension.removesuffix(".gz") in (".npz", *world.settings.opens)
+
+
+@pytest.mark.parametrize("name", catalog.WORLDS)
+def test_a_subclass_of_a_built_in_world_can_add_to_its_step(name):
+    kind = catalog.world_class(name)
+    seen = []
+
+    class Watched(kind):
+        def _step(self):
+            seen.append(self.steps)
+            super()._step()
+
+    watched, plain = Watched(size=12, seed=3), kind(size=12, seed=3)
+    for world in (watched, plain):
+        world.step()
+        world.run_until_settled(400)
+        world.step(3)
+    assert seen == list(range(plain.steps))
+    assert watched.summary() == plain.summary() | {"world": "watched"}
+    assert_array_equal(watched.cells, plain.cells)
+
+
+def test_a_subclass_can_change_the_world_in_its_step():
+    class Hunted(ga.Rabbits):
+        def _step(self):
+            super()._step()
+            if self.steps == 9:
+                self.clear()
+
+    rabbits = ga.record(Hunted(seed=1), steps=12)["rabbits"]
+    assert rabbits[:10].all()
+    assert not rabbits[10:].any()
 
 
 def test_settings_may_be_assigned_where_they_should_be_annotated():

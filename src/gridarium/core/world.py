@@ -78,14 +78,16 @@ class World(ABC):
     display: Display = Display()
 
     def __init_subclass__(cls) -> None:
-        cls.name = cls.__dict__.get("name", cls.__name__.lower())
+        """Fill in a subclass's `name` and `settings_model` from how it was written."""
+        cls.name = vars(cls).get("name", cls.__name__.lower())
         annotations = inspect.get_annotations(cls, eval_str=True)
-        if isinstance(vars(cls).get("settings"), type):  # `settings = Mine` for `settings: Mine`
-            annotations["settings"] = vars(cls)["settings"]
+        assigned = vars(cls).get("settings")
+        if isinstance(assigned, type):  # `settings = Mine` is an easy slip for `settings: Mine`.
+            annotations["settings"] = assigned
         cls.settings_model = annotations.get("settings", cls.settings_model)
 
     def __init__(self, start: Any = None, /, *, threads: int | None = None, **settings: Any):
-        """`start` is a preset's name, a file or an array. A setting of None is left unset."""
+        """Start from a preset's name, a file or an array. A setting of None is left unset."""
         kind = type(self)
         arguments = kind._fill_in_arguments(name_arguments(kind.settings_model, start, settings))
         arguments = with_files_read(kind, arguments)
@@ -101,7 +103,7 @@ class World(ABC):
         return f"<{type(self).__name__} {width}x{height} at step {self.steps}>"
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        """How Jupyter shows it: as its picture, or with the `notebook` extra as a live widget."""
+        """The forms in which Jupyter can show the world."""
         from gridarium.core.pictures.notebook import mime_bundle
 
         return mime_bundle(self)
@@ -110,7 +112,7 @@ class World(ABC):
 
     @property
     def steps(self) -> int:
-        """How many steps it has taken."""
+        """The number of steps that the world has taken."""
         return self._steps
 
     def step(self, n: int = 1) -> None:
@@ -119,12 +121,12 @@ class World(ABC):
 
     @property
     def settled(self) -> bool:
-        """True once it is known that nothing new can happen."""
+        """Whether it is known that nothing new can happen."""
         return False
 
     @property
     def progress(self) -> float | None:
-        """For a world that works towards an end, how far it has got, from 0 to 1."""
+        """How far the world has got, from 0 to 1, or None if it does not work towards an end."""
         return None
 
     def run_until_settled(self, max_steps: int | None = None) -> bool:
@@ -139,6 +141,9 @@ class World(ABC):
     def _advance_until(
         self, advance: Callable[[int], int], count: int, until: Callable[[], bool]
     ) -> None:
+        """Call one of the `_advance` hooks until it has taken `count` steps, or `until()` holds."""
+        if _extends_a_built_in_step(type(self)):
+            advance = self._advance_by_own_step
         end = self._steps + count
         with interrupts.Held():
             interrupts.checkpoint()
@@ -149,6 +154,12 @@ class World(ABC):
                 if not taken:
                     break
                 interrupts.pause_point()
+
+    def _advance_by_own_step(self, limit: int) -> int:
+        if has_an_end(self) and self.settled:
+            return 0
+        self._step()
+        return 1
 
     @property
     def threads(self) -> int | None:
@@ -174,11 +185,12 @@ class World(ABC):
     @property
     def bounds(self) -> Bounds:
         """Where `cells` lies, as (x, y, width, height)."""
-        return Bounds(0, 0, *(self.settings.size or self.cells.shape[::-1]))
+        width, height = self.settings.size or self.cells.shape[::-1]
+        return Bounds(0, 0, width, height)
 
     @property
     def bounded(self) -> bool:
-        """False for a world without edges, whose `bounds` follow what is in it."""
+        """Whether the world has edges. If it has none, its `bounds` follow what is in it."""
         return True
 
     def stats(self) -> dict[str, int | float]:
@@ -201,7 +213,7 @@ class World(ABC):
 
     @property
     def description(self) -> str:
-        """What it started from, in words."""
+        """What the world started from, in words."""
         if self.preset:
             return self.preset.description
         return f"From {self._started_from}." if self._started_from else ""
@@ -253,11 +265,13 @@ class World(ABC):
     def configure(self, **changes: Any) -> None:
         """Change settings that are marked live. After an error, nothing has changed."""
         known = specs(self.settings_model)
+        live = [name for name, spec in known.items() if spec.live]
         for name in changes:
-            if name in known and not known[name].live:
-                live = ", ".join(spec.name for spec in known.values() if spec.live) or "none"
-                raise SettingError(f"{name} cannot change mid-run; those that can: {live}")
-        self._configure(self.settings_model(**dict(self.settings) | changes))
+            if name in known and name not in live:
+                listed = ", ".join(live) or "none"
+                raise SettingError(f"{name} cannot change mid-run; those that can: {listed}")
+        values = dict(self.settings) | changes
+        self._configure(self.settings_model(**values))
 
     # Other worlds from this one
 
@@ -276,12 +290,12 @@ class World(ABC):
 
     @property
     def preset(self) -> Preset | None:
-        """The preset that it started from, if any."""
+        """The preset that the world started from, if any."""
         return preset_named(type(self).presets, self._started_from)
 
     @property
     def default_steps(self) -> int:
-        """How long to run when the user does not say. A file is only converted."""
+        """The steps to run when the user does not say. For a file, which is converted, none."""
         if has_an_end(self):
             return TO_THE_END
         if self.preset:
@@ -291,7 +305,9 @@ class World(ABC):
     @property
     def rate(self) -> float:
         """How many steps a second suit someone who is watching."""
-        return (self.preset and self.preset.rate) or self.display.rate
+        if self.preset and self.preset.rate:
+            return self.preset.rate
+        return self.display.rate
 
     # Files
 
@@ -333,19 +349,22 @@ class World(ABC):
         """Build step 0 from `settings`."""
 
     def _step(self) -> None:
-        """Take one step."""
-        raise NotImplementedError(f"{type(self).__name__} must define _step or _advance")
+        """Take one step. A subclass of a built-in world can add to it, and call `super()`."""
+        if not _has_a_built_in_engine(type(self)):
+            raise NotImplementedError(f"{type(self).__name__} must define _step or _advance")
+        if not self._advance_watching(1):  # That takes no step once the world has settled.
+            self._advance(1)
 
     def _advance(self, limit: int) -> int:
         """Take up to `limit` steps, in a fraction of a second, and say how many; 0 ends the run.
 
-        For a world that is faster when it takes many steps at once. It replaces `_step`.
+        A world that is faster when it takes many steps at once defines this in place of `_step`.
         """
         self._step()
         return 1
 
     def _advance_watching(self, limit: int) -> int:
-        """Like `_advance`, but never past the step at which the world settles."""
+        """Do as `_advance` does, but never go past the step at which the world settles."""
         return self._advance(1)
 
     def _facts(self) -> dict[str, Any]:
@@ -363,6 +382,7 @@ class World(ABC):
         return self._render(view)
 
     def _inspect(self, x: int, y: int) -> dict[str, Any]:
+        """What is in a cell that lies within the world."""
         return {"cell": int(self.cells[y, x])}
 
     def _paint(self, tool: str, xs: Indices, ys: Indices) -> None:
@@ -388,9 +408,9 @@ class World(ABC):
     # Private hooks, for the built-in worlds
 
     _allowance: Allowance = limits.WHOLE
-    """Its user's part of the limits on memory. `build_within` gives a world a smaller one."""
+    """The user's part of the limits on memory. `build_within` gives a world a smaller one."""
     _migrations: ClassVar[Mapping[int, Migration]] = {}
-    """For each snapshot format that its next one differs from: the way up to that next one."""
+    """The migrations of its older snapshots, each under the format version that it starts from."""
 
     @classmethod
     def _fill_in_arguments(cls, arguments: Arguments) -> Arguments:
@@ -419,6 +439,15 @@ def check_is_world(value: object) -> None:
 def has_an_end(world: World) -> bool:
     """Whether a world works towards a finished result, as Wfc does, or goes on for ever."""
     return world.progress is not None
+
+
+def _has_a_built_in_engine(kind: type[World]) -> bool:
+    """Whether a class has the `_advance` of one of our worlds, which never calls `_step`."""
+    return kind._advance is not World._advance and kind._advance.__module__.startswith("gridarium.")
+
+
+def _extends_a_built_in_step(kind: type[World]) -> bool:
+    return kind._step is not World._step and _has_a_built_in_engine(kind)
 
 
 def settle_cap(world: World) -> int:
