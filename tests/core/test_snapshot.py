@@ -10,10 +10,10 @@ from numpy.testing import assert_array_equal
 
 import gridarium as ga
 from gridarium import catalog
-from gridarium.core.snapshots.layout import FORMAT_VERSION
-from tests.helpers import ROOT, Rain
-
-STORED = ROOT / "tests" / "data" / "snapshots"
+from gridarium.core.snapshots.layout import FORMAT_VERSION, Upgrade
+from tests.core import stored
+from tests.core.stored import STEPS_LATER, STORED
+from tests.helpers import Rain
 
 
 def rewritten(change, own=None):
@@ -27,19 +27,60 @@ def rewritten(change, own=None):
     return ga.load("state.npz", world=own and type(own))
 
 
-@pytest.mark.parametrize("path", sorted(STORED.glob("*/*.npz")), ids=lambda path: path.stem)
-def test_stored_snapshots_still_open_whole(path):
-    expected = json.loads(path.with_suffix(".json").read_text())
-    world = ga.load(path)
-    assert expected["summary"].items() <= world.summary().items()
-    assert ["".join(chr(48 + cell) for cell in row) for row in world.cells] == expected["cells"]
+def assert_is_as_stored(world, file):
+    """A later release may add keys to a summary, but may change none."""
+    found, expected = stored.described(world), json.loads(file.read_text())
+    assert found["cells"] == expected["cells"]
+    assert found["bounds"] == expected.get("bounds", found["bounds"])
+    assert expected["summary"].items() <= found["summary"].items()
+
+
+@pytest.mark.parametrize(
+    "path", sorted(STORED.glob("*/*.npz")), ids=lambda path: f"{path.parent.name}/{path.stem}"
+)
+def test_a_stored_snapshot_opens_whole_and_has_the_future_that_it_had(path):
+    world = stored.load(path)
+    assert_is_as_stored(world, path.with_suffix(".json"))
     world.step(10)
-    assert expected["stats ten steps on"].items() <= world.stats().items()
+    ten_steps_on = json.loads(path.with_suffix(".json").read_text()).get("stats ten steps on", {})
+    assert ten_steps_on.items() <= world.stats().items()
+
+    world.save(path.name)
+    for twin in (world, stored.load(Path(path.name))):
+        twin.step(STEPS_LATER - 10)
+        assert_is_as_stored(twin, path.with_suffix(".later.json"))
 
 
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
 @pytest.mark.parametrize("name", catalog.WORLDS)
-def test_every_world_has_a_stored_snapshot_in_this_format(name):
-    assert (STORED / f"v{FORMAT_VERSION}" / f"{name}.npz").exists()
+def test_every_world_has_a_stored_snapshot_in_every_format(name, version):
+    with np.load(STORED / f"v{version}" / f"{name}.npz") as arrays:
+        assert json.loads(arrays["header"].tobytes())["format"] == version
+
+
+def test_an_old_snapshot_passes_through_each_later_migration_in_turn(monkeypatch):
+    def doubled(old):
+        return Upgrade(state={"wet": 2 * old.array("wet", (3, 4), np.uint8), "note": b"two"})
+
+    def renamed(old):
+        state = {"soaked": old.array("wet", (3, 4), np.uint8) + 1, "said": old.content("note")}
+        return Upgrade(settings={"chance": 0.5}, state=state)
+
+    class Later(Rain):
+        name = "rain"
+        _migrations = {FORMAT_VERSION: doubled, FORMAT_VERSION + 2: renamed}  # noqa: RUF012
+
+        def _restore(self, snapshot):
+            self.wet = snapshot.array("soaked", (3, 4), np.uint8)
+            self.said = snapshot.content("said")
+
+    rain = Rain(size=(4, 3), chance=1)
+    rain.step(2)
+    rain.save("rain.npz")
+    monkeypatch.setattr("gridarium.core.snapshots.reading.FORMAT_VERSION", FORMAT_VERSION + 3)
+    later = ga.load("rain.npz", world=Later)
+    assert later.cells[:, 0].tolist() == [3, 3, 1]
+    assert (later.said, later.settings.chance, later.steps) == (b"two", 0.5, 2)
 
 
 def test_the_starting_file_travels_with_the_snapshot():
@@ -193,3 +234,18 @@ def test_a_state_that_could_not_be_restored_is_not_saved():
 
     with pytest.raises(ga.GridariumError, match="must define _restore too"):
         Forgetful(size=9).save("ant.npz")
+
+
+def test_saving_warns_of_an_array_that_is_too_large_to_open():
+    class Small(ga.Settings):
+        most_cells = 81
+
+    class Historian(Ant):
+        settings: Small
+
+    ant = Historian(size=9)
+    ant.past = np.zeros(5000)
+    with pytest.warns(ga.GridariumWarning, match=r"Historian\.past has 5,000 items.*most_cells"):
+        ant.save("ant.npz")
+    with pytest.raises(ga.LimitError, match="raise most_cells"):
+        ga.load("ant.npz", world=Historian)
