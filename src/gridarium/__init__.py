@@ -46,12 +46,17 @@ if TYPE_CHECKING:
     from gridarium.sand.world import Sand as Sand
     from gridarium.wfc.world import Wfc as Wfc
 
+# The module that each name is imported from.
 _HOMES = {
-    **{title: f"{name}.world" for name, title in WORLDS.items()},
-    **dict.fromkeys(("Action", "Chart", "Display", "Format", "Preset", "Tool"), "core.parts"),
+    "Action": "core.parts",
     "Bounds": "core.geometry.bounds",
+    "Chart": "core.parts",
+    "Display": "core.parts",
+    "Format": "core.parts",
+    "Preset": "core.parts",
     "Settings": "core.settings.model",
     "Snapshot": "core.snapshots.reading",
+    "Tool": "core.parts",
     "View": "core.geometry.view",
     "World": "core.world",
     "animate": "output.animation",
@@ -60,6 +65,7 @@ _HOMES = {
     "record": "output.table",
     "setting": "core.settings.model",
     "sweep": "experiments.sweeping",
+    **{title: f"{name}.world" for name, title in WORLDS.items()},
 }
 
 __all__ = [

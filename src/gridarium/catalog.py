@@ -30,11 +30,12 @@ WORLDS = {
 QUESTIONS = {
     "identify": ("life", "Say what a Life pattern is, or when it settles and what it leaves."),
 }
-"""Commands that print the answer of a world's action of the same name: the world, and the help."""
+"""The commands that print the answer of a world's action, each with its world and its help."""
 
 
 def world_class(name: str) -> type[World]:
-    if (folder := name.lower()) not in WORLDS:
+    folder = name.lower()
+    if folder not in WORLDS:
         raise SettingError(f"there is no built-in world {quote(name)}; {suggest(name, WORLDS)}")
     kind: type[World] = getattr(import_module(f"gridarium.{folder}.world"), WORLDS[folder])
     return kind

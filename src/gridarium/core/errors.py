@@ -21,7 +21,7 @@ class FileError(GridariumError):
 
 
 class LimitError(GridariumError):
-    """The job is past one of the limits in `core.limits`."""
+    """The job is past one of the limits that the manual lists."""
 
 
 class MissingExtraError(GridariumError):
@@ -54,7 +54,9 @@ _collected: ContextVar[list[str] | None] = ContextVar("collected", default=None)
 
 
 def warn(message: str) -> None:
-    if (collected := _collected.get()) is not None:
+    """Tell the user of a doubt, by a `GridariumWarning` unless warnings are being collected."""
+    collected = _collected.get()
+    if collected is not None:
         collected.append(message)
     else:
         warnings.warn(message, GridariumWarning, stacklevel=2)
@@ -78,9 +80,12 @@ _SHORT.maxstring = _SHORT.maxother = 80
 def quote(value: object) -> str:
     """The user's input for a message: one short line, whatever it holds."""
     if isinstance(value, int) and value.bit_length() > 200:
-        power = f"{'-' * (value < 0)}2^{value.bit_length() - 1}"
+        sign = "-" if value < 0 else ""
+        power = f"{sign}2^{value.bit_length() - 1}"
         return power if value.bit_count() == 1 else f"over {power}"
-    return " ".join(_SHORT.repr(str(value) if isinstance(value, str) else value).splitlines())
+    if isinstance(value, str):
+        value = str(value)  # Only a plain string is shortened in the middle, with its quotes kept.
+    return " ".join(_SHORT.repr(value).splitlines())
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:
@@ -91,6 +96,6 @@ def suggest(word: str, choices: Iterable[str]) -> str:
 
 
 def guess(word: str, choices: Iterable[str]) -> str:
-    """Like `suggest`, but empty unless the word looks like a slip for one of them."""
+    """A question that offers the choice which the word looks like a slip for, or else nothing."""
     nearest = difflib.get_close_matches(word[:80].lower(), list(choices), n=1)
     return f"did you mean {nearest[0]!r}?" if nearest else ""

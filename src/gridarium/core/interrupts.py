@@ -1,13 +1,17 @@
-"""Ctrl-C that arrives between steps, never in the middle of one.
+"""Stopping a run between two steps, never in the middle of one.
 
-Inside `with Held():` the first Ctrl-C is only noted. It is raised at the next `checkpoint()`, or
-when the block ends, so the world is whole and can still be saved. A second one is raised at once.
+There are three ways to stop it:
 
-A caller that must stay responsive can also give a run only so long, with `for_at_most`, or stop
-it from another thread, with `cancelled_by`.
+- **Ctrl-C.** Inside `with Held():` the first one is only noted. It is raised at the next
+  `checkpoint()`, or when the block ends, so the world is whole and can still be saved. A second one
+  is raised at once.
+- **Another thread.** Inside `with cancelled_by(event):`, setting the event raises `Cancelled` at
+  the next `checkpoint()`.
+- **The clock.** `with for_at_most(seconds):` ends quietly at the first `pause_point()` after that
+  long, for a caller that must stay responsive.
 """
 
-# The C half of `signal`. The wrapper's enum look-ups take 30 microseconds, five small steps' worth.
+# This is the C half of `signal`. The Python half adds 30 microseconds, five small steps' worth.
 import _signal as signal  # type: ignore[import-not-found]
 import threading
 import time
@@ -20,7 +24,7 @@ _cancel: ContextVar[threading.Event | None] = ContextVar("cancel", default=None)
 
 
 class Cancelled(BaseException):
-    """Like Ctrl-C, but from another thread."""
+    """Another thread has stopped the run, as Ctrl-C would."""
 
 
 class _OutOfTime(BaseException):
@@ -28,37 +32,59 @@ class _OutOfTime(BaseException):
 
 
 class Held:
-    """Holds Ctrl-C back. Blocks may nest, and a program's own handler is left alone."""
+    """A block that holds Ctrl-C back. Blocks may nest. A program's own handler is left alone."""
 
-    _active = False
-    _pending = False
+    # A process has one handler for a signal, so this state is shared by all blocks.
+    _is_holding = False
+    _was_pressed = False
 
     def __enter__(self) -> None:
-        self._outermost = not Held._active and _on_main_thread()
-        if self._outermost:
-            Held._active = True
-            if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
-                signal.signal(signal.SIGINT, interrupt)
+        self._is_outermost = not Held._is_holding and _on_main_thread()
+        if not self._is_outermost:
+            return
+        Held._is_holding = True
+        if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+            signal.signal(signal.SIGINT, interrupt)
 
     def __exit__(self, error_type: object, *_: object) -> None:
-        if self._outermost:
-            pending, Held._pending, Held._active = Held._pending, False, False
-            if signal.getsignal(signal.SIGINT) is interrupt:
-                signal.signal(signal.SIGINT, signal.default_int_handler)
-            if pending and error_type is None:
-                raise KeyboardInterrupt
+        if not self._is_outermost:
+            return
+        was_pressed = Held._was_pressed
+        Held._was_pressed = False
+        Held._is_holding = False
+        if signal.getsignal(signal.SIGINT) is interrupt:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+        if was_pressed and error_type is None:
+            raise KeyboardInterrupt
+
+
+def interrupt(*_: object) -> None:
+    """Act as Ctrl-C does. This can be the handler of any signal."""
+    if Held._was_pressed or not Held._is_holding:
+        raise KeyboardInterrupt
+    Held._was_pressed = True
 
 
 def checkpoint() -> None:
-    """Raise the Ctrl-C that is being held back, if there is one."""
-    if Held._pending and _on_main_thread():
+    """Raise the Ctrl-C that is being held back, or `Cancelled`, if either is due."""
+    if Held._was_pressed and _on_main_thread():
         raise KeyboardInterrupt
-    if (event := _cancel.get()) and event.is_set():
+    event = _cancel.get()
+    if event is not None and event.is_set():
         raise Cancelled
+
+
+def pause_point() -> None:
+    """A `checkpoint()` at which no work is lost: asking for the same again carries on from it."""
+    checkpoint()
+    deadline = _deadline.get()
+    if deadline is not None and time.perf_counter() > deadline:
+        raise _OutOfTime
 
 
 @contextmanager
 def cancelled_by(event: threading.Event | None) -> Iterator[None]:
+    """Let another thread stop this block, by setting the event."""
     token = _cancel.set(event)
     try:
         yield
@@ -68,8 +94,8 @@ def cancelled_by(event: threading.Event | None) -> Iterator[None]:
 
 @contextmanager
 def for_at_most(seconds: float) -> Iterator[None]:
-    """The block ends quietly at the first `pause_point()` after so long."""
-    # Here and in the playground, not `time.monotonic`, which on Windows ticks every 16 ms.
+    """End this block quietly at the first `pause_point()` after so many seconds."""
+    # We never use `time.monotonic`, because on Windows it ticks only every 16 ms.
     token = _deadline.set(time.perf_counter() + seconds)
     try:
         yield
@@ -77,20 +103,6 @@ def for_at_most(seconds: float) -> Iterator[None]:
         pass
     finally:
         _deadline.reset(token)
-
-
-def pause_point() -> None:
-    """A `checkpoint()` at which no work is lost: asking for the same again carries on from it."""
-    checkpoint()
-    if (deadline := _deadline.get()) is not None and time.perf_counter() > deadline:
-        raise _OutOfTime
-
-
-def interrupt(*_: object) -> None:
-    """A signal handler that acts as Ctrl-C does."""
-    if Held._pending or not Held._active:
-        raise KeyboardInterrupt
-    Held._pending = True
 
 
 def _on_main_thread() -> bool:

@@ -7,42 +7,58 @@ from dataclasses import dataclass
 
 from gridarium.core.errors import LimitError
 
-FILE_BYTES = 256 * 2**20  # after decompression
-PLAYGROUND_MESSAGE_BYTES = 2**20
-PLAYGROUND_MESSAGES_PER_SECOND = 1000
-PLAYGROUND_VISITORS = 40
-PLAYGROUND_ABSENT_SECONDS = 3600
-PLAYGROUND_HISTORY_BYTES = 512 * 2**20  # for each world's undoing and timeline
-GUEST_SHARE = 32  # In a class, each has this much less of every limit on memory.
-PLAYGROUND_FILE_BYTES = 32 * 2**20
+# Files and outputs
+FILE_BYTES = 256 * 2**20  # This is after decompression.
 IMAGE_SIDE = 16_384
 ANIMATION_SIDE = 4096
 ANIMATION_FRAMES = 20_000
 TABLE_ROWS = 10_000_000
-COUNT_BITS = 10_000  # of a number of steps
+
+# Runs
+COUNT_BITS = 10_000  # A number of steps is below 2 to this power.
 THREADS = 256
-SWEEP_RUNS = 10_000_000
-SWEEP_VALUES = 1_000_000  # of one setting, or seeds
-SWEEP_ROWS = 100_000  # of one run
 VARIATIONS = 1_000_000
 BRUSH_RADIUS = 256
 STROKE_CELLS = 2**24
 
-GRID_CELLS = 2**26  # of a world that states no limit of its own
-ITEMS_PER_CELL = 16  # in an array of such a world's snapshot
+# Sweeps
+SWEEP_RUNS = 10_000_000
+SWEEP_VALUES = 1_000_000  # One setting, or the seed, may take this many values.
+SWEEP_ROWS = 100_000  # One run may give this many rows.
+
+# The playground
+PLAYGROUND_MESSAGE_BYTES = 2**20
+PLAYGROUND_MESSAGES_PER_SECOND = 1000
+PLAYGROUND_FILE_BYTES = 32 * 2**20
+PLAYGROUND_VISITORS = 40
+PLAYGROUND_ABSENT_SECONDS = 3600
+PLAYGROUND_HISTORY_BYTES = 512 * 2**20  # Each world has this for its undoing and its timeline.
+GUEST_SHARE = 32  # In a class, each limit on memory is divided by this.
+
+# A user's own world
+GRID_CELLS = 2**26  # This holds unless its settings state another limit.
+ITEMS_PER_CELL = 16  # An array in its snapshot may be this many times the largest grid.
+
+# Life
 LIFE_CELLS = 2**32
 LIFE_SIDE = 2**26  # A grid one cell wide still takes a 64-bit word for each row.
-# In a text format but macrocell: squares of 16 x 16 to write, and pieces of 64 in a row to read.
-LIFE_LISTED_LEAVES, LIFE_WORDS = 2**22, LIFE_CELLS // 64
+LIFE_WORDS = LIFE_CELLS // 64  # A text file is read into words, each a row of 64 cells.
+LIFE_LISTED_LEAVES = 2**22  # A text file is written from leaves, each a square of 16 x 16 cells.
 LIFE_SELECTED_CELLS = 2**22
-LIFE_SNAPSHOT_BYTES = 8 * 2**30  # of nodes, for each tree
-LIFE_LEVEL = 12_000  # A macrocell file is at most 2^this cells a side.
+LIFE_SNAPSHOT_BYTES = 8 * 2**30  # Each tree of a snapshot may have this much in nodes.
+LIFE_LEVEL = 12_000  # A macrocell file's side is at most 2 to this power.
 APGCODE_LENGTH = 100_000
+
+# Sand
 SAND_CELLS = 8192**2
 MATERIALS = 255
 MATERIALS_BYTES = 2**20
-MATERIALS_PAIRS = 100_000  # that the reactions name, with each tag spelled out
+MATERIALS_PAIRS = 100_000  # The reactions may name this many pairs, with each tag spelled out.
+
+# Rabbits
 RABBITS_CELLS = 4096**2
+
+# Wfc
 WFC_CELLS = 2048**2
 WFC_OPTIONS = 20_000
 WFC_SAMPLE_PIXELS = 8192**2

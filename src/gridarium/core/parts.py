@@ -23,9 +23,9 @@ class Preset:
     description: str
     settings: Mapping[str, Any] = field(default_factory=dict)
     steps: int = 1000
-    """How long it runs when the user does not say."""
+    """The number of steps that it runs for when the user does not say."""
     rate: float | None = None
-    """Steps a second when it is watched, if not the world's usual."""
+    """The steps in a second when it is watched, or None for the world's usual rate."""
     paused: bool = False
     """Whether the playground waits for the user to start it."""
 
@@ -37,6 +37,7 @@ class Format:
     description: str
     write: Callable[[Any, Path], None]
     readable: bool = False
+    """Whether the world can also start from such a file."""
 
 
 @dataclass(frozen=True)
@@ -57,14 +58,14 @@ class Action:
     """A method that `World.act` may call. Its arguments and its answer are plain values."""
 
     label: str = ""
-    """If it has one, the playground gives it a button."""
+    """The words on its button in the playground. With no label it has no button."""
     edits: bool = True
-    """False if it only answers a question."""
+    """Whether it changes the world, or only answers a question."""
 
 
 @dataclass(frozen=True)
 class Chart:
-    """Stats that belong on one pair of axes, each with its colour, against the stat `x`."""
+    """One pair of axes, with a line for each stat in `series`, in its colour, against `x`."""
 
     title: str
     series: Mapping[str, str]
@@ -82,13 +83,13 @@ class Display:
     clock: str = "step"
     """The key of `summary()` that tells the time."""
     charts: tuple[Chart, ...] = ()
-    """If empty, each stat gets a chart of its own."""
+    """The charts of its stats. If there are none, each stat gets a chart of its own."""
     rate: float = 30
-    """Steps a second when it is watched."""
+    """The steps in a second when it is watched."""
     detail: int = 1
     """The pixels per cell past which its picture is only enlarged, and gains no detail."""
     least_detail: int = 1
-    """And the pixels per cell below which it has no more detail than at 1."""
+    """The pixels per cell below which its picture has no more detail than at 1."""
     tool: str | None = None
     """The tool that is in hand at first. With none, a click pauses."""
     brush: int = 0
@@ -98,4 +99,4 @@ class Display:
     inset: str = ""
     """A small picture of what it started from, as a data URL."""
     cell_pixels: tuple[int, int] | None = None
-    """For a world whose picture is its product: a cell's true size, which a scale multiplies."""
+    """A cell's true size in pixels, which a scale multiplies, if its picture is its product."""

@@ -1,4 +1,4 @@
-"""NumPy's data from outside, such as an `.npy` file, taken without trust."""
+"""NumPy's `.npy` files, which are read without trust, and NumPy's numbers as Python's."""
 
 import io
 import math
@@ -14,14 +14,15 @@ from gridarium.core.files.source import Source
 from gridarium.core.files.writing import atomic_write
 
 NUMBER_KINDS = "biuf"
+"""NumPy's letters for truths, signed and unsigned integers, and floats."""
 
 
 def read_header(stream: IO[bytes]) -> tuple[tuple[int, ...], np.dtype[Any]]:
-    """The shape and type that an `.npy` stream claims. Raises ValueError if it is not one."""
+    """The shape and type that an `.npy` stream claims. Any other stream raises ValueError."""
     major, _ = np.lib.format.read_magic(stream)
-    read = (
-        np.lib.format.read_array_header_1_0 if major == 1 else np.lib.format.read_array_header_2_0
-    )
+    read = np.lib.format.read_array_header_2_0
+    if major == 1:
+        read = np.lib.format.read_array_header_1_0
     try:
         shape, _, dtype = read(stream)
     except (SyntaxError, TypeError, tokenize.TokenError):
@@ -53,5 +54,5 @@ def write_npy(array: NDArray[Any], path: Path) -> None:
 
 
 def plain(value: Any) -> Any:
-    """NumPy's numbers as Python's, so that a world may report either."""
+    """A value as it is, or as Python's number if it is NumPy's, since a world may give either."""
     return value.item() if isinstance(value, np.generic) else value

@@ -59,6 +59,7 @@ class Source(str):
 
 
 def _own_array(value: object) -> NDArray[Any]:
+    """An array of a caller's numbers. Unless it is huge it is a copy, which they cannot change."""
     import numpy as np  # Settings are imported by --help, which should not wait for NumPy.
 
     try:
