@@ -1,5 +1,4 @@
 import signal
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -7,12 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gridarium as ga
-from gridarium.core.files.writing import atomic_write
 from gridarium.core.geometry.bounds import Bounds
 from gridarium.core.geometry.brush import stroke
 from gridarium.core.parsing.numbers import parse_count, parse_size
 from gridarium.core.pictures.framing import whole_view
-from tests.helpers import Rain, files_here
+from tests.helpers import Rain
 
 
 @pytest.mark.parametrize(
@@ -34,6 +32,22 @@ def test_counts_are_exact(text, count):
 def test_doubtful_counts_are_refused(text):
     with pytest.raises(ga.GridariumError, match="steps"):
         parse_count("steps", text)
+
+
+@pytest.mark.parametrize(
+    "steps",
+    ["2^10000", "2**99999999999999", "10^3011", "1e3011", "1.5e99999", "9" * 5000, 2**10000],
+    ids=lambda steps: str(steps)[:20],
+)
+def test_a_count_past_the_limit_is_told_the_limit(steps):
+    with pytest.raises(ga.SettingError, match=r"must be below 2\^10000"):
+        parse_count("steps", steps)
+
+
+def test_counts_just_within_the_limit_are_exact():
+    assert parse_count("steps", "2^9999") == 2**9999
+    assert parse_count("steps", "1e3010") == parse_count("steps", str(10**3010)) == 10**3010
+    assert parse_count("steps", "1^99999") == 1
 
 
 def test_sizes_are_read_as_people_type_them():
@@ -81,18 +95,6 @@ def test_a_world_larger_than_the_largest_picture_is_zoomed_out():
     assert (view.width, view.height, view.scale) == (13_334, 100, 1 / 3)
     view = whole_view(Bounds(0, 0, 40_000, 300), None, ga.Display())
     assert (view.width, view.height, view.scale) == (2000, 15, 1 / 20)
-
-
-def test_a_failed_write_leaves_the_earlier_file_whole():
-    def write_half():
-        with atomic_write(Path("result.csv")) as stream:
-            stream.write(b"half")
-            raise OSError(28, "No space left on device")
-
-    Path("result.csv").write_text("earlier")
-    with pytest.raises(ga.GridariumError, match="No space left"):
-        write_half()
-    assert (files_here(), Path("result.csv").read_text()) == (["result.csv"], "earlier")
 
 
 def test_ctrl_c_waits_for_the_step_to_end():

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -10,9 +11,9 @@ import pytest
 
 import gridarium as ga
 from gridarium import catalog
-from tests.helpers import COMMAND, eventually, files_here
+from tests.helpers import COMMAND, eventually, files_here, limit_files_to, posix_only
 
-resource = pytest.importorskip("resource")
+pytestmark = posix_only
 
 
 @pytest.mark.parametrize("kind", [".png", ".npz", ".mc.gz", ".csv", ".mp4"])
@@ -21,24 +22,51 @@ def test_a_full_disk_leaves_the_earlier_file_whole(kind):
     Path(name).write_text("earlier")
     result = subprocess.run(
         [*COMMAND, "life", "--seed", "1", "--steps", "200", "-o", name],
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (900, 900)),
+        preexec_fn=limit_files_to(900),
         capture_output=True,
         text=True,
     )
-    assert (result.returncode, result.stderr.count("error: "), "Traceback" in result.stderr) == (
-        2,
-        1,
-        False,
-    )
+    assert (result.returncode, result.stderr.count("error: ")) == (2, 1)
+    assert "Traceback" not in result.stderr
     assert (files_here(), Path(name).read_text()) == ([name], "earlier")
 
 
-def test_a_kill_during_a_write_leaves_the_earlier_file_whole():
+@pytest.mark.parametrize("kind", [".gif", ".mp4"])
+def test_an_output_that_fills_its_disk_does_not_cost_the_others(kind):
+    outputs = ["-o", "before.csv", "-o", f"run{kind}", "-o", "after.csv", "-o", "run.npz"]
+    result = subprocess.run(
+        [*COMMAND, "life", "--seed", "1", "--steps", "2000", "--plot", "run.svg", *outputs],
+        preexec_fn=limit_files_to(400_000),
+        capture_output=True,
+        text=True,
+    )
+    assert result.returncode == 2
+    assert f"error: cannot write 'run{kind}': File too large\n" in result.stderr
+    assert files_here() == ["after.csv", "before.csv", "run.npz", "run.svg"]
+
+    saved, unbroken = ga.load("run.npz"), ga.Life(seed=1)
+    assert 0 < saved.steps < 2000
+    unbroken.step(saved.steps)
+    assert saved.summary() == unbroken.summary()
+    for table in ("before.csv", "after.csv"):
+        assert Path(table).read_text().splitlines()[-1].startswith(f"{saved.steps},")
+
+
+def test_a_kill_during_a_write_leaves_the_earlier_file_whole_and_the_next_run_tidies_up():
+    def write_beside_it():
+        subprocess.run([*COMMAND, "life", "glider", "-o", "other.rle"], check=True)
+        return len(list(Path().glob(".*.part")))
+
     Path("run.gif").write_text("earlier")
     with subprocess.Popen([*COMMAND, "life", "--steps", "20000", "-o", "run.gif"]) as process:
         eventually(lambda: any(path.stat().st_size > 9999 for path in Path().glob(".*.part")))
-        process.kill()
+        process.send_signal(signal.SIGSTOP)  # So that it cannot finish meanwhile.
+        try:
+            assert write_beside_it() == 1
+        finally:
+            process.kill()
     assert Path("run.gif").read_text() == "earlier"
+    assert write_beside_it() == 0
 
 
 def test_several_first_runs_at_once_share_one_cache():

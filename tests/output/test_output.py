@@ -8,7 +8,8 @@ import gridarium as ga
 from gridarium.core import limits
 from gridarium.life.render import DEAD
 from gridarium.output import chart, encoders
-from gridarium.output.run import Plan, run
+from gridarium.output.plan import Plan
+from gridarium.output.run import run
 from tests.helpers import Rain, files_here
 
 
@@ -49,6 +50,16 @@ def test_a_gif_holds_each_frame_exactly():
         twin.step(2)
     with Image.open("run.gif") as image:
         assert (image.info["duration"], image.info["loop"]) == (100, 0)
+
+
+@pytest.mark.parametrize("fps", [1, 7, 24, 30, 45, 50])
+def test_a_gif_plays_at_the_rate_asked_for(fps):
+    ga.animate(ga.Life(size=16, seed=1), "run.gif", steps=2 * fps - 1, scale=1, fps=fps)
+    with Image.open("run.gif") as image:
+        durations = [frame.info["duration"] for frame in ImageSequence.Iterator(image)]
+    assert (len(durations), sum(durations)) == (2 * fps, 2000)
+    assert max(durations) - min(durations) <= 10
+    assert min(durations) >= 20  # Browsers show anything shorter for 100.
 
 
 def test_up_to_256_colours_reach_a_gif_unchanged():

@@ -13,22 +13,24 @@ from typing import Any
 from gridarium.core.errors import FileError, GridariumWarning
 from gridarium.core.parts import Preset
 
-_PROGRESS_DELAY = 0.3  # seconds
+_SECONDS_BEFORE_PROGRESS = 0.3
+_UNLIMITED_WIDTH = 10**6
 
 
 def print_any_text() -> None:
-    """What the output's encoding lacks, as a pipe's may on Windows, is escaped and no error."""
+    """Escape the characters that the output's encoding lacks, as a pipe's may on Windows."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
 
 
 def say(message: object) -> None:
+    """Print a note or an error."""
     with suppress(OSError):  # A terminal that has closed must not stop the files being written.
         print(f"gridarium: {message}", file=sys.stderr, flush=True)
 
 
 def print_summary(summary: Mapping[str, Any], as_json: bool) -> None:
-    _print(json.dumps(summary) if as_json else _table(summary))
+    _print(json.dumps(summary) if as_json else _listing(summary))
 
 
 def print_presets(presets: Mapping[str, Preset], as_json: bool) -> None:
@@ -36,17 +38,14 @@ def print_presets(presets: Mapping[str, Preset], as_json: bool) -> None:
 
 
 def print_answer(answer: Mapping[str, Any], as_json: bool) -> None:
-    """Its description, the plain values that it has, and then each list of records as a table."""
-    plain = {key: item for key, item in answer.items() if not isinstance(item, list | None)}
-    parts = [plain.pop("description"), _table(plain)]
-    for records in (item for item in answer.values() if isinstance(item, list) and item):
-        rows = [
-            list(records[0]),
-            *([_readable(*cell) for cell in each.items()] for each in records),
-        ]
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        parts.append("\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows))
-    _print(json.dumps(answer) if as_json else "\n\n".join(parts))
+    """Print an action's answer: its description, its plain values, and each list as a table."""
+    if as_json:
+        _print(json.dumps(answer))
+        return
+    values = {key: item for key, item in answer.items() if not isinstance(item, list | None)}
+    description = values.pop("description")
+    tables = [_table(item) for item in answer.values() if isinstance(item, list) and item]
+    _print("\n\n".join([description, _listing(values), *tables]))
 
 
 def print_file(path: Path) -> None:
@@ -55,7 +54,23 @@ def print_file(path: Path) -> None:
             _print("".join(lines).removesuffix("\n"))
 
 
-def _table(values: Mapping[str, Any]) -> str:
+def _table(records: list[Mapping[str, Any]]) -> str:
+    """Records as columns under their keys. Nothing is wrapped, so that a name can be copied."""
+    from rich.console import Console
+    from rich.table import Table
+
+    table = Table(*records[0], box=None, pad_edge=False)
+    for record in records:
+        table.add_row(*(_readable(key, value) for key, value in record.items()))
+    text = io.StringIO()
+    Console(file=text, width=_UNLIMITED_WIDTH, color_system=None, markup=False, emoji=False).print(
+        table
+    )
+    return "\n".join(line.rstrip() for line in text.getvalue().splitlines())
+
+
+def _listing(values: Mapping[str, Any]) -> str:
+    """A line for each key and its value. Every run prints one, so it does not wait for Rich."""
     width = max(map(len, values))
     return "\n".join(f"{key:<{width}}  {_readable(key, value)}" for key, value in values.items())
 
@@ -83,7 +98,8 @@ class _SayOnce(logging.Handler):
         self._said: set[str] = set()
 
     def emit(self, record: logging.LogRecord) -> None:
-        if (message := record.getMessage()) not in self._said:
+        message = record.getMessage()
+        if message not in self._said:
             self._said.add(message)
             say(message)
 
@@ -91,7 +107,8 @@ class _SayOnce(logging.Handler):
 @contextmanager
 def library_notes() -> Iterator[None]:
     """Show the library's warnings and log messages as plain lines."""
-    log, handler = logging.getLogger("gridarium"), _SayOnce()
+    log = logging.getLogger("gridarium")
+    handler = _SayOnce()
     log.setLevel(logging.INFO)
     log.addHandler(handler)
     try:
@@ -105,7 +122,11 @@ def library_notes() -> Iterator[None]:
 
 @contextmanager
 def progress_bar(done: Callable[[], tuple[str, float]]) -> Iterator[None]:
-    """On a terminal, a bar that asks for its words and the share done only as it is redrawn."""
+    """On a terminal, show a bar while the block runs.
+
+    `done` gives the bar's words and the share that is done. It is asked only when the bar is
+    redrawn, so a run pays nothing for each step.
+    """
     if not sys.stderr.isatty():
         yield
         return
@@ -118,7 +139,7 @@ def progress_bar(done: Callable[[], tuple[str, float]]) -> Iterator[None]:
             for task in self.tasks:
                 words, share = done()
                 self.update(task.id, completed=share, description=words)
-                if (task.elapsed or 0) > _PROGRESS_DELAY:
+                if (task.elapsed or 0) > _SECONDS_BEFORE_PROGRESS:
                     yield from super().get_renderables()
 
     columns = Polling.get_default_columns()

@@ -18,7 +18,7 @@ _METAVARS = {"int": "N", "float": "X", "size": "WxH", "file": "FILE", "text": "T
 
 
 class _PlainHelp:
-    """Typer would print <bool> beside --help."""
+    """A mixin that keeps Typer from printing <bool> beside --help."""
 
     def get_help_option(self, context: Any) -> Any:
         flag = super().get_help_option(context)  # type: ignore[misc]
@@ -35,6 +35,7 @@ class Group(_PlainHelp, TyperGroup):
 
 
 def option(panel: str, metavar: str | None, help: str, *names: str) -> Any:
+    """A flag, listed under `panel` in the help. `metavar` names its value; a switch has none."""
     return typer.Option(
         *names, metavar=metavar or " ", help=help, rich_help_panel=panel, show_default=False
     )
@@ -42,6 +43,8 @@ def option(panel: str, metavar: str | None, help: str, *names: str) -> Any:
 
 @dataclass(frozen=True)
 class RunFlags:
+    """The flags that every run takes, whichever its world."""
+
     steps: Annotated[
         str | None,
         option(
@@ -121,18 +124,25 @@ QUESTION_PARAMETERS = [
 
 
 def argument(name: str, help: str, default: Any = Parameter.empty) -> Parameter:
+    """A positional argument, which is required unless it has a default."""
     info = typer.Argument(metavar=name.upper(), help=help, show_default=False)
     annotation = Annotated[str | None, info]
     return Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
 
 
 def parameters_for(model: type[Settings], needs_argument: bool = False) -> list[Parameter]:
-    """Every flag defaults to None, which leaves the choice to the preset or the setting."""
-    default = Parameter.empty if needs_argument else None
-    return [
-        argument(spec.name, _help(spec), default) if spec.name == model.argument else _flag(spec)
-        for spec in specs(model).values()
-    ]
+    """A parameter for each of a world's settings, from which Typer makes its flag.
+
+    Each defaults to None, which leaves the choice to the preset or to the setting's own default.
+    """
+    parameters = []
+    for spec in specs(model).values():
+        if spec.name == model.argument:
+            default = Parameter.empty if needs_argument else None
+            parameters.append(argument(spec.name, _help(spec), default))
+        else:
+            parameters.append(_flag(spec))
+    return parameters
 
 
 def _flag(spec: Spec) -> Parameter:

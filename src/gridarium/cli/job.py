@@ -1,6 +1,8 @@
 """One run of one world, from the flags to the last file."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from gridarium import catalog
@@ -8,16 +10,19 @@ from gridarium.cli import console
 from gridarium.cli.flags import RunFlags
 from gridarium.core import interrupts, limits
 from gridarium.core.errors import GaveUp, NoResultError, SettingError
-from gridarium.core.files.names import as_path, extension_of, reporting
+from gridarium.core.files.names import as_path, reporting, tagged
 from gridarium.core.files.reading import read_stream
 from gridarium.core.files.source import Source
 from gridarium.core.parsing.numbers import parse_count
 from gridarium.core.settings.specs import specs
 from gridarium.core.world import TO_THE_END, World, has_an_end
+from gridarium.output.failures import do_each
 from gridarium.output.files import Outputs
-from gridarium.output.run import CUT_SHORT, Plan, run
+from gridarium.output.plan import Plan
+from gridarium.output.run import CUT_SHORT, run
 
-_OK_WITH_PLAY = ("play", "threads")
+_FLAGS_THAT_GO_WITH_PLAY = ("play", "threads")
+_STANDARD_INPUT = "standard input"
 
 
 def build_world(name: str, settings: dict[str, Any]) -> World:
@@ -25,28 +30,32 @@ def build_world(name: str, settings: dict[str, Any]) -> World:
 
 
 def with_standard_input(world: str, settings: dict[str, Any]) -> dict[str, Any]:
-    """For a file that is given as -."""
+    """The settings, with standard input read in the place of a file that is given as `-`."""
     for spec in specs(catalog.settings_class(world)).values():
         if spec.kind == "file" and settings.get(spec.name) == "-":
-            with reporting("read", "standard input"), open(0, "rb", closefd=False) as stream:
-                content = read_stream(stream, "standard input", limits.WHOLE)
-            settings = settings | {spec.name: Source("standard input", content)}
+            with reporting("read", _STANDARD_INPUT), open(0, "rb", closefd=False) as stream:
+                content = read_stream(stream, _STANDARD_INPUT, limits.WHOLE)
+            settings = settings | {spec.name: Source(_STANDARD_INPUT, content)}
     return settings
 
 
+def count_in(name: str, text: str | None) -> int | None:
+    """The number, from 1 up, that a flag was given, or None if the flag was left out."""
+    return None if text is None else parse_count(name, text, 1)
+
+
 def do_variations(first: World, flags: RunFlags, count_text: str) -> None:
-    """Runs from consecutive seeds, in numbered files. One that gives up does not stop the rest."""
-    count, seed = parse_count("count", count_text, 1, limits.VARIATIONS), first.settings.seed or 0
+    """Make runs from consecutive seeds, in numbered files. One that gives up stops no other."""
+    count = parse_count("count", count_text, 1, limits.VARIATIONS)
     if flags.play:
-        raise SettingError("--play opens the playground instead of a run; leave out --count")
+        raise _clash_with_play("count")
+    first_seed = first.settings.seed or 0
     failures = 0
     for index in range(count):
-        number = f"{index + 1:0{len(str(count))}}"
-        output = [_numbered(path, number) for path in flags.output or []]
-        plot = flags.plot and _numbered(flags.plot, number)
+        number = str(index + 1).zfill(len(str(count)))
         try:
-            world = first.restarted(seed=(seed + index) % 2**64) if index else first
-            do_job(world, replace(flags, output=output, plot=plot, json=True))
+            world = first.restarted(seed=(first_seed + index) % 2**64) if index else first
+            do_job(world, _flags_of_variation(flags, number))
         except GaveUp as error:
             console.say(f"variation {number}: {error}")
             failures += 1
@@ -54,66 +63,81 @@ def do_variations(first: World, flags: RunFlags, count_text: str) -> None:
         raise GaveUp(f"{failures} of {count} variations gave up")
 
 
-def _numbered(path: str, number: str) -> str:
-    cut = len(path) - len(extension_of(path))
-    return f"{path[:cut]}-{number}{path[cut:]}"
+def _flags_of_variation(flags: RunFlags, number: str) -> RunFlags:
+    output = [tagged(path, number) for path in flags.output or []]
+    plot = tagged(flags.plot, number) if flags.plot else flags.plot
+    return replace(flags, output=output, plot=plot, json=True)
 
 
 def do_job(world: World, flags: RunFlags, is_resumed: bool = False) -> None:
+    """Run a world as the flags ask, write its files and print its summary."""
     world.threads = count_in("threads", flags.threads)
     if flags.play:
         _play(world, flags)
         return
 
-    # A snapshot is only converted, unless it has an end to reach.
-    stays = is_resumed and flags.steps is None and not flags.until_settled and not has_an_end(world)
-    plan = Plan.of(world, 0 if stays else flags.steps, flags.every, flags.until_settled)
-    paths = [as_path(path) for path in flags.output or []]
-    plot = None if flags.plot is None else as_path(flags.plot)
-    scale, fps = count_in("scale", flags.scale), count_in("fps", flags.fps)
-    outputs = Outputs(world, plan, paths, plot, scale, fps)
-
+    plan = _plan(world, flags, is_resumed)
+    outputs = Outputs(
+        world,
+        plan,
+        paths=[as_path(path) for path in flags.output or []],
+        plot=None if flags.plot is None else as_path(flags.plot),
+        scale=count_in("scale", flags.scale),
+        fps=count_in("fps", flags.fps),
+    )
     if outputs.recorders and not plan.steps and flags.steps is None:
         console.say("no steps were asked for, so only the start is recorded; add --steps N")
-    start = world.steps
 
-    def progress() -> tuple[str, float]:
-        done = world.steps - start
-        share = (world.progress or 0) if plan.steps == TO_THE_END else done / max(plan.steps, 1)
-        return f"step {done:,}" if done < 2**64 else f"step 2^{done.bit_length() - 1}", share
-
+    ending: list[Callable[[], None]] = [outputs.save_stills, partial(_report, world, flags)]
     with interrupts.Held():
         try:
-            with console.progress_bar(progress):
+            with console.progress_bar(partial(_progress, world, plan, world.steps)):
                 run(world, plan, outputs.recorders)
-        except CUT_SHORT:
+        except CUT_SHORT as cause:
             console.say(f"stopped at step {world.steps:,}")
-            _finish(world, outputs, flags)
+            do_each(ending, after=cause)
             raise
         except NoResultError:
             console.print_summary(world.summary(), flags.json)
             raise
         if flags.until_settled and not world.settled:
             console.say(f"not settled after {plan.steps:,} steps; raise the cap with --steps")
-        _finish(world, outputs, flags)
+        do_each(ending)
 
 
-def _finish(world: World, outputs: Outputs, flags: RunFlags) -> None:
-    outputs.save_stills()
+def _plan(world: World, flags: RunFlags, is_resumed: bool) -> Plan:
+    is_length_given = flags.steps is not None or flags.until_settled
+    # Unless it is told how far to go, or has an end to reach, a snapshot is only converted.
+    is_only_converted = is_resumed and not is_length_given and not has_an_end(world)
+    steps = 0 if is_only_converted else flags.steps
+    return Plan.of(world, steps, flags.every, flags.until_settled)
+
+
+def _progress(world: World, plan: Plan, first_step: int) -> tuple[str, float]:
+    """The words of the progress bar, and the share of the run that is done."""
+    done = world.steps - first_step
+    words = f"step {done:,}" if done < 2**64 else f"step 2^{done.bit_length() - 1}"
+    if plan.steps == TO_THE_END:
+        return words, world.progress or 0
+    return words, done / max(plan.steps, 1)
+
+
+def _report(world: World, flags: RunFlags) -> None:
     if has_an_end(world) and not world.settled:
-        console.say(f"the result is partial: {int(100 * (world.progress or 0))}% is done")
+        percent = int(100 * (world.progress or 0))
+        console.say(f"the result is partial: {percent}% is done")
     console.print_summary(world.summary(), flags.json)
 
 
-def count_in(name: str, text: str | None) -> int | None:
-    return None if text is None else parse_count(name, text, 1)
-
-
 def _play(world: World, flags: RunFlags) -> None:
-    for name, value in vars(flags).items():
-        if value and name not in _OK_WITH_PLAY:
-            flag = f"--{name.replace('_', '-')}"
-            raise SettingError(f"--play opens the playground instead of a run; leave out {flag}")
     from gridarium.playground.launch import Playground
 
+    for name, value in vars(flags).items():
+        if value and name not in _FLAGS_THAT_GO_WITH_PLAY:
+            raise _clash_with_play(name)
     Playground(world, browser=True).wait()
+
+
+def _clash_with_play(name: str) -> SettingError:
+    flag = f"--{name.replace('_', '-')}"
+    return SettingError(f"--play opens the playground instead of a run; leave out {flag}")

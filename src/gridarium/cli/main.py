@@ -28,7 +28,9 @@ from gridarium.core import interrupts
 from gridarium.core.errors import GridariumError, NoResultError
 from gridarium.core.parsing.numbers import parse_count
 
-_NO_RESULT, _BAD_INPUT = 1, 2
+_NO_RESULT = 1
+_BAD_INPUT = 2
+_KILLED_BY_SIGNAL = 128  # As in a shell, the signal's number is added to this.
 _MOST_DIGITS = 20_000  # Python refuses to print a population of more than 4,300 unless told.
 
 app = typer.Typer(
@@ -93,12 +95,15 @@ def _add_run_command(
 def _add_command(
     name: str, help: str, parameters: list[Parameter], command: Callable[..., None]
 ) -> None:
+    """Add a command whose flags are known only now. Typer reads them from its signature."""
     command.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
     command.__annotations__ = {each.name: each.annotation for each in parameters}
     app.command(name, cls=Command, help=help)(command)
 
 
 def _add_world(name: str) -> None:
+    """Add the command that runs a world, with a flag for each of its settings."""
+
     def action(settings: dict[str, Any], flags: RunFlags) -> None:
         if settings.pop(LIST.name):
             console.print_presets(catalog.presets_of(name), flags.json)
@@ -106,7 +111,8 @@ def _add_world(name: str) -> None:
 
         from gridarium.cli.job import build_world, do_job, do_variations
 
-        if (count := settings.pop(COUNT.name)) is None:
+        count = settings.pop(COUNT.name)
+        if count is None:
             do_job(build_world(name, settings), flags)
         else:
             do_variations(build_world(name, settings), flags, count)
@@ -116,6 +122,8 @@ def _add_world(name: str) -> None:
 
 
 def _add_question(name: str, world: str, help: str) -> None:
+    """Add a command that prints the answer of a world's action of the same name."""
+
     def command(steps: str | None, json: bool, **settings: Any) -> None:
         from gridarium.cli.job import build_world
 
@@ -146,7 +154,7 @@ app.command("sweep", cls=SweepCommand)(sweep)
 
 
 def exit_code(arguments: Sequence[str] | None = None) -> int:
-    """Run a command. Typer turns Ctrl-C into 130."""
+    """Run a command, and return its exit code. Typer turns Ctrl-C into 130."""
     try:
         with console.library_notes():
             return int(app(arguments, prog_name="gridarium", standalone_mode=False) or 0)
@@ -165,6 +173,7 @@ def exit_code(arguments: Sequence[str] | None = None) -> int:
 
 
 def main() -> None:
+    """Be the `gridarium` program: set up this process for one command, run it, and exit."""
     # Nothing here does linear algebra, and NumPy starts sooner without a pool of threads for it.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Importing Numba makes a great many objects that live to the end. Searching them for garbage,
@@ -175,7 +184,7 @@ def main() -> None:
     received = _stop_gently_on("SIGTERM", "SIGHUP")
     code = exit_code()
     gc.freeze()
-    sys.exit(128 + received[0] if received else code)
+    sys.exit((_KILLED_BY_SIGNAL + received[0]) if received else code)
 
 
 def _stop_gently_on(*names: str) -> list[int]:

@@ -21,7 +21,7 @@ from gridarium.core.settings.specs import specs
 from gridarium.core.world import World, with_files_read
 from gridarium.experiments.axes import Axis, Seeds
 from gridarium.experiments.values import values_of
-from gridarium.output.run import Plan
+from gridarium.output.plan import Plan
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,8 @@ from gridarium.core.errors import GridariumError, LimitError, collecting_warning
 from gridarium.core.world import World
 from gridarium.experiments.design import Design
 from gridarium.experiments.entries import as_entry
-from gridarium.output.run import Recorder, run
+from gridarium.output.recorder import Recorder
+from gridarium.output.run import run
 
 Row = dict[str, str]
 

@@ -1,1 +1,4 @@
-"""What a run produces over time: animations, tables and charts."""
+"""What a run produces over time: animations, tables and charts.
+
+`run.py` steps a world by a `Plan`, and each kind of output is a `Recorder` that it feeds.
+"""

@@ -10,11 +10,13 @@ from gridarium.core.files.names import PathLike, as_path, kind_of
 from gridarium.core.files.writing import atomic_write
 from gridarium.core.geometry.bounds import Bounds
 from gridarium.core.geometry.view import View, whole_scale
-from gridarium.core.parsing.numbers import parse_count
+from gridarium.core.parsing.numbers import divide_rounding_up, parse_count
 from gridarium.core.pictures.framing import whole_view
 from gridarium.core.world import TO_THE_END, World
 from gridarium.output.encoders import KINDS, encoder_for
-from gridarium.output.run import LimitedRecorder, Plan, run
+from gridarium.output.plan import Plan
+from gridarium.output.recorder import LimitedRecorder
+from gridarium.output.run import run
 
 _USUAL_FPS = 25
 _USUAL_FRAMES = 200
@@ -42,11 +44,14 @@ def animate(
 
 
 class AnimationFile(LimitedRecorder):
+    """A recorder that draws a frame at each sample."""
+
     def __init__(self, path: Path, world: World, plan: Plan, scale: int | None, fps: int | None):
         super().__init__(plan, limits.ANIMATION_FRAMES, "frames")
         if plan.steps == TO_THE_END and not plan.is_every_given:
-            self.every = max(1, -(-_steps_to_the_end(world) // _USUAL_FRAMES))
-        self._path, self._encoder = path, encoder_for(kind_of(path, KINDS))
+            self.every = max(1, divide_rounding_up(_steps_to_the_end(world), _USUAL_FRAMES))
+        self._path = path
+        self._encoder = encoder_for(kind_of(path, KINDS))
         natural_fps = max(1, min(round(world.rate), _USUAL_FPS))
         self._fps = natural_fps if fps is None else parse_count("fps", fps, 1, _MOST_FPS)
         self._shown = world.bounds if world.bounded else _with_room(world.bounds)
@@ -69,12 +74,17 @@ class AnimationFile(LimitedRecorder):
         width, height = self._view.width, self._view.height
         scale = min(whole_scale(width, bounds.width), whole_scale(height, bounds.height))
         across, down = int(width / scale), int(height / scale)
-        x, y = bounds.x - (across - bounds.width) // 2, bounds.y - (down - bounds.height) // 2
-        self._shown, self._view = Bounds(x, y, across, down), View(x, y, width, height, scale)
+        x = bounds.x - ((across - bounds.width) // 2)
+        y = bounds.y - ((down - bounds.height) // 2)
+        self._shown = Bounds(x, y, across, down)
+        self._view = View(x, y, width, height, scale)
 
 
 def _steps_to_the_end(world: World) -> int:
-    """Found by a rehearsal, which is cheap beside the drawing. A failure shows in the real run."""
+    """The length of the run, found by a rehearsal, which is cheap beside the drawing.
+
+    The rehearsal's warnings and failure are dropped, because the real run gives them again.
+    """
     twin = world.copy()
     with collecting_warnings(), suppress(NoResultError):
         twin.run_until_settled()
@@ -82,4 +92,6 @@ def _steps_to_the_end(world: World) -> int:
 
 
 def _with_room(bounds: Bounds) -> Bounds:
-    return bounds.grown(max(_LEAST_OPEN_MARGIN, max(bounds.width, bounds.height) // 8))
+    """The bounds of a world without edges, with a margin into which it can spread."""
+    longest_side = max(bounds.width, bounds.height)
+    return bounds.grown(max(_LEAST_OPEN_MARGIN, longest_side // 8))

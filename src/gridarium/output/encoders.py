@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from importlib.util import find_spec
+from itertools import count, pairwise
 from typing import BinaryIO
 
 import numpy as np
@@ -14,13 +15,22 @@ from gridarium.core.pictures.drawing import Picture
 
 AddFrame = Callable[[Picture], None]
 Encoder = Callable[[BinaryIO, tuple[int, int], int], AbstractContextManager[AddFrame]]
-"""Takes a stream, the frames' (width, height), and frames a second."""
+"""An encoder takes a stream, the frames' (width, height), and the frames in a second."""
 
 _GIF_COLORS = 256
 _GIF_TRAILER = b";"
 _VIDEO_CODECS = {
     ".mp4": ("libx264", {"crf": "18", "preset": "veryfast", "tune": "animation"}),
     ".webm": ("libvpx-vp9", {"crf": "24", "b": "0", "deadline": "realtime", "cpu-used": "6"}),
+}
+# A video that does not say how its colours are coded leaves each player to guess. Ours are those of
+# a computer's screen (sRGB, or iec61966-2-1), coded by the formula of BT.601 (smpte170m). Chromium
+# decodes that one truly, whereas with BT.709's it takes a short cut that moves blue.
+_COLOR_TAGS = {
+    "colorspace": "smpte170m",
+    "color_primaries": "bt709",
+    "color_trc": "iec61966-2-1",
+    "color_range": "tv",
 }
 KINDS = (".gif", *_VIDEO_CODECS)
 
@@ -38,11 +48,11 @@ def _gif(stream: BinaryIO, size: tuple[int, int], fps: int) -> Iterator[AddFrame
     # Pillow's `save` would gather every frame first, so we ask it for the pieces instead.
     header, _ = GifImagePlugin.getheader(Image.new("P", size), info={"loop": 0})
     stream.writelines(header)
-    milliseconds = 10 * round(100 / fps)
+    durations = _gif_durations(fps)
 
     def add(picture: Picture) -> None:
         frame = _indexed(Image.fromarray(picture))
-        pieces = GifImagePlugin.getdata(frame, duration=milliseconds, include_color_table=True)
+        pieces = GifImagePlugin.getdata(frame, duration=next(durations), include_color_table=True)
         stream.writelines(pieces)
         pieces.clear()  # Pillow holds this list in a cycle, until the next garbage collection.
 
@@ -50,19 +60,29 @@ def _gif(stream: BinaryIO, size: tuple[int, int], fps: int) -> Iterator[AddFrame
     stream.write(_GIF_TRAILER)
 
 
+def _gif_durations(fps: int) -> Iterator[int]:
+    """The milliseconds for which each frame is shown.
+
+    A GIF counts in hundredths of a second. Rounding the moment at which each frame starts, rather
+    than its length, keeps the rate right on average: at 30 a second they last 30, 40, 30, 30, 40...
+    """
+    starts = (10 * round(100 * frame / fps) for frame in count())
+    return (end - start for start, end in pairwise(starts))
+
+
 def _indexed(image: Image.Image) -> Image.Image:
-    """The image with a palette: exactly, if it has few enough colours."""
+    """The image with a palette, which holds its colours exactly if they are few enough."""
     counted = image.getcolors(_GIF_COLORS)
     if counted is None:
         return image.quantize(_GIF_COLORS, Image.Quantize.FASTOCTREE)
     # Pillow's quick ways to a palette move colours a little, so we look each pixel up ourselves.
+    # With a fourth byte added, a colour is a single number, and can be searched for.
     colors = np.full((len(counted), 4), 255, np.uint8)
     colors[:, :3] = [color for _, color in counted]
     palette = np.sort(colors.view(np.uint32), axis=None)
     pixels = np.frombuffer(image.tobytes("raw", "RGBX"), np.uint32)
-    indexed = Image.frombytes(
-        "P", image.size, palette.searchsorted(pixels).astype(np.uint8).tobytes()
-    )
+    places = palette.searchsorted(pixels).astype(np.uint8)
+    indexed = Image.frombytes("P", image.size, places.tobytes())
     indexed.putpalette(palette.tobytes(), "RGBX")
     return indexed
 
@@ -72,22 +92,27 @@ def _video(kind: str, stream: BinaryIO, size: tuple[int, int], fps: int) -> Iter
     import av
 
     codec, options = _VIDEO_CODECS[kind]
-    spare_x, spare_y = size[0] % 2, size[1] % 2  # These codecs need even sides.
+    width, height = size
+    spare_x, spare_y = width % 2, height % 2  # These codecs need even sides.
     try:
-        with av.open(stream, "w", format=kind[1:]) as container:
+        with av.open(stream, "w", format=kind.removeprefix(".")) as container:
             video = container.add_stream(
                 codec,
                 rate=fps,
-                options=options,
-                width=size[0] + spare_x,
-                height=size[1] + spare_y,
+                options=options | _COLOR_TAGS,
+                width=width + spare_x,
+                height=height + spare_y,
                 pix_fmt="yuv420p",
             )
             assert isinstance(video, av.VideoStream)
 
             def add(picture: Picture) -> None:
                 even = np.pad(picture, ((0, spare_y), (0, spare_x), (0, 0)), mode="edge")
-                container.mux(video.encode(av.VideoFrame.from_ndarray(even, format="rgb24")))
+                rgb = av.VideoFrame.from_ndarray(even, format="rgb24")
+                coded = rgb.reformat(
+                    format="yuv420p", dst_colorspace="ITU601", dst_color_range="MPEG"
+                )
+                container.mux(video.encode(coded))
 
             yield add
             container.mux(video.encode())

@@ -1,113 +1,90 @@
 """The loop that steps a world and stops wherever a recorder wants to look."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
-from typing import Self
+from collections.abc import Sequence
+from contextlib import ExitStack
 
 from gridarium.core import interrupts
-from gridarium.core.errors import LimitError, quote, warn
-from gridarium.core.parsing.numbers import parse_count
-from gridarium.core.world import World, check_is_world, has_an_end, settle_cap
+from gridarium.core.errors import FileError, LimitError
+from gridarium.core.world import World
+from gridarium.output.failures import do_each
+from gridarium.output.plan import Plan
+from gridarium.output.recorder import Recorder
 
-CUT_SHORT = (KeyboardInterrupt, LimitError)
+CUT_SHORT = (KeyboardInterrupt, LimitError, FileError)
 """What stops a run between two steps. The world is whole, so its files are still written."""
 
 
-@dataclass(frozen=True)
-class Plan:
-    """How far to run, and how often to take a sample."""
-
-    steps: int
-    every: int
-    until_settled: bool
-    is_every_given: bool
-
-    @classmethod
-    def of(cls, world: World, steps: object, every: object, until_settled: bool) -> Self:
-        check_is_world(world)
-        if steps is None:
-            steps = settle_cap(world) if until_settled else world.default_steps
-        count = parse_count("steps", steps)
-        gap = parse_count("every", 1 if every is None else every, 1)
-        # Steps past the end of a world that has one are never taken.
-        return cls(count, gap, until_settled or has_an_end(world), every is not None)
-
-
-class Recorder(ABC):
-    """Samples a run: at its start, every `every` steps, and at its end."""
-
-    def __init__(self, every: int) -> None:
-        self.every = every
-
-    @contextmanager
-    def open(self, world: World) -> Iterator[None]:
-        """Surrounds the run. An error inside must leave no file behind."""
-        yield
-
-    @abstractmethod
-    def sample(self, world: World) -> None: ...
-
-
-class LimitedRecorder(Recorder):
-    """A recorder that keeps each sample, and so takes only so many."""
-
-    def __init__(self, plan: Plan, most: int, samples: str) -> None:
-        super().__init__(plan.every)
-        self._room, self._limit = most + 1, f"{most:,} {samples}"  # The start is free.
-        # A run that stops when it settles is usually far shorter than its cap.
-        if plan.steps > most * plan.every and not plan.until_settled:
-            least = -(-plan.steps // most)
-            every = least if least < 2**32 else f"2^{(least - 1).bit_length()}"
-            raise LimitError(
-                f"{quote(plan.steps)} steps would make more than {self._limit}, the limit; "
-                f"keep fewer with --every {every} (in Python, every={every!r})"
-            )
-
-    def sample(self, world: World) -> None:
-        if self._room > 0:
-            self.keep(world)
-        elif self._room == 0:
-            warn(f"only the first {self._limit} were kept; cover the whole run with --every")
-        self._room -= 1
-
-    @abstractmethod
-    def keep(self, world: World) -> None: ...
-
-
 def run(world: World, plan: Plan, recorders: Sequence[Recorder]) -> None:
-    """If it is cut short, the recorders finish with what they have before that is raised."""
-    with interrupts.Held(), ExitStack() as stack:
+    """Step a world as planned, while the recorders sample it.
+
+    If the run is cut short, as it is when one recorder's disk is full, the recorders that still
+    can are finished with what they have before the error is raised. Any other error abandons them.
+    """
+    with interrupts.Held(), ExitStack() as abandoning:
+        recordings = []
         for recorder in recorders:
-            stack.enter_context(recorder.open(world))
+            recordings.append(_Recording(recorder, world))
+            abandoning.push(recordings[-1].open_files)
         try:
-            _drive(world, plan, recorders)
-        except CUT_SHORT:
-            stack.close()
+            _drive(world, plan, recordings)
+        except CUT_SHORT as cause:
+            do_each([recording.finish for recording in recordings], after=cause)
             raise
+        do_each([recording.finish for recording in recordings])
 
 
-def _drive(world: World, plan: Plan, recorders: Sequence[Recorder]) -> None:
-    start, end = world.steps, world.steps + plan.steps
+def _drive(world: World, plan: Plan, recordings: Sequence["_Recording"]) -> None:
+    end = world.steps + plan.steps
     advance = world.run_until_settled if plan.until_settled else world.step
-    sampled_at: dict[Recorder, int] = {}
+    while world.steps < end:
+        for recording in recordings:
+            recording.sample_if_due()
+        before = world.steps
+        advance(min([end - before, *(each.steps_until_due() for each in recordings)]))
+        if world.steps == before:  # It has settled, or reached its end.
+            break
 
-    def sample(last: bool) -> None:
-        for recorder in recorders:
-            due = last or (world.steps - start) % recorder.every == 0
-            if due and sampled_at.get(recorder) != world.steps:
-                sampled_at[recorder] = world.steps
-                recorder.sample(world)
 
-    try:
-        while (now := world.steps) < end:
-            sample(last=False)
-            waits = [recorder.every - (now - start) % recorder.every for recorder in recorders]
-            advance(min([end - now, *waits]))
-            if world.steps == now:
-                break
-    except CUT_SHORT:
-        sample(last=True)
-        raise
-    sample(last=True)
+class _Recording:
+    """One recorder during one run. It has its own open files, so that it can fail by itself."""
+
+    def __init__(self, recorder: Recorder, world: World) -> None:
+        self._recorder = recorder
+        self._world = world
+        self._first_step = world.steps
+        self._last_sampled: int | None = None
+        self._has_failed = False
+        self.open_files = ExitStack()
+        self.open_files.enter_context(recorder.open(world))
+
+    def steps_until_due(self) -> int:
+        return self._recorder.every - self._steps_since_due()
+
+    def sample_if_due(self) -> None:
+        if self._steps_since_due() == 0:
+            self._sample()
+
+    def finish(self) -> None:
+        """Take the last sample and complete the recorder's file, unless it has failed."""
+        if self._has_failed:
+            return
+        try:
+            self._sample()
+        finally:
+            self.open_files.close()
+
+    def _steps_since_due(self) -> int:
+        return (self._world.steps - self._first_step) % self._recorder.every
+
+    def _sample(self) -> None:
+        if self._last_sampled == self._world.steps:
+            return
+        self._last_sampled = self._world.steps
+        try:
+            self._recorder.sample(self._world)
+        except LimitError:
+            raise
+        except Exception:
+            self._has_failed = True
+            with self.open_files:  # This removes the half-written file, and names it in the error.
+                raise

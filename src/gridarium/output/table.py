@@ -11,7 +11,9 @@ from numpy.typing import NDArray
 from gridarium.core import limits
 from gridarium.core.files.writing import csv_writer
 from gridarium.core.world import World
-from gridarium.output.run import LimitedRecorder, Plan, run
+from gridarium.output.plan import Plan
+from gridarium.output.recorder import LimitedRecorder
+from gridarium.output.run import run
 
 
 def record(
@@ -28,10 +30,13 @@ def record(
 
 
 def row_of(world: World) -> dict[str, int | float]:
+    """The step and its stats, as one row of a table."""
     return {"step": world.steps} | world.stats()
 
 
 class _Columns(LimitedRecorder):
+    """A recorder that gathers the values of each stat in a list."""
+
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan, limits.TABLE_ROWS, "rows")
         self.values: dict[str, list[int | float]] = {}
@@ -42,6 +47,8 @@ class _Columns(LimitedRecorder):
 
 
 class CsvFile(LimitedRecorder):
+    """A recorder that writes a line at each sample."""
+
     def __init__(self, path: Path, plan: Plan) -> None:
         super().__init__(plan, limits.TABLE_ROWS, "rows")
         self._path = path
@@ -49,7 +56,7 @@ class CsvFile(LimitedRecorder):
     @contextmanager
     def open(self, world: World) -> Iterator[None]:
         with csv_writer(self._path) as self._writer:
-            self._writer.writerow(row_of(world))
+            self._writer.writerow(row_of(world).keys())
             yield
 
     def keep(self, world: World) -> None:

@@ -25,10 +25,10 @@ def extension_of(name: str) -> str:
     return PurePath(name).suffix
 
 
-def numbered(name: str, number: str) -> str:
-    """A name with a number before its extension: `map.png` becomes `map-2.png`."""
+def tagged(name: str, tag: str) -> str:
+    """A name with a tag before its extension: `map.png` and "2" make `map-2.png`."""
     stem_length = len(name) - len(extension_of(name))
-    return f"{name[:stem_length]}-{number}{name[stem_length:]}"
+    return f"{name[:stem_length]}-{tag}{name[stem_length:]}"
 
 
 def kind_of(path: Path, kinds: Iterable[str]) -> str:
