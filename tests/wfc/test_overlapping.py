@@ -10,7 +10,7 @@ from numpy.testing import assert_array_equal
 from PIL import Image
 
 import gridarium as ga
-from gridarium.wfc import patterns as engine
+from gridarium.wfc.model import patterns as engine
 from tests.reference.wfc import patterns, stray_windows
 from tests.wfc.staging import SAMPLES, picture, pixels, solved
 

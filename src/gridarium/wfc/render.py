@@ -11,7 +11,7 @@ from gridarium.core.geometry.view import View
 from gridarium.core.native.bits import Words, set_bits
 from gridarium.core.native.kernel import kernel
 from gridarium.core.pictures.drawing import OUTSIDE, Picture
-from gridarium.wfc.model import Pixels
+from gridarium.wfc.model.model import Pixels
 from gridarium.wfc.solver.solver import Solver
 
 

@@ -13,11 +13,11 @@ from gridarium.core.files.names import as_path
 from gridarium.core.files.source import Source
 from gridarium.wfc.files.bundle import Bundle, is_bundle, is_xml, pack, unpack
 from gridarium.wfc.files.plain_rules import read_rules
+from gridarium.wfc.files.tiled.reading import gather_tilesets, read_tmx
 from gridarium.wfc.files.tileset import gather_pictures, read_tileset
-from gridarium.wfc.files.tmx import gather_tilesets, read_tmx
-from gridarium.wfc.learning import from_array, from_map, from_pixels, warn_if_enlarged
-from gridarium.wfc.model import Model
-from gridarium.wfc.reading import Reading
+from gridarium.wfc.model.from_example import from_array, from_map, from_pixels, warn_if_enlarged
+from gridarium.wfc.model.model import Model
+from gridarium.wfc.model.sample_settings import Reading
 
 _BUILT_IN = Path(__file__).with_name("samples")
 

@@ -18,14 +18,13 @@ from gridarium.core.parts import BLUE, ORANGE, Action, Chart, Display, Format, T
 from gridarium.core.pictures.drawing import Picture
 from gridarium.core.snapshots.reading import Snapshot
 from gridarium.core.world import World
-from gridarium.wfc.collapse import Collapse
-from gridarium.wfc.constraints import OPEN
+from gridarium.wfc.draft.draft import Draft
+from gridarium.wfc.files.fixed_cells import read_fixed
 from gridarium.wfc.files.plain_rules import as_json
 from gridarium.wfc.files.tile_text import write_text
-from gridarium.wfc.files.tmx_writing import write_tmx
-from gridarium.wfc.fixed import read_fixed
-from gridarium.wfc.model import Model, Tiles
-from gridarium.wfc.reading import Reading, unused_by
+from gridarium.wfc.files.tiled.writing import write_tmx
+from gridarium.wfc.model.model import OPEN, Model, Tiles
+from gridarium.wfc.model.sample_settings import Reading, unused_by
 from gridarium.wfc.render import render, render_exactly
 from gridarium.wfc.settings import MAP_SIZE, PICTURE_SIZE, PRESETS, USUAL_SAMPLE, WfcSettings
 from gridarium.wfc.solver.solver import Status
@@ -192,7 +191,7 @@ class Wfc(World):
                 f"{quote(settings.fixed)} is {size[0]}x{size[1]} cells; give that size, or none"
             )
         self.settings = settings.model_copy(update={"size": size})
-        self._collapse = Collapse(model, self.settings, given)
+        self._collapse = Draft(model, self.settings, given)
 
     def _advance(self, limit: int) -> int:
         return self._collapse.advance(self.steps, limit)
@@ -248,7 +247,7 @@ class Wfc(World):
         given = snapshot.array("given", self.settings.size[::-1], np.int32)
         if given.min() < OPEN or given.max() >= len(model.tiles.names):
             raise snapshot.damaged("it pins tiles that its sample does not have")
-        collapse = self._collapse = Collapse(model, self.settings, given)
+        collapse = self._collapse = Draft(model, self.settings, given)
         if not collapse.trouble:
             collapse.solver.restore(snapshot)
             collapse.resume(snapshot.value("status", Status), snapshot.value("trouble", str))

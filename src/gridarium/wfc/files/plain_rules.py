@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field, ValidationError
 from gridarium.core.errors import SettingError, quote, suggest
 from gridarium.core.parsing.colors import WrittenColor
 from gridarium.core.parsing.validation import first_mistake
-from gridarium.wfc.model import Model, Tiles, check_tile_count, from_pairs, made_up_color
+from gridarium.wfc.model.model import Model, Tiles, check_tile_count, from_pairs, made_up_color
 
 _Direction = Literal["right", "down", "left", "up"]
 _Weight = Annotated[float, Field(ge=0)]

@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 from gridarium.core import limits
 from gridarium.core.errors import FileError, quote, suggest
 from gridarium.core.files.writing import csv_writer
-from gridarium.wfc.constraints import OPEN
-from gridarium.wfc.model import Tiles
+from gridarium.wfc.model.model import OPEN, Tiles
 
 
 def write_text(cells: NDArray[np.int32], tiles: Tiles, path: Path) -> None:

@@ -11,7 +11,7 @@ from gridarium.core import limits
 from gridarium.core.errors import FileError, SettingError, guess, quote, suggest, warn
 from gridarium.core.files.images import read_image
 from gridarium.wfc.files.bundle import Bundle, beside
-from gridarium.wfc.model import (
+from gridarium.wfc.model.model import (
     Model,
     Pixels,
     Tiles,

@@ -15,9 +15,9 @@ from gridarium.core.native.lanes import aligned_words
 from gridarium.core.native.random import keys_for
 from gridarium.core.native.window import WINDOW
 from gridarium.core.snapshots.reading import Snapshot
-from gridarium.wfc.constraints import Layout
-from gridarium.wfc.model import Model
+from gridarium.wfc.model.model import Model
 from gridarium.wfc.settings import Order
+from gridarium.wfc.solver.layout import Layout
 from gridarium.wfc.solver.ranking import DECIDED, ORDERS, SCANLINE, Ranking
 from gridarium.wfc.solver.search import search
 from gridarium.wfc.solver.tables import as_bitsets, tabulate, words_for

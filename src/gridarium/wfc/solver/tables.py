@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from gridarium.core.geometry.bounds import Indices
 from gridarium.core.native.bits import ONE, Word, Words
 from gridarium.core.native.lanes import LANES, aligned_words
-from gridarium.wfc.model import DOWN, LEFT, RIGHT, UP, Model
+from gridarium.wfc.model.model import DOWN, LEFT, RIGHT, UP, Model
 
 BLOCK = 64 * LANES
 _LEAST_WEIGHT = 1e-12  # of the greatest. A weight of 0 is drawn only when nothing else fits.

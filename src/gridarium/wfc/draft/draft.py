@@ -8,14 +8,15 @@ from numpy.typing import NDArray
 from gridarium.core.errors import GaveUp, SettingError, Unsolvable, warn
 from gridarium.core.geometry.bounds import Indices
 from gridarium.core.native.bits import Words
-from gridarium.wfc import blame
-from gridarium.wfc.constraints import OPEN, Given, Layout, allowed_options
-from gridarium.wfc.model import Model
+from gridarium.wfc.draft import failures
+from gridarium.wfc.draft.constraints import allowed_options
+from gridarium.wfc.model.model import OPEN, Given, Model
 from gridarium.wfc.settings import WfcSettings
+from gridarium.wfc.solver.layout import Layout
 from gridarium.wfc.solver.solver import Solver, Status, check_memory
 
 
-class Collapse:
+class Draft:
     def __init__(self, model: Model, settings: WfcSettings, given: Given) -> None:
         self.model, self.given, self._settings = model, given, settings
         height, width = given.shape
@@ -45,7 +46,7 @@ class Collapse:
             return ""
         near, nothing = self._conflict(), np.full_like(given, OPEN)
         if (given != OPEN).any() and self._holds(nothing):
-            reason = blame.clash(self.model, given, near, self._holds)
+            reason = failures.clash(self.model, given, near, self._holds)
         else:
             reason = self._no_way()
         self.solver.start[:] = allowed_options(self.model, self.solver.layout, False, nothing)
@@ -64,7 +65,7 @@ class Collapse:
             "keeps the fixed cells": (self.given != OPEN).any(),
         }
         that = " and ".join(demand for demand, is_made in demands.items() if is_made)
-        advice = blame.dead_ends(self.model)
+        advice = failures.dead_ends(self.model)
         if self._settings.periodic and not advice:
             advice = "; a pattern that repeats may need another size"
         return (
@@ -98,7 +99,7 @@ class Collapse:
             self.trouble = (
                 "{:,} repairs did not clear the contradictions, the last near x={}, y={}. "
                 "An answer may still exist; try another seed or size, or more effort{}"
-            ).format(solver.tally["repairs"], *self._conflict(), blame.dead_ends(self.model))
+            ).format(solver.tally["repairs"], *self._conflict(), failures.dead_ends(self.model))
         return taken
 
     def tiles(self, ys: Indices, xs: Indices) -> NDArray[np.int32]:

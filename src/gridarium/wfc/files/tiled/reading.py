@@ -13,8 +13,9 @@ from gridarium.core import limits
 from gridarium.core.errors import FileError, SettingError, quote, suggest
 from gridarium.core.geometry.bounds import Indices
 from gridarium.wfc.files.bundle import Bundle, beside
-from gridarium.wfc.files.tmx_tiles import TiledMap, count_in, first_id, pictures_of
-from gridarium.wfc.model import Tiles, check_tile_count, number_rows
+from gridarium.wfc.files.tiled.pictures import count_in, first_id, pictures_of
+from gridarium.wfc.model.model import Tiles, check_tile_count, number_rows
+from gridarium.wfc.model.tiled_map import TiledMap
 
 _ZLIB_OR_GZIP = 32 + zlib.MAX_WBITS
 

@@ -6,8 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from gridarium.core.errors import quote
-from gridarium.wfc.constraints import OPEN, Given
-from gridarium.wfc.model import SIDE_NAMES, Model
+from gridarium.wfc.model.model import OPEN, SIDE_NAMES, Given, Model
 
 _MOST_NAMED = 4
 

@@ -10,7 +10,7 @@ import colorsys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,9 +18,12 @@ from numpy.typing import NDArray
 from gridarium.core import limits
 from gridarium.core.errors import LimitError, quote
 from gridarium.core.geometry.bounds import Indices
+from gridarium.wfc.model.tiled_map import TiledMap
 
-if TYPE_CHECKING:
-    from gridarium.wfc.files.tmx_tiles import TiledMap
+OPEN = -1
+Given = NDArray[np.int32]
+"""The tile that each cell of the output must have, or `OPEN`."""
+
 
 Pixels = NDArray[np.uint8]
 """RGBA along the last axis."""

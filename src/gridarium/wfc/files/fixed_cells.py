@@ -11,12 +11,11 @@ from gridarium.core.files.arrays import array_in
 from gridarium.core.files.images import may_be_image, read_image, rgba_of
 from gridarium.core.files.source import Source
 from gridarium.core.geometry.bounds import Indices
-from gridarium.wfc.constraints import OPEN, Given
 from gridarium.wfc.files.bundle import Bundle, is_bundle, unpack
 from gridarium.wfc.files.tile_text import read_text
-from gridarium.wfc.files.tmx import read_tmx
-from gridarium.wfc.learning import cut_into_tiles
-from gridarium.wfc.model import Pixels, Tiles, number_rows
+from gridarium.wfc.files.tiled.reading import read_tmx
+from gridarium.wfc.model.from_example import cut_into_tiles
+from gridarium.wfc.model.model import OPEN, Given, Pixels, Tiles, number_rows
 
 
 def read_fixed(source: Source, tiles: Tiles, layer: str | None) -> Given:

@@ -10,7 +10,7 @@ from gridarium.core import limits
 from gridarium.core.errors import LimitError, SettingError, quote, warn
 from gridarium.core.files.images import rgba_of
 from gridarium.core.geometry.bounds import Indices
-from gridarium.wfc.model import (
+from gridarium.wfc.model.model import (
     Model,
     Pixels,
     Tiles,
@@ -19,8 +19,8 @@ from gridarium.wfc.model import (
     made_up_color,
     number_rows,
 )
-from gridarium.wfc.patterns import TooManyError, find_patterns, overlaps
-from gridarium.wfc.reading import Reading
+from gridarium.wfc.model.patterns import TooManyError, find_patterns, overlaps
+from gridarium.wfc.model.sample_settings import Reading
 
 _LARGEST_PREVIEW = 256
 _LEAST_GREY_RANGE = 32

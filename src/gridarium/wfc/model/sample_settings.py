@@ -4,7 +4,7 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from gridarium.core.errors import SettingError, quote
-from gridarium.wfc.model import Model
+from gridarium.wfc.model.model import Model
 
 
 class Reading(NamedTuple):

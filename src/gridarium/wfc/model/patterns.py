@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from gridarium.core import limits
 from gridarium.core.geometry.bounds import Indices
-from gridarium.wfc.model import DOWN, LEFT, RIGHT, UP, join, number_rows
+from gridarium.wfc.model.model import DOWN, LEFT, RIGHT, UP, join, number_rows
 
 _WINDOWS_AT_ONCE = 2**15
 _WORTH_COUNTING = 2**25  # Cells of windows. With more, a refusal gives only a lower bound.

@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 from gridarium.core.files.images import png_bytes
 from gridarium.core.files.names import reporting
 from gridarium.core.files.writing import atomic_write
-from gridarium.wfc.files.tmx_tiles import TiledMap
-from gridarium.wfc.model import Tiles
+from gridarium.wfc.model.model import Tiles
+from gridarium.wfc.model.tiled_map import TiledMap
 
 
 def write_tmx(cells: NDArray[np.int32], tiles: Tiles, path: Path) -> None:

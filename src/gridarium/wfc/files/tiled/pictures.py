@@ -1,31 +1,19 @@
 """The tiles of a Tiled map, and what each looks like."""
 
 from bisect import bisect_right
-from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image
 
 from gridarium.core import limits
 from gridarium.core.files.images import read_image
-from gridarium.wfc.model import Pixels, check_tile_pixels
+from gridarium.wfc.model.model import Pixels, check_tile_pixels
+from gridarium.wfc.model.tiled_map import TiledMap
 
 # The top bits of a tile's id, in the order in which they apply.
 _DIAGONAL, _HORIZONTAL, _VERTICAL = 1 << 29, 1 << 31, 1 << 30
 _ID = (1 << 28) - 1
-
-
-@dataclass(frozen=True)
-class TiledMap:
-    layers: list[Element]
-    """Without their data."""
-    ids: NDArray[np.uint32]
-    """Indexed [tile, layer]: one of our tiles is all that is stacked in a cell."""
-    tilesets: list[Element]
-    """Each complete in itself, with its images named as in `files`."""
-    files: dict[str, bytes]
 
 
 def count_in(element: Element, key: str, least: int = 1) -> int:
