@@ -9,6 +9,7 @@ MODEL = """
 import enum, functools
 import numpy as np
 import helpers
+from math import floor as rounded
 from gridarium.core.code_digest import digest_of_code
 
 RATE = 0.1
@@ -31,7 +32,7 @@ class Base:
 class Model(Base):
     @property
     def score(self):
-        self.seeds = [RATE for _ in NAMES]
+        self.seeds = [rounded(RATE) for _ in NAMES]
         return HELPERS["twice"]() + TABLE[0] + Level.HIGH + helpers.bonus() + helpers.LIMIT + 77
 
 print(digest_of_code(Model))
@@ -40,6 +41,7 @@ HELPERS = "LIMIT = 30\nUNUSED = 50\ndef bonus(): return 60"
 
 EDITS_THAT_COUNT = [
     ("0.1", "0.9"),
+    ("floor", "ceil"),
     ('"c"', '"d"'),
     ("[1, 2]", "[2, 2]"),
     ("np.inf", "1"),

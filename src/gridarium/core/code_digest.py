@@ -78,8 +78,8 @@ class _Walk:
             return []
         if hasattr(item, "__wrapped__"):  # It is a decorated function, such as a kernel.
             return [item.__wrapped__]
-        if not self._is_users(item):
-            return []
+        if not self._is_users(item):  # A library's function or class counts only by its name.
+            return [getattr(item, "__name__", None)]
         if isinstance(item, FunctionType):
             return self._parts_of_function(item)
         return [*_members(item), *getattr(item, "__bases__", ()), type(item)]
