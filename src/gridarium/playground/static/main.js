@@ -1,64 +1,87 @@
-// Wires the parts of the page to the server. Nothing here knows any particular world.
+// The page's entry point. It makes the parts of the page, and hands each of the server's messages
+// to the parts that it concerns. Nothing here knows any particular world.
+//
+// Each of these imports only those below it in the list:
+//
+//   input/       the pointer and the keyboard
+//   stage/       the canvas on which the world is shown
+//   cards/       the buttons, menus and charts around the canvas
+//   panels.js    what a world's own panel.js may add to the page
+//   server/      the websocket, and the set-up in the address bar
+//   common/      helpers for elements, text, icons and the dialog
+//   protocol.js  the shapes of the server's messages
 
+import { Actions } from "./cards/actions.js";
 import { watchAppearance } from "./cards/appearance.js";
 import { Charts } from "./cards/charts.js";
 import { Controls } from "./cards/controls.js";
-import { Files, saveFile } from "./cards/files.js";
 import { Gallery } from "./cards/gallery.js";
+import { FileOpener } from "./cards/opening.js";
+import { SaveMenu, saveFile } from "./cards/saving.js";
+import { Speed } from "./cards/speed.js";
+import { clearStatus, endPreparing, showBusy, showClosed, showPreparing } from "./cards/status.js";
+import { markTab, scrollToMarkedTab, showTabs } from "./cards/tabs.js";
+import { Timeline } from "./cards/timeline.js";
 import { Toolbox } from "./cards/toolbox.js";
 import { Transport } from "./cards/transport.js";
-import { fill, find, make, onClick, press, say } from "./common/dom.js";
+import { UndoButtons } from "./cards/undo.js";
+import { find, onClick, setText } from "./common/dom.js";
 import { showIcons } from "./common/icons.js";
-import { showShortcuts, watchKeys } from "./common/keys.js";
 import { showCopied } from "./common/sheet.js";
+import { showHelp } from "./input/help.js";
+import { watchKeys } from "./input/keys.js";
 import { Pointer } from "./input/pointer.js";
-import { shortcutsFor } from "./input/shortcuts.js";
+import { commonShortcuts } from "./input/shortcuts.js";
 import { loadPanels, newPanel } from "./panels.js";
-import { addressed, isAddressNew, showAddress } from "./server/address.js";
-import { connect } from "./server/connection.js";
-import { paceFrames } from "./server/pacing.js";
+import { commandInAddress, isAddressNew, showAddress } from "./server/address.js";
+import { Connection } from "./server/connection.js";
+import { FramePacer } from "./server/pacing.js";
 import { Camera } from "./stage/camera.js";
 import { showLabels } from "./stage/labels.js";
 import { Stage } from "./stage/stage.js";
 
-/** @import {Frame, Message, State} from "./protocol.js" */
+/** @import {Frame, Hello, Message, State} from "./protocol.js" */
 /** @import {Panel} from "./panels.js" */
-/** @typedef {{run: number, extent: string, camera: Camera, panel: Panel}} Memory */
 
-const BUSY = "Working… Space stops a long job.";
-const PREPARING = "is being compiled. This happens only once, and the other tabs still work.";
-const CLOSED = "The connection is lost; trying again. Is the playground still running?";
+/**
+ * @typedef {object} Run What the page keeps of a world's run, even while another world is shown.
+ * @property {number} number The server's number for the run.
+ * @property {string} grid Runs for which this is the same share a camera.
+ * @property {Camera} camera
+ * @property {Panel} panel
+ */
 
-/** @type {Map<string, Memory>} What the page keeps of each world, while another is shown. */
-const memories = new Map();
-/** @type {Memory | undefined} */
-let current;
+/** @type {Map<string, Run>} The latest run of each world that has been shown. */
+const runs = new Map();
+/** @type {Run | undefined} */
+let shownRun;
 /** @type {string[]} */
-let worlds = [];
+let worldNames = [];
 
-const { send, act } = connect(receive);
+const { send, act } = new Connection(receive);
 const stage = new Stage(send);
-const toolbox = new Toolbox(send, act, (tool) => {
-  current?.panel.onTool?.(tool);
-  stage.setPainting(tool !== "");
-});
+const toolbox = new Toolbox(send, onToolChosen);
+const actions = new Actions(send, act);
 const transport = new Transport(send);
-const pointer = new Pointer(stage, toolbox, send, () => transport.toggle());
-const files = new Files(send, (text) => current?.panel.paste?.(text));
-const [gallery, controls, charts] = [new Gallery(send), new Controls(send), new Charts()];
-const frameArrived = paceFrames(
-  () => send({ type: "ack" }),
-  () => pointer.pour(),
-);
-const common = shortcutsFor(stage, toolbox, transport, pointer);
-const shortcuts = () => [...common, ...(current?.panel.shortcuts ?? [])];
+const timeline = new Timeline(send);
+const speed = new Speed(send);
+const undoButtons = new UndoButtons(send);
+const fileOpener = new FileOpener(send, offerTextToPanel);
+const saveMenu = new SaveMenu(send);
+const gallery = new Gallery(send);
+const controls = new Controls(send);
+const charts = new Charts();
+const pointer = new Pointer(stage, toolbox, send, () => transport.togglePause());
+const pacer = new FramePacer(send, () => pointer.pour());
+const shortcutsOfThePage = commonShortcuts(stage, toolbox, timeline, pointer);
 
 showIcons();
 watchAppearance(() => charts.draw());
-watchKeys(shortcuts);
-onClick({ help: () => showShortcuts(shortcuts()), problem: () => say("problem", "") });
-stage.overlay = (context, view) => current?.panel.overlay?.(context, view);
-addEventListener("hashchange", () => send(addressed(worlds) ?? { type: "ack" }));
+watchKeys(allShortcuts);
+fileOpener.watch();
+onClick({ help: () => showHelp(allShortcuts()), problem: () => setText("problem", "") });
+stage.overlay = (context, view) => shownRun?.panel.overlay?.(context, view);
+addEventListener("hashchange", followAddress);
 
 /** @param {Message} message */
 function receive(message) {
@@ -70,87 +93,144 @@ function receive(message) {
     case "frame":
       return showFrame(message);
     case "preparing":
-      current = undefined;
-      stage.blank();
-      press(find("tabs", HTMLElement), message.world);
-      document.body.classList.add("preparing");
-      return say("status", `The ${message.world} world ${PREPARING}`);
+      return waitForWorld(message.world);
     case "busy":
       transport.setBusy(message.busy);
-      return document.body.matches(".preparing") || say("status", message.busy ? BUSY : "");
+      return showBusy(message.busy);
     case "problem":
-      return controls.complain(message.setting, message.text) || say("problem", message.text);
+      return showProblem(message.text, message.setting);
     case "recipe":
       return showCopied(message.text, message.note);
     case "file":
       return saveFile(message);
     case "closed":
       transport.setBusy(false);
-      return say("status", message.reason ? `Refused: ${message.reason}. Trying again.` : CLOSED);
+      return showClosed(message.reason);
   }
 }
 
-/** @param {Extract<Message, {type: "hello"}>} hello */
+/**
+ * Begins a connection, by asking for the world in the address or else the one last shown.
+ * @param {Hello} hello
+ */
 async function greet(hello) {
-  const isSameVisit = hello.visit === sessionStorage.getItem("visit");
-  if (!isSameVisit) memories.clear();
-  [worlds, current] = [hello.worlds, undefined];
-  fill(find("tabs", HTMLElement), worlds, () =>
-    worlds.map((name) =>
-      make("button", { value: name, onclick: () => send({ type: "show", name }) }, name),
-    ),
-  );
-  say("status", "");
+  if (!hello.isSameVisit) runs.clear();
+  worldNames = hello.worlds;
+  shownRun = undefined;
+  showTabs(worldNames, send);
+  clearStatus();
   await loadPanels(hello.panels);
-  const start = (!isSameVisit || isAddressNew()) && addressed(worlds);
-  send(start || { type: "show", name: hello.shown });
+
+  // After a plain reload the server still has the run, which the address would start over.
+  const obeysAddress = !hello.isSameVisit || isAddressNew();
+  const command = obeysAddress ? commandInAddress(worldNames) : null;
+  send(command ?? { type: "show", name: hello.shown });
+}
+
+function followAddress() {
+  const command = commandInAddress(worldNames);
+  if (command) send(command);
+}
+
+/** @param {string} world */
+function waitForWorld(world) {
+  shownRun = undefined;
+  stage.blank();
+  markTab(world);
+  showPreparing(world);
 }
 
 /** @param {State} state */
 function showState(state) {
-  if (document.body.matches(".preparing")) say("status", "");
-  document.body.classList.remove("preparing");
-  const [before, memory] = [current, remember(state)];
-  const { element, bar, tools = [] } = memory.panel;
-  current = memory;
+  endPreparing();
+  const run = runFor(state);
+  const isAnotherRun = run !== shownRun;
+  shownRun = run;
 
-  press(find("tabs", HTMLElement), state.world);
-  if (memory !== before)
-    document.querySelector("#tabs [aria-pressed=true]")?.scrollIntoView({ block: "nearest" });
-  say("about", state.about);
-  say("problem", "");
+  markTab(state.world);
+  if (isAnotherRun) scrollToMarkedTab();
+  setText("about", state.about);
+  setText("problem", "");
   showAddress(state);
-  for (const part of [gallery, transport, controls, charts, files]) part.show(state);
-  toolbox.show(state, tools);
-  if (memory === before) return;
-  find("panel", HTMLElement).replaceChildren(...(element ? [element] : []));
-  find("bar", HTMLElement).replaceChildren(...(bar ? [bar] : []));
-  stage.showWorld(state, memory.camera);
+  for (const card of [gallery, controls, charts, saveMenu, actions]) card.show(state);
+  for (const card of [transport, timeline, speed, undoButtons]) card.show(state);
+  toolbox.show(state, run.panel.tools ?? []);
+
+  if (isAnotherRun) {
+    showOnly("panel", run.panel.element);
+    showOnly("bar", run.panel.bar);
+    stage.showWorld(state, run.camera);
+  }
 }
 
 /**
- * A new run gets a new panel. It keeps the camera if its grid is the same.
+ * The run that a state belongs to. A new run gets a new panel, but on the same grid it keeps the
+ * camera of the one before.
  * @param {State} state
+ * @returns {Run}
  */
-function remember(state) {
-  const { world, run, bounds, bounded } = state;
-  const old = memories.get(world);
-  if (old?.run === run) return old;
-  const extent = bounded ? String(bounds) : `open ${run}`;
-  const camera = old?.extent === extent ? old.camera : new Camera();
-  const choose = (/** @type {string} */ tool) => toolbox.choose(tool);
-  const panel = newPanel(state, { send, act, choose, redraw: () => stage.draw() });
-  const memory = { run, extent, camera, panel };
-  memories.set(world, memory);
-  return memory;
+function runFor(state) {
+  const earlier = runs.get(state.world);
+  if (earlier?.number === state.run) return earlier;
+
+  const grid = state.bounded ? String(state.bounds) : `the open plane of run ${state.run}`;
+  const camera = earlier?.grid === grid ? earlier.camera : new Camera();
+  const panel = newPanel(state, {
+    send,
+    act,
+    choose: (tool) => toolbox.choose(tool),
+    redraw: () => stage.draw(),
+  });
+  const run = { number: state.run, grid, camera, panel };
+  runs.set(state.world, run);
+  return run;
+}
+
+/**
+ * Makes an element hold only this child, or nothing if there is none.
+ * @param {string} id
+ * @param {HTMLElement | undefined} child
+ */
+function showOnly(id, child) {
+  const parent = find(id, HTMLElement);
+  if (child) parent.replaceChildren(child);
+  else parent.replaceChildren();
 }
 
 /** @param {Frame} frame */
 function showFrame(frame) {
-  frameArrived(frame);
-  if (!current) return;
-  current.panel.add?.(frame.samples, frame.afresh);
-  for (const part of [stage, transport, charts]) part.showFrame(frame);
+  pacer.noteArrival(frame);
+  if (!shownRun) return;
+  shownRun.panel.add?.(frame.samples, frame.afresh);
+  for (const part of [stage, timeline, charts]) part.showFrame(frame);
   showLabels(frame);
   if (frame.gallery) gallery.fetchPictures();
+}
+
+/**
+ * Shows a problem under the control of the setting that it is about, or else over the world.
+ * @param {string} text
+ * @param {string | null} setting
+ */
+function showProblem(text, setting) {
+  if (setting !== null && controls.has(setting)) controls.showError(setting, text);
+  else setText("problem", text);
+}
+
+/** @param {string} tool */
+function onToolChosen(tool) {
+  shownRun?.panel.onTool?.(tool);
+  stage.setPainting(toolbox.hasToolInHand);
+}
+
+/**
+ * Offers pasted text to the world's panel, and says whether that took it.
+ * @param {string} text
+ */
+function offerTextToPanel(text) {
+  return shownRun?.panel.paste?.(text) ?? false;
+}
+
+function allShortcuts() {
+  return [...shortcutsOfThePage, ...(shownRun?.panel.shortcuts ?? [])];
 }

@@ -1,18 +1,31 @@
-// A world may bring one module, panel.js, for what the generic page cannot do.
+// What a world may add to the page. A world's folder can hold one module, panel.js, for what the
+// generic page cannot do. It exports `createPanel`, which is given `Helpers` and returns a `Panel`.
 
 import { showAnswer } from "./common/answers.js";
-import { contextOf, make, readable } from "./common/dom.js";
+import { contextOf, make } from "./common/dom.js";
 import { copy, showCopied } from "./common/sheet.js";
+import { readable } from "./common/text.js";
 
 /** @import {Act, Point, Sample, Send, State, View} from "./protocol.js" */
-/** @import {Shortcut} from "./common/keys.js" */
 
 /**
- * @typedef {object} PanelTool A tool that is no brush. Its functions are given a cell.
+ * @typedef {object} Panel A world's additions to the page. They last for one run.
+ * @property {HTMLElement} [element] It is shown in the side panel.
+ * @property {HTMLElement} [bar] It floats over the world.
+ * @property {PanelTool[]} [tools]
+ * @property {Shortcut[]} [shortcuts]
+ * @property {(samples: Sample[], afresh: boolean) => void} [add] It is given each frame's stats.
+ * @property {(tool: string) => void} [onTool] It is told which tool is in hand.
+ * @property {(text: string) => boolean} [paste] It is offered pasted text, and says if it took it.
+ * @property {(context: CanvasRenderingContext2D, view: View) => void} [overlay] It draws on top.
+ */
+
+/**
+ * @typedef {object} PanelTool A tool that the panel works itself, unlike the server's brushes.
  * @property {string} name
  * @property {string} label
  * @property {string} about
- * @property {string} path Its picture, as in icons.js.
+ * @property {string} path Its picture, drawn like those in common/icons.js.
  * @property {(cell: Point) => void} [press]
  * @property {(cell: Point) => void} [drag]
  * @property {(cell: Point) => void} [release]
@@ -20,45 +33,51 @@ import { copy, showCopied } from "./common/sheet.js";
  */
 
 /**
- * @typedef {object} Panel It lasts for one run.
- * @property {HTMLElement} [element] For the side panel.
- * @property {HTMLElement} [bar] Floats over the world.
- * @property {PanelTool[]} [tools]
- * @property {Shortcut[]} [shortcuts]
- * @property {(samples: Sample[], afresh: boolean) => void} [add]
- * @property {(tool: string) => void} [onTool]
- * @property {(text: string) => boolean} [paste] Whether it took the text.
- * @property {(context: CanvasRenderingContext2D, view: View) => void} [overlay]
+ * @typedef {object} Shortcut A key and what it does. The page's own have this shape too.
+ * @property {string[]} keys Each is `event.key` in lower case, perhaps after "ctrl+" or "ctrl+shift+".
+ * @property {string} [shown] How the help names the keys, if not by the first of them.
+ * @property {string} does
+ * @property {(key: string) => void} run
  */
 
 /**
- * @typedef {object} Page What the page does for a panel.
+ * @typedef {object} Page What a panel may ask of the page.
  * @property {Send} send
  * @property {Act} act
- * @property {(tool: string) => void} choose
- * @property {() => void} redraw
+ * @property {(tool: string) => void} choose It puts a tool in hand.
+ * @property {() => void} redraw It draws the canvas again, with the panel's overlay.
  */
 
-/** @typedef {typeof COMMON & Page & {state: State}} Helpers */
+/** @typedef {typeof UTILITIES & Page & {state: State}} Helpers */
 /** @typedef {(helpers: Helpers) => Panel} CreatePanel */
 
-const COMMON = { contextOf, make, readable, showAnswer, copy, showCopied };
+const UTILITIES = { contextOf, make, readable, showAnswer, copy, showCopied };
 
 /** @type {Map<string, CreatePanel>} */
 const creators = new Map();
 
-/** @param {string[]} worlds Those that have a panel. */
+/**
+ * Fetches the panel.js of each of these worlds.
+ * @param {string[]} worlds
+ */
 export async function loadPanels(worlds) {
-  const load = async (/** @type {string} */ world) =>
-    creators.set(world, (await import(`/panels/${world}.js`)).createPanel);
-  await Promise.all(worlds.map(load));
+  await Promise.all(worlds.map(loadPanel));
+}
+
+/** @param {string} world */
+async function loadPanel(world) {
+  const { createPanel } = await import(`/panels/${world}.js`);
+  creators.set(world, createPanel);
 }
 
 /**
+ * The panel for a new run. It is empty if the world has no panel.js.
  * @param {State} state
  * @param {Page} page
  * @returns {Panel}
  */
 export function newPanel(state, page) {
-  return creators.get(state.world)?.({ ...COMMON, ...page, state }) ?? {};
+  const createPanel = creators.get(state.world);
+  if (!createPanel) return {};
+  return createPanel({ ...UTILITIES, ...page, state });
 }

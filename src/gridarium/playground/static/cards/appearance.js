@@ -1,30 +1,46 @@
-// The theme, and whether the side panel is out.
+// The buttons that switch between the light and dark themes, and show or hide the side panel.
 
 import { find, onClick } from "../common/dom.js";
 
-/** @param {() => void} onChange */
+/** On a screen of this width, layout.css puts the side panel beside the world. */
+const WIDE_SCREEN = "(min-width: 761px)";
+/** This value of the page's `data-theme` leaves the choice to the system. */
+const FOLLOW_THE_SYSTEM = "";
+
+const pageData = document.documentElement.dataset;
+const sidePanel = find("side", HTMLElement);
+
+/**
+ * Sets the first appearance, and makes the two buttons work.
+ * @param {() => void} onChange
+ */
 export function watchAppearance(onChange) {
-  const { dataset } = document.documentElement;
-  const side = find("side", HTMLElement);
-
-  /** @param {boolean} isOut */
-  function showPanel(isOut) {
-    side.hidden = !isOut;
-    find("explore", HTMLElement).ariaPressed = String(isOut);
-  }
-
-  dataset.theme = localStorage.getItem("theme") ?? "";
-  showPanel(matchMedia("(min-width: 761px)").matches);
+  pageData.theme = localStorage.getItem("theme") ?? FOLLOW_THE_SYSTEM;
+  setSidePanel(matchMedia(WIDE_SCREEN).matches);
   onClick({
     explore() {
-      showPanel(Boolean(side.hidden));
+      const wasHidden = Boolean(sidePanel.hidden);
+      setSidePanel(wasHidden);
       onChange();
     },
     theme() {
-      const usual = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
-      dataset.theme = (dataset.theme || usual) === "dark" ? "light" : "dark";
-      localStorage.setItem("theme", dataset.theme === usual ? "" : dataset.theme);
+      switchTheme();
       onChange();
     },
   });
+}
+
+/** @param {boolean} isShown */
+function setSidePanel(isShown) {
+  sidePanel.hidden = !isShown;
+  find("explore", HTMLElement).ariaPressed = String(isShown);
+}
+
+/** Changes to the other theme. The choice is remembered only if it is not the system's own. */
+function switchTheme() {
+  const systemTheme = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  const oldTheme = pageData.theme || systemTheme;
+  const newTheme = oldTheme === "dark" ? "light" : "dark";
+  pageData.theme = newTheme;
+  localStorage.setItem("theme", newTheme === systemTheme ? FOLLOW_THE_SYSTEM : newTheme);
 }

@@ -1,10 +1,10 @@
-// The presets, each with a picture that its world has drawn.
+// The side panel's presets, each a button with a picture that its world has drawn.
 
-import { fill, find, make, press, say } from "../common/dom.js";
+import { fill, find, make, markPressed, setText } from "../common/dom.js";
 
-/** @import {Send, State} from "../protocol.js" */
+/** @import {Choice, Send, State} from "../protocol.js" */
 
-const BLANK = "data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>";
+const BLANK_PICTURE = "data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>";
 
 export class Gallery {
   #parent = find("presets", HTMLElement);
@@ -20,24 +20,32 @@ export class Gallery {
   /** @param {State} state */
   show({ world, presets, preset, description }) {
     fill(this.#parent, world, () => {
-      [this.#world, this.#hasPictures] = [world, false];
-      return presets.map(({ name, description }) => {
-        const onclick = () => this.#send({ type: "preset", name });
-        const picture = make("img", { src: BLANK, alt: "", loading: "lazy" });
-        return make("button", { value: name, title: description, onclick }, picture, name);
-      });
+      this.#world = world;
+      this.#hasPictures = false;
+      return presets.map((choice) => this.#button(choice));
     });
-    press(this.#parent, preset);
-    say("description", description);
+    markPressed(this.#parent, preset);
+    setText("description", description);
   }
 
-  /** Once the world is compiled, or asking for them would hold up the one that is running. */
+  /**
+   * Replaces the blank pictures with real ones. This waits until the server says that the world is
+   * fully compiled, since drawing them any sooner would hold up the run on show.
+   */
   fetchPictures() {
     if (this.#hasPictures) return;
     this.#hasPictures = true;
+    const world = encodeURIComponent(this.#world);
     for (const button of this.#parent.querySelectorAll("button")) {
-      const path = [this.#world, button.value].map(encodeURIComponent).join("/");
-      button.querySelector("img")?.setAttribute("src", `/thumbnails/${path}.png`);
+      const preset = encodeURIComponent(button.value);
+      button.querySelector("img")?.setAttribute("src", `/thumbnails/${world}/${preset}.png`);
     }
+  }
+
+  /** @param {Choice} preset */
+  #button({ name, description }) {
+    const onclick = () => this.#send({ type: "preset", name });
+    const picture = make("img", { src: BLANK_PICTURE, alt: "", loading: "lazy" });
+    return make("button", { value: name, title: description, onclick }, picture, name);
   }
 }

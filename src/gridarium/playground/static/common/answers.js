@@ -1,36 +1,47 @@
-// What an action answered: its description, its plain values, and each list of records as a table.
+// The sheet that shows the answer of a world's action, such as Life's Identify.
 
-import { make, readable, spaced } from "./dom.js";
+import { make } from "./dom.js";
 import { showSheet } from "./sheet.js";
+import { readable, spaced } from "./text.js";
 
 /**
+ * Shows an answer, if there is one: its description, then a table of its plain values, and then a
+ * table for each of its lists of records.
  * @param {string} title
  * @param {unknown} answer
  */
 export function showAnswer(title, answer) {
   if (answer === undefined || answer === null) return;
+  const { description = "", ...facts } = asRecord(answer);
+
+  const plainRows = [];
+  const listTables = [];
+  for (const [name, value] of Object.entries(facts)) {
+    if (Array.isArray(value)) {
+      if (value.length > 0) listTables.push(tableOf(value));
+    } else if (value !== null) {
+      plainRows.push(row("td", [spaced(name), value]));
+    }
+  }
+  const lead = make("p", { className: "lead" }, String(description));
+  showSheet(title, lead, make("table", {}, ...plainRows), ...listTables);
+}
+
+/**
+ * The answer itself if it is a record. Any other answer is taken to be only a description.
+ * @param {unknown} answer
+ * @returns {Record<string, unknown>}
+ */
+function asRecord(answer) {
   const isRecord = typeof answer === "object" && !Array.isArray(answer);
-  const { description = "", ...rest } = /** @type {Record<string, unknown>} */ (
-    isRecord ? answer : { description: answer }
-  );
-  const entries = Object.entries(rest).filter(([, value]) => value !== null);
-  const plain = entries.filter(([, value]) => !Array.isArray(value));
-  const lists = entries.flatMap(([, value]) =>
-    Array.isArray(value) && value.length ? [value] : [],
-  );
-  showSheet(
-    title,
-    make("p", { className: "lead" }, String(description)),
-    make("table", {}, ...plain.map(([name, value]) => row("td", [spaced(name), value]))),
-    ...lists.map((records) =>
-      make(
-        "table",
-        {},
-        row("th", Object.keys(records[0]).map(spaced)),
-        ...records.map((record) => row("td", Object.values(record))),
-      ),
-    ),
-  );
+  return isRecord ? { ...answer } : { description: answer };
+}
+
+/** @param {Record<string, unknown>[]} records */
+function tableOf(records) {
+  const headings = row("th", Object.keys(records[0]).map(spaced));
+  const rows = records.map((record) => row("td", Object.values(record)));
+  return make("table", {}, headings, ...rows);
 }
 
 /**
@@ -38,5 +49,6 @@ export function showAnswer(title, answer) {
  * @param {unknown[]} values
  */
 function row(tag, values) {
-  return make("tr", {}, ...values.map((value) => make(tag, {}, readable(value ?? ""))));
+  const cells = values.map((value) => make(tag, {}, readable(value ?? "")));
+  return make("tr", {}, ...cells);
 }

@@ -1,6 +1,10 @@
-// Small helpers for building the page. Text always goes in as text, never as HTML.
+// Small helpers for finding and building elements. Text always goes in as text, never as HTML.
+
+/** @type {WeakMap<HTMLElement, string>} What each element was last filled for, by `fill`. */
+const fillings = new WeakMap();
 
 /**
+ * The element of index.html that has this id. It is an error if it is missing or of another kind.
  * @template {HTMLElement} T
  * @param {string} id
  * @param {new () => T} kind
@@ -13,6 +17,7 @@ export function find(id, kind) {
 }
 
 /**
+ * A new element with these properties and children.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Partial<HTMLElementTagNameMap[Tag]>} [properties]
@@ -20,17 +25,24 @@ export function find(id, kind) {
  * @returns {HTMLElementTagNameMap[Tag]}
  */
 export function make(tag, properties = {}, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
+  const element = document.createElement(tag);
+  Object.assign(element, properties);
   element.append(...children);
   return element;
 }
 
-/** @param {Record<string, () => void>} handlers By the element's id. */
+/**
+ * Sets what a click does, for each element whose id is a key of `handlers`.
+ * @param {Record<string, () => void>} handlers
+ */
 export function onClick(handlers) {
   for (const [id, handler] of Object.entries(handlers)) find(id, HTMLElement).onclick = handler;
 }
 
-/** @param {Event} event */
+/**
+ * Whether an event happened in a field that takes text.
+ * @param {Event} event
+ */
 export function isTyping({ target }) {
   return target instanceof Element && target.matches("textarea, select, [type=text]");
 }
@@ -38,7 +50,7 @@ export function isTyping({ target }) {
 /**
  * Rebuilds an element's children only if what they show has changed, so that focus survives.
  * @param {HTMLElement} parent
- * @param {unknown} content Anything that tells one filling from another.
+ * @param {unknown} content This is anything that tells one filling from another.
  * @param {() => Node[]} build
  */
 export function fill(parent, content, build) {
@@ -48,31 +60,31 @@ export function fill(parent, content, build) {
   parent.replaceChildren(...build());
 }
 
-/** @type {WeakMap<HTMLElement, string>} */
-const fillings = new WeakMap();
-
 /**
- * Marks the button whose value is `chosen` as pressed.
+ * Marks the button whose value is `chosen` as pressed, and the others that have values as not.
  * @param {HTMLElement} parent
  * @param {string | null} chosen
  */
-export function press(parent, chosen) {
+export function markPressed(parent, chosen) {
   for (const button of parent.querySelectorAll("button")) {
     if (button.hasAttribute("value")) button.ariaPressed = String(button.value === chosen);
   }
 }
 
 /**
- * Screen readers announce each assignment to a live region, so make none that changes nothing.
+ * Sets an element's text if that differs. A screen reader would announce even the same text again.
  * @param {string} id
  * @param {string} text
  */
-export function say(id, text) {
+export function setText(id, text) {
   const element = find(id, HTMLElement);
   if (element.textContent !== text) element.textContent = text;
 }
 
-/** @param {string} color */
+/**
+ * A small square of one colour.
+ * @param {string} color
+ */
 export function swatch(color) {
   const element = make("span", { className: "swatch" });
   element.style.background = color;
@@ -80,6 +92,7 @@ export function swatch(color) {
 }
 
 /**
+ * The context for drawing on a canvas.
  * @param {HTMLCanvasElement} canvas
  * @param {CanvasRenderingContext2DSettings} [settings]
  */
@@ -87,23 +100,4 @@ export function contextOf(canvas, settings) {
   const context = canvas.getContext("2d", settings);
   if (!context) throw new Error("this browser cannot draw on a canvas");
   return context;
-}
-
-/** @param {string} name */
-export function spaced(name) {
-  return name.replaceAll("_", " ");
-}
-
-const numbers = new Intl.NumberFormat("en-US", { maximumFractionDigits: 2 });
-
-const LONGEST_NUMBER = 22;
-
-/** @param {unknown} value A whole number that is too large for JavaScript comes as text. */
-export function readable(value) {
-  if (typeof value === "boolean") return value ? "yes" : "no";
-  if (typeof value === "number") return numbers.format(value);
-  const text = String(value ?? "none");
-  if (!/^[1-9]\d{15,}$/.test(text)) return text;
-  if (text.length <= LONGEST_NUMBER) return numbers.format(BigInt(text));
-  return `${text[0]}.${text.slice(1, 5)}e${text.length - 1}`;
 }

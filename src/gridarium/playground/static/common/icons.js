@@ -1,5 +1,6 @@
-// The buttons' pictures, as paths on a square of 24.
+// The buttons' pictures. Each is an SVG path on a square of 24 by 24.
 
+const SVG = "http://www.w3.org/2000/svg";
 const RING = "M12 3a9 9 0 1 0 0 18a9 9 0 1 0 0-18";
 
 /** @type {Record<string, string>} */
@@ -25,18 +26,21 @@ const PATHS = {
   undo: "M9 5l-5 5l5 5M4 10h11a5 5 0 0 1 0 10h-3",
 };
 
-/** @param {string} nameOrPath */
+/**
+ * A new element that shows one of the pictures above, or any other path.
+ * @param {string} nameOrPath
+ */
 export function icon(nameOrPath) {
-  const [picture, path] = ["svg", "path"].map((tag) =>
-    document.createElementNS("http://www.w3.org/2000/svg", tag),
-  );
+  const path = document.createElementNS(SVG, "path");
+  path.setAttribute("d", PATHS[nameOrPath] ?? nameOrPath);
+  const picture = document.createElementNS(SVG, "svg");
   picture.setAttribute("viewBox", "0 0 24 24");
   picture.ariaHidden = "true";
-  path.setAttribute("d", PATHS[nameOrPath] ?? nameOrPath);
   picture.append(path);
   return picture;
 }
 
+/** Puts a picture into each button of index.html that names one in `data-icon`. */
 export function showIcons() {
   for (const button of document.querySelectorAll("[data-icon]")) {
     button.prepend(icon(button.getAttribute("data-icon") ?? ""));

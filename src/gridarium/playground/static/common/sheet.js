@@ -1,20 +1,21 @@
-// The one dialog, and copying text, which may need it.
+// The "sheet" is the page's one dialog. Copying text is here too, since it may need the sheet.
 
-import { find, make, say } from "./dom.js";
+import { find, make, setText } from "./dom.js";
+
+const MOST_ROWS_OF_TEXT = 12;
 
 const dialog = find("sheet", HTMLDialogElement);
 dialog.onclick = (event) => {
-  const { left, right, top, bottom } = dialog.getBoundingClientRect();
-  const { clientX: x, clientY: y } = event;
-  if (event.target === dialog && (x < left || x > right || y < top || y > bottom)) dialog.close();
+  if (isOnTheBackdrop(event)) closeSheet();
 };
 
 /**
+ * Opens the sheet with this title and content, in place of any that it has.
  * @param {string} title
  * @param {...Node} content
  */
 export function showSheet(title, ...content) {
-  say("sheet-title", title);
+  setText("sheet-title", title);
   find("sheet-body", HTMLElement).replaceChildren(...content);
   if (!dialog.open) dialog.showModal();
 }
@@ -24,21 +25,22 @@ export function closeSheet() {
 }
 
 /**
- * Copies text, and shows it. Over a network, a page may not write to the clipboard by itself.
+ * Copies text and shows it, selected. Over a network, a page may not write to the clipboard, and
+ * the user must copy the text from the sheet.
  * @param {string} text
  * @param {string} [note]
  */
 export async function showCopied(text, note = "") {
-  const title = (await copy(text)) ? "Copied" : "Copy this";
-  const rows = Math.min(text.split("\n").length + 1, 12);
+  const isCopied = await copy(text);
+  const rows = Math.min(text.split("\n").length + 1, MOST_ROWS_OF_TEXT);
   const field = make("textarea", { value: text, readOnly: true, rows, ariaLabel: "The text" });
-  showSheet(title, field, make("p", { className: "hint" }, note));
+  showSheet(isCopied ? "Copied" : "Copy this", field, make("p", { className: "hint" }, note));
   field.focus();
   field.select();
 }
 
 /**
- * Says whether it worked.
+ * Writes text to the clipboard, and says whether that worked.
  * @param {string} text
  */
 export async function copy(text) {
@@ -48,4 +50,14 @@ export async function copy(text) {
   } catch {
     return false;
   }
+}
+
+/**
+ * A click around the dialog counts as a click on it, so only its place tells the two apart.
+ * @param {MouseEvent} click
+ */
+function isOnTheBackdrop({ target, clientX: x, clientY: y }) {
+  const { left, right, top, bottom } = dialog.getBoundingClientRect();
+  const isOutside = x < left || x > right || y < top || y > bottom;
+  return target === dialog && isOutside;
 }

@@ -1,90 +1,129 @@
-// The websocket. It connects again when it drops, and finds the same worlds.
+// The websocket to the server. When it drops it connects again, and finds the same worlds by the
+// key of the page's visit, which is kept for as long as the browser's tab is open.
 
 /** @import {Act, Message, Send} from "../protocol.js" */
 
-const MOST_MEGABYTES = 32;
-const TOO_LARGE = `That file is over ${MOST_MEGABYTES} MB, the playground's limit.`;
-const FIRST_WAIT = 300;
-const LONGEST_WAIT = 5000;
-const HEARTBEAT = 60_000;
+const MOST_FILE_MEGABYTES = 32;
+const MOST_FILE_BYTES = MOST_FILE_MEGABYTES * 2 ** 20;
+const TOO_LARGE = `That file is over ${MOST_FILE_MEGABYTES} MB, the playground's limit.`;
+const FIRST_RETRY_MS = 300;
+const LONGEST_RETRY_MS = 5000;
+const HEARTBEAT_MS = 60_000;
+const LENGTH_BYTES = 4;
 
-/**
- * @param {(message: Message) => void} receive
- * @returns {{send: Send, act: Act}}
- */
-export function connect(receive) {
-  const page = String(Math.random());
-  /** @type {Map<number, (value: unknown) => void>} */
-  const asked = new Map();
-  let lastTicket = 0;
-  let wait = FIRST_WAIT;
-  let inOrder = Promise.resolve();
-  let socket = open();
+export class Connection {
+  /** This tells one loading of the page from another, such as that in a duplicated tab. */
+  #pageName = String(Math.random());
+  /** @type {Map<number, (answer: unknown) => void>} The actions that await answers, by ticket. */
+  #unanswered = new Map();
+  #lastTicket = 0;
+  #retryMs = FIRST_RETRY_MS;
+  /** A message may take time to unpack, so each waits for the delivery of the one before. */
+  #lastDelivery = Promise.resolve();
+  #receive;
+  #socket;
 
-  function open() {
-    const query = new URLSearchParams({ visit: sessionStorage.getItem("visit") ?? "", page });
-    const opened = new WebSocket(`ws://${location.host}/socket?${query}`);
-    opened.binaryType = "arraybuffer";
-    opened.onmessage = ({ data }) => {
-      inOrder = inOrder.then(async () => deliver(await read(data))).catch(reportError);
-    };
-    opened.onclose = ({ reason }) => {
-      for (const resolve of asked.values()) resolve(undefined);
-      receive({ type: "closed", reason });
-      setTimeout(reopen, wait);
-      wait = Math.min(2 * wait, LONGEST_WAIT);
-    };
-    return opened;
+  /** @param {(message: Message) => void} receive It is given each message, in order. */
+  constructor(receive) {
+    this.#receive = receive;
+    this.#socket = this.#open();
+    setInterval(() => this.#sendHeartbeat(), HEARTBEAT_MS);
   }
 
-  function reopen() {
-    if (document.hidden) document.addEventListener("visibilitychange", reopen, { once: true });
-    else socket = open();
+  /** @type {Send} It sends a command, perhaps with a file. Without a connection it does nothing. */
+  send = (command, file) => {
+    if (this.#socket.readyState !== WebSocket.OPEN) return;
+    const text = JSON.stringify(command);
+    if (!file) {
+      this.#socket.send(text);
+    } else if (file.size <= MOST_FILE_BYTES) {
+      this.#socket.send(new Blob([text, "\n", file]));
+    } else {
+      this.#receive({ type: "problem", text: TOO_LARGE, setting: null });
+    }
+  };
+
+  /** @type {Act} */
+  act = (name, given = {}) => {
+    this.#lastTicket += 1;
+    const ticket = this.#lastTicket;
+    this.send({ type: "act", name, arguments: given, ticket });
+    return new Promise((resolve) => this.#unanswered.set(ticket, resolve));
+  };
+
+  #open() {
+    const visit = sessionStorage.getItem("visit") ?? "";
+    const query = new URLSearchParams({ visit, page: this.#pageName });
+    const socket = new WebSocket(`ws://${location.host}/socket?${query}`);
+    socket.binaryType = "arraybuffer";
+    socket.onmessage = ({ data }) => this.#onData(data);
+    socket.onclose = ({ reason }) => this.#onClose(reason);
+    return socket;
+  }
+
+  /** @param {string | ArrayBuffer} data */
+  #onData(data) {
+    this.#lastDelivery = this.#lastDelivery
+      .then(() => readMessage(data))
+      .then((message) => this.#deliver(message))
+      .catch(reportError);
   }
 
   /** @param {Message} message */
-  function deliver(message) {
+  #deliver(message) {
     if (message.type === "answer") {
-      asked.get(message.ticket)?.(message.value);
-      asked.delete(message.ticket);
-    }
-    receive(message);
-    if (message.type === "hello") {
+      this.#unanswered.get(message.ticket)?.(message.value);
+      this.#unanswered.delete(message.ticket);
+    } else if (message.type === "hello") {
+      message.isSameVisit = message.visit === sessionStorage.getItem("visit");
       sessionStorage.setItem("visit", message.visit);
-      wait = FIRST_WAIT;
+      this.#retryMs = FIRST_RETRY_MS;
+    }
+    this.#receive(message);
+  }
+
+  /** @param {string} reason */
+  #onClose(reason) {
+    for (const resolve of this.#unanswered.values()) resolve(undefined);
+    this.#unanswered.clear();
+    this.#receive({ type: "closed", reason });
+    setTimeout(() => this.#reopenOnceInSight(), this.#retryMs);
+    this.#retryMs = Math.min(2 * this.#retryMs, LONGEST_RETRY_MS);
+  }
+
+  #reopenOnceInSight() {
+    if (document.hidden) {
+      const tryAgain = () => this.#reopenOnceInSight();
+      document.addEventListener("visibilitychange", tryAgain, { once: true });
+    } else {
+      this.#socket = this.#open();
     }
   }
 
-  /** @type {Send} */
-  function send(command, file) {
-    if (socket.readyState !== WebSocket.OPEN) return;
-    const text = JSON.stringify(command);
-    if (!file) socket.send(text);
-    else if (file.size <= MOST_MEGABYTES * 2 ** 20) socket.send(new Blob([text, "\n", file]));
-    else receive({ type: "problem", text: TOO_LARGE, setting: null });
+  /** The server forgets a page that it has not heard from for long. Any harmless command will do. */
+  #sendHeartbeat() {
+    if (!document.hidden) this.send({ type: "point", cell: null });
   }
-
-  /** @type {Act} */
-  function act(name, given = {}) {
-    send({ type: "act", name, arguments: given, ticket: ++lastTicket });
-    return new Promise((resolve) => asked.set(lastTicket, resolve));
-  }
-
-  // The server forgets a page that it has not heard from for long.
-  setInterval(() => document.hidden || send({ type: "point", cell: null }), HEARTBEAT);
-  return { send, act };
 }
 
 /**
+ * The message in what the socket received, which is either JSON or a parcel. A parcel is a length,
+ * a JSON header of that length, and then the content.
  * @param {string | ArrayBuffer} data
  * @returns {Promise<Message>}
  */
-async function read(data) {
+async function readMessage(data) {
   if (typeof data === "string") return JSON.parse(data);
-  const length = new DataView(data).getUint32(0, true);
-  const header = JSON.parse(new TextDecoder().decode(new Uint8Array(data, 4, length)));
-  const content = new Uint8Array(data, 4 + length);
-  if (!header.packed) return { ...header, content };
-  const stream = new Blob([content]).stream().pipeThrough(new DecompressionStream("deflate"));
-  return { ...header, content: new Uint8Array(await new Response(stream).arrayBuffer()) };
+  const isLittleEndian = true;
+  const headerLength = new DataView(data).getUint32(0, isLittleEndian);
+  const headerBytes = new Uint8Array(data, LENGTH_BYTES, headerLength);
+  const header = JSON.parse(new TextDecoder().decode(headerBytes));
+  const content = new Uint8Array(data, LENGTH_BYTES + headerLength);
+  return { ...header, content: header.packed ? await unpack(content) : content };
+}
+
+/** @param {Uint8Array<ArrayBuffer>} packed */
+async function unpack(packed) {
+  const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
+  return new Uint8Array(await new Response(stream).arrayBuffer());
 }

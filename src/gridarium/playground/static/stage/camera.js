@@ -1,83 +1,113 @@
-// Which part of a world the canvas shows. All lengths on screen are in device pixels.
+// The camera decides which part of a world the canvas shows. It only calculates, and draws nothing.
+// All lengths on the screen are in device pixels.
 
 /** @import {Bounds, Point, View} from "../protocol.js" */
 
 /**
- * @typedef {object} Screen
+ * @typedef {object} Screen The canvas, which fills the window and lies under the cards.
  * @property {number} width
  * @property {number} height
- * @property {Bounds} clear The part of the canvas that nothing covers.
+ * @property {{x: number, y: number, width: number, height: number}} clear The part left uncovered.
  */
 
-const FARTHEST = 1e-280;
-const CLOSEST = 400;
-const LEAST_OPEN_SPAN = 40;
+// A zoom is in pixels per cell.
+const LEAST_ZOOM = 1e-280;
+const MOST_ZOOM = 400;
+/** From this many CSS pixels to a cell, cells of uneven sizes would be noticed. */
+const LEAST_ZOOM_FOR_EVEN_CELLS = 3;
+/** A coordinate is only a double, so the camera tells apart no less than this share of one. */
+const FINEST_SHARE = 2 ** -40;
+
+// A world without edges is fitted with room to spread: so many times its size, or so many cells.
 const ROOM_TO_SPREAD = 1.5;
-const FINEST_DETAIL = 2 ** -40; // as a share of a coordinate, which is only a double
+const LEAST_CELLS_WITHOUT_EDGES = 40;
+
+/** A view's corner often falls just on a whole pixel, where rounding errors would shake it. */
+const ROUNDING_NUDGE = 0.25;
 
 export class Camera {
-  /** @type {Point} The point of the world in the middle of the clear part. */
+  /** @type {Point} The point of the world that is in the middle of the screen's clear part. */
   center = [0, 0];
   zoom = 1;
-  /** @type {"fit" | "follow" | "free"} Fitting lasts until the user moves it. */
+  /**
+   * As the world's bounds change, "fit" keeps all of it in sight and "follow" keeps its middle in
+   * the middle. The camera becomes "free" when the user moves it.
+   * @type {"fit" | "follow" | "free"}
+   */
   mode = "fit";
 
-  /** Pixels per cell: a whole number once cells are large enough for uneven ones to show. */
+  /** The pixels per cell that are really used: the zoom, rounded down once cells are large. */
   get scale() {
-    return this.zoom < 3 * devicePixelRatio ? this.zoom : Math.floor(this.zoom);
+    const areCellsLarge = this.zoom >= LEAST_ZOOM_FOR_EVEN_CELLS * devicePixelRatio;
+    return areCellsLarge ? Math.floor(this.zoom) : this.zoom;
   }
 
   /**
+   * Aims and zooms so that all of a world is in sight.
    * @param {Bounds} bounds
-   * @param {boolean} bounded A world without edges gets room to spread.
+   * @param {boolean} hasEdges
    * @param {Screen} screen
    */
-  fit(bounds, bounded, { clear }) {
+  fit(bounds, hasEdges, { clear }) {
     const [, , width, height] = bounds;
-    /** @param {number} side */
-    const span = (side) => (bounded ? side : Math.max(LEAST_OPEN_SPAN, ROOM_TO_SPREAD * side));
+    const cellsAcross = hasEdges ? width : withRoomToSpread(width);
+    const cellsDown = hasEdges ? height : withRoomToSpread(height);
     this.aimAt(bounds);
-    this.#setZoom(Math.min(clear[2] / span(width), clear[3] / span(height)));
+    this.#setZoom(Math.min(clear.width / cellsAcross, clear.height / cellsDown));
     this.mode = "fit";
   }
 
-  /** @param {Bounds} bounds */
+  /**
+   * Puts the middle of a rectangle of cells in the middle of the screen.
+   * @param {Bounds} bounds
+   */
   aimAt([x, y, width, height]) {
     this.center = [x + width / 2, y + height / 2];
-    this.#setZoom(this.zoom);
+    this.#setZoom(this.zoom); // How far it may zoom in depends on the centre.
   }
 
   /**
+   * Whether all of a rectangle of cells lies within the screen's clear part.
    * @param {Bounds} bounds
    * @param {Screen} screen
    */
   shows([x, y, width, height], { clear }) {
-    const [across, down] = [clear[2] / this.scale / 2, clear[3] / this.scale / 2];
-    const [left, top] = [this.center[0] - across, this.center[1] - down];
-    return x >= left && y >= top && x + width <= left + 2 * across && y + height <= top + 2 * down;
+    const [centerX, centerY] = this.center;
+    const cellsAcross = clear.width / this.scale;
+    const cellsDown = clear.height / this.scale;
+    const left = centerX - cellsAcross / 2;
+    const top = centerY - cellsDown / 2;
+    const fitsAcross = x >= left && x + width <= left + cellsAcross;
+    const fitsDown = y >= top && y + height <= top + cellsDown;
+    return fitsAcross && fitsDown;
   }
 
-  /** @param {Point} pixels */
+  /**
+   * Moves the world across the screen by so many pixels.
+   * @param {Point} pixels
+   */
   pan([dx, dy]) {
-    this.center = [this.center[0] - dx / this.scale, this.center[1] - dy / this.scale];
+    const [x, y] = this.center;
+    this.center = [x - dx / this.scale, y - dy / this.scale];
     this.mode = "free";
   }
 
   /**
-   * Zooms, keeping the point under `pixel` where it is, unless it is following.
+   * Zooms by a factor. The point under `pixel` stays there, unless the camera is following.
    * @param {number} factor
    * @param {Point} pixel
    * @param {Screen} screen
    */
   zoomAt(factor, pixel, screen) {
-    const before = this.toWorld(pixel, screen);
+    const [xBefore, yBefore] = this.toWorld(pixel, screen);
     this.#setZoom(this.zoom * factor);
     if (this.mode === "follow") return;
-    const after = this.toWorld(pixel, screen);
-    this.pan([(after[0] - before[0]) * this.scale, (after[1] - before[1]) * this.scale]);
+    const [xAfter, yAfter] = this.toWorld(pixel, screen);
+    this.pan([(xAfter - xBefore) * this.scale, (yAfter - yBefore) * this.scale]);
   }
 
   /**
+   * The point of the world that lies under a pixel.
    * @param {Point} pixel
    * @param {Screen} screen
    * @returns {Point}
@@ -88,20 +118,38 @@ export class Camera {
   }
 
   /**
+   * What the whole canvas shows.
    * @param {Screen} screen
    * @returns {View}
    */
   view({ width, height, clear }) {
-    const { scale } = this;
-    // On whole pixels, so that cells stay sharp. Halves are common, so round away from them.
-    const x = Math.floor(this.center[0] * scale - clear[0] - clear[2] / 2 + 0.25) / scale;
-    const y = Math.floor(this.center[1] * scale - clear[1] - clear[3] / 2 + 0.25) / scale;
-    return { x, y, width, height, scale };
+    const x = this.#edgeOfView(this.center[0], clear.x, clear.width);
+    const y = this.#edgeOfView(this.center[1], clear.y, clear.height);
+    return { x, y, width, height, scale: this.scale };
+  }
+
+  /**
+   * Where the canvas begins in the world, along one axis. It is a whole number of pixels from the
+   * world's origin, so that cells stay sharp.
+   * @param {number} center
+   * @param {number} clearStart
+   * @param {number} clearLength
+   */
+  #edgeOfView(center, clearStart, clearLength) {
+    const pixels = center * this.scale - clearStart - clearLength / 2;
+    return Math.floor(pixels + ROUNDING_NUDGE) / this.scale;
   }
 
   /** @param {number} zoom */
   #setZoom(zoom) {
-    const finest = Math.max(...this.center.map(Math.abs)) * FINEST_DETAIL;
-    this.zoom = Math.max(Math.min(zoom, CLOSEST, CLOSEST / finest), FARTHEST);
+    const distanceOut = Math.max(Math.abs(this.center[0]), Math.abs(this.center[1]));
+    const finestCells = Math.max(distanceOut * FINEST_SHARE, 1);
+    const mostZoom = MOST_ZOOM / finestCells;
+    this.zoom = Math.max(Math.min(zoom, mostZoom), LEAST_ZOOM);
   }
+}
+
+/** @param {number} cells */
+function withRoomToSpread(cells) {
+  return Math.max(LEAST_CELLS_WITHOUT_EDGES, ROOM_TO_SPREAD * cells);
 }

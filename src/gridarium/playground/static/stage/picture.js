@@ -3,61 +3,77 @@
 
 import { contextOf, make } from "../common/dom.js";
 
-/** @import {Bounds, Frame, View} from "../protocol.js" */
+/** @import {Frame, View} from "../protocol.js" */
 
-const LEAST_SCALE_FOR_LINES = 12;
+const OPAQUE = 0xff;
 
 export class Picture {
   #canvas = make("canvas");
   #image = new ImageData(1, 1);
-  /** @type {View | null} */
+  /** @type {View | null} The part of the world that the pixels show. */
   #view = null;
 
-  /** @param {Pick<Frame, "view" | "content">} frame */
+  clear() {
+    this.#view = null;
+  }
+
+  /**
+   * Keeps a frame's pixels in place of the last one's.
+   * @param {Frame} frame
+   */
   take({ view, content }) {
-    this.#view = view && { ...view, x: Number(view.x), y: Number(view.y) };
-    if (!view) return;
-    const { width, height } = view;
-    if (this.#image.width !== width || this.#image.height !== height) {
-      this.#image = new ImageData(width, height);
-      Object.assign(this.#canvas, { width, height });
+    if (!view) {
+      this.clear();
+      return;
     }
-    const rgba = new Uint32Array(this.#image.data.buffer);
-    for (let from = 0, to = 0; to < rgba.length; from += 3, to++) {
-      rgba[to] = 0xff000000 | (content[from + 2] << 16) | (content[from + 1] << 8) | content[from];
-    }
+    // A corner that is very far out comes as text.
+    this.#view = { ...view, x: Number(view.x), y: Number(view.y) };
+    this.#resize(view.width, view.height);
+    copyPixels(content, this.#image);
     contextOf(this.#canvas).putImageData(this.#image, 0, 0);
   }
 
   /**
+   * Draws the pixels where they belong in a view, which may have moved since they were made.
    * @param {CanvasRenderingContext2D} context
    * @param {View} view
    */
   draw(context, view) {
     const source = this.#view;
     if (!source) return;
-    const enlarge = view.scale / source.scale;
+    const enlargement = view.scale / source.scale;
     const left = Math.round((source.x - view.x) * view.scale);
     const top = Math.round((source.y - view.y) * view.scale);
-    const [width, height] = [source.width * enlarge, source.height * enlarge];
+    const width = source.width * enlargement;
+    const height = source.height * enlargement;
     context.imageSmoothingEnabled = false;
     context.drawImage(this.#canvas, left, top, width, height);
+  }
+
+  /**
+   * @param {number} width
+   * @param {number} height
+   */
+  #resize(width, height) {
+    if (this.#image.width === width && this.#image.height === height) return;
+    this.#image = new ImageData(width, height);
+    this.#canvas.width = width;
+    this.#canvas.height = height;
   }
 }
 
 /**
- * Shows where cells end, if they are large.
- * @param {CanvasRenderingContext2D} context
- * @param {View} view
- * @param {Bounds | null} edges
+ * Copies pixels of three bytes into an image, whose pixels have four. For speed, each is written as
+ * one little-endian word.
+ * @param {Uint8Array} rgb
+ * @param {ImageData} image
  */
-export function outlineCells(context, { x, y, width, height, scale }, edges) {
-  if (scale < LEAST_SCALE_FOR_LINES * devicePixelRatio) return;
-  const [left, top] = [Math.floor(x), Math.floor(y)].map((at) => (edges ? Math.max(at, 0) : at));
-  const [x0, y0] = [Math.round((left - x) * scale), Math.round((top - y) * scale)];
-  const x1 = edges ? Math.min(width, (edges[2] - x) * scale) : width;
-  const y1 = edges ? Math.min(height, (edges[3] - y) * scale) : height;
-  context.fillStyle = "#8883";
-  for (let at = x0; at < x1; at += scale) context.fillRect(at, y0, 1, y1 - y0);
-  for (let at = y0; at < y1; at += scale) context.fillRect(x0, at, x1 - x0, 1);
+function copyPixels(rgb, image) {
+  const words = new Uint32Array(image.data.buffer);
+  for (let pixel = 0; pixel < words.length; pixel++) {
+    const red = rgb[3 * pixel];
+    const green = rgb[3 * pixel + 1];
+    const blue = rgb[3 * pixel + 2];
+    words[pixel] = (OPAQUE << 24) | (blue << 16) | (green << 8) | red;
+  }
 }

@@ -1,52 +1,61 @@
-// The canvas, and the buttons that move its camera.
+// The stage is the canvas on which the world is shown. It draws the last picture where its camera
+// looks, and tells the server what is in sight. The buttons that move the camera are here too.
 
 import { contextOf, find, onClick } from "../common/dom.js";
 import { Camera } from "./camera.js";
-import { outlineCells, Picture } from "./picture.js";
+import { outlineCells } from "./outlines.js";
+import { Picture } from "./picture.js";
 
 /** @import {Bounds, Frame, Point, Send, State, View} from "../protocol.js" */
 /** @import {Screen} from "./camera.js" */
 
-const ZOOM_STEP = 1.5;
-const FARTHEST = 1e280;
-const READOUT_HEIGHT = 42; // CSS pixels
+const ZOOM_PER_PRESS = 1.5;
+/** A pattern that has shrunk to less than this share of the view is fitted again. */
+const LEAST_SHARE_OF_VIEW = 1 / 8;
+/** Bounds are held within this, so that the camera's arithmetic stays finite. */
+const FARTHEST_CELL = 1e280;
+const READOUT_CSS_HEIGHT = 42;
 
 export class Stage {
   canvas = find("stage", HTMLCanvasElement);
   camera = new Camera();
-  /** @type {(context: CanvasRenderingContext2D, view: View) => void} Draws over the world. */
+  /** @type {(context: CanvasRenderingContext2D, view: View) => void} It draws over the world. */
   overlay = () => {};
-  #clear = find("clear", HTMLElement);
+  /** This element marks the part of the window that the cards leave clear. */
+  #clearArea = find("clear", HTMLElement);
   #picture = new Picture();
   /** @type {Screen} */
-  #screen = { width: 1, height: 1, clear: [0, 0, 1, 1] };
+  #screen = { width: 1, height: 1, clear: { x: 0, y: 0, width: 1, height: 1 } };
   /** @type {Bounds} */
   #bounds = [0, 0, 1, 1];
-  #bounded = true;
-  #painting = false;
+  #hasEdges = true;
+  #isPainting = false;
   #send;
 
   /** @param {Send} send */
   constructor(send) {
     this.#send = send;
     const observer = new ResizeObserver(() => this.#resize());
-    for (const element of [this.canvas, this.#clear]) observer.observe(element);
-    addEventListener("resize", () => this.#resize()); // Also for a move to a denser screen.
+    observer.observe(this.canvas);
+    observer.observe(this.#clearArea);
+    // The observer does not notice when the window is moved to a denser screen.
+    addEventListener("resize", () => this.#resize());
     onClick({
-      fit: () => this.fit(),
-      follow: () => this.follow(),
-      "zoom-in": () => this.zoomBy(1),
-      "zoom-out": () => this.zoomBy(-1),
+      fit: () => this.#fit(),
+      follow: () => this.#toggleFollowing(),
+      "zoom-in": () => this.zoom(ZOOM_PER_PRESS, this.middle),
+      "zoom-out": () => this.zoom(1 / ZOOM_PER_PRESS, this.middle),
     });
   }
 
   /** @returns {Point} The pixel that the camera looks at. */
   get middle() {
-    const [x, y, width, height] = this.#screen.clear;
+    const { x, y, width, height } = this.#screen.clear;
     return [x + width / 2, y + height / 2];
   }
 
   /**
+   * Turns to another run, which is seen through this camera.
    * @param {State} state
    * @param {Camera} camera
    */
@@ -54,70 +63,67 @@ export class Stage {
     if (camera !== this.camera) this.blank();
     this.camera = camera;
     this.#bounds = asNumbers(bounds);
-    this.#bounded = bounded;
+    this.#hasEdges = bounded;
     this.canvas.style.background = backdrop ? `rgb(${backdrop})` : "";
     find("follow", HTMLElement).hidden = bounded;
     this.#resize();
   }
 
+  /** Shows nothing until the next frame. */
   blank() {
-    this.#picture.take({ view: null, content: new Uint8Array() });
+    this.#picture.clear();
     this.draw();
   }
 
   /** @param {Frame} frame */
   showFrame(frame) {
-    const [before, bounds] = [this.#bounds, asNumbers(frame.bounds)];
+    const oldBounds = this.#bounds;
+    this.#bounds = asNumbers(frame.bounds);
     this.#picture.take(frame);
-    this.#bounds = bounds;
-    const { mode } = this.camera;
-    const hasMoved = !this.#painting && bounds[2] > 0 && String(bounds) !== String(before);
-    if (hasMoved && mode === "fit" && !this.#isFitted()) this.fit();
-    else if (hasMoved && mode === "follow") this.#aim();
-    else this.draw();
+
+    const [, , width] = this.#bounds;
+    const hasMoved = width > 0 && String(this.#bounds) !== String(oldBounds);
+    // The camera keeps still while a tool is in hand, or the world would slip from under it.
+    const shouldKeepUp = hasMoved && !this.#isPainting;
+    if (shouldKeepUp && this.camera.mode === "fit" && !this.#isFitted()) {
+      this.#fit();
+    } else if (shouldKeepUp && this.camera.mode === "follow") {
+      this.#aimAtTheWorld();
+    } else {
+      this.draw();
+    }
   }
 
-  /** @param {boolean} painting Whether a tool is in hand, which shows the cells' outlines. */
-  setPainting(painting) {
-    this.#painting = painting;
-    this.canvas.classList.toggle("painting", painting);
+  /** @param {boolean} isPainting Whether a tool is in hand. */
+  setPainting(isPainting) {
+    this.#isPainting = isPainting;
+    this.canvas.classList.toggle("painting", isPainting);
     this.draw();
   }
 
-  fit() {
-    this.camera.fit(this.#bounds, this.#bounded, this.#screen);
-    this.#moved();
-  }
-
-  follow() {
-    if (this.#bounded) return;
-    this.camera.mode = this.camera.mode === "follow" ? "free" : "follow";
-    this.#aim();
-  }
-
-  /** @param {Point} pixels */
+  /**
+   * Moves the world across the screen by so many pixels.
+   * @param {Point} pixels
+   */
   pan(pixels) {
     this.camera.pan(pixels);
-    this.#moved();
-  }
-
-  /** @param {number} steps */
-  zoomBy(steps) {
-    this.zoom(ZOOM_STEP ** steps, this.middle);
+    this.#onCameraMoved();
   }
 
   /**
+   * Zooms by a factor, about a pixel.
    * @param {number} factor
    * @param {Point} pixel
    */
   zoom(factor, pixel) {
     this.camera.zoomAt(factor, pixel, this.#screen);
-    this.#moved();
+    this.#onCameraMoved();
   }
 
   /**
+   * The cell under a pixel, or null where cells are too far out for the page to tell apart.
    * @param {Point} pixel
-   * @returns {Point | null} Null where cells are too far out for the page to tell apart.
+   * @returns {Point | null}
    */
   cellAt(pixel) {
     const [x, y] = this.camera.toWorld(pixel, this.#screen).map(Math.floor);
@@ -129,52 +135,83 @@ export class Stage {
     const view = this.camera.view(this.#screen);
     context.clearRect(0, 0, view.width, view.height);
     this.#picture.draw(context, view);
-    if (this.#painting) outlineCells(context, view, this.#bounded ? this.#bounds : null);
+    if (this.#isPainting) outlineCells(context, view, this.#hasEdges ? this.#bounds : null);
     this.overlay(context, view);
   }
 
-  /** Whether all of it is in sight, and not as a speck. */
-  #isFitted() {
-    const snug = new Camera();
-    snug.fit(this.#bounds, this.#bounded, this.#screen);
-    return this.camera.shows(this.#bounds, this.#screen) && snug.zoom < 8 * this.camera.zoom;
+  #fit() {
+    this.camera.fit(this.#bounds, this.#hasEdges, this.#screen);
+    this.#onCameraMoved();
   }
 
-  #aim() {
+  /** Whether all of the world is in sight, and is more than a speck. */
+  #isFitted() {
+    const fitted = new Camera();
+    fitted.fit(this.#bounds, this.#hasEdges, this.#screen);
+    const isLargeEnough = this.camera.zoom > fitted.zoom * LEAST_SHARE_OF_VIEW;
+    return isLargeEnough && this.camera.shows(this.#bounds, this.#screen);
+  }
+
+  #toggleFollowing() {
+    if (this.#hasEdges) return;
+    this.camera.mode = this.camera.mode === "follow" ? "free" : "follow";
+    this.#aimAtTheWorld();
+  }
+
+  #aimAtTheWorld() {
     this.camera.aimAt(this.#bounds);
-    this.#moved();
+    this.#onCameraMoved();
   }
 
   #resize() {
-    const [whole, clear] = [this.canvas, this.#clear].map((each) => each.getBoundingClientRect());
-    const [width, height, x, y, across, down] = [
-      ...[whole.width, whole.height, clear.x, clear.y + READOUT_HEIGHT],
-      ...[clear.width, clear.height - READOUT_HEIGHT],
-    ].map((length) => Math.max(1, Math.round(length * devicePixelRatio)));
+    this.#screen = this.#measureScreen();
+    const { width, height } = this.#screen;
+    // Setting a canvas's size wipes it, even if the size is the same.
     if (width !== this.canvas.width || height !== this.canvas.height) {
-      Object.assign(this.canvas, { width, height });
+      this.canvas.width = width;
+      this.canvas.height = height;
     }
-    this.#screen = { width, height, clear: [x, y, across, down] };
-    if (this.camera.mode === "fit") this.fit();
-    else this.#moved();
+    if (this.camera.mode === "fit") this.#fit();
+    else this.#onCameraMoved();
   }
 
-  #moved() {
+  /** @returns {Screen} */
+  #measureScreen() {
+    const whole = this.canvas.getBoundingClientRect();
+    const clear = this.#clearArea.getBoundingClientRect();
+    return {
+      width: inDevicePixels(whole.width),
+      height: inDevicePixels(whole.height),
+      clear: {
+        x: inDevicePixels(clear.x),
+        y: inDevicePixels(clear.y + READOUT_CSS_HEIGHT),
+        width: inDevicePixels(clear.width),
+        height: inDevicePixels(clear.height - READOUT_CSS_HEIGHT),
+      },
+    };
+  }
+
+  #onCameraMoved() {
     this.draw();
-    for (const mode of ["fit", "follow"]) {
-      find(mode, HTMLElement).ariaPressed = String(this.camera.mode === mode);
-    }
+    find("fit", HTMLElement).ariaPressed = String(this.camera.mode === "fit");
+    find("follow", HTMLElement).ariaPressed = String(this.camera.mode === "follow");
     this.#send({ type: "view", ...this.camera.view(this.#screen) });
   }
 }
 
+/** @param {number} cssPixels */
+function inDevicePixels(cssPixels) {
+  return Math.max(1, Math.round(cssPixels * devicePixelRatio));
+}
+
 /**
+ * The server's bounds as plain numbers. Very large ones come as text.
  * @param {Bounds} bounds
  * @returns {Bounds}
  */
 function asNumbers(bounds) {
-  const [x, y, width, height] = bounds.map((each) =>
-    Math.max(-FARTHEST, Math.min(Number(each), FARTHEST)),
+  const [x, y, width, height] = bounds.map((value) =>
+    Math.max(-FARTHEST_CELL, Math.min(Number(value), FARTHEST_CELL)),
   );
   return [x, y, width, height];
 }
