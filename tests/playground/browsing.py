@@ -24,6 +24,7 @@ def pixels(page, color):
 
 
 def readout(page, name):
+    """One of the numbers that float over the world."""
     return int(page.inner_text(f"#readout-{name}").replace(",", ""))
 
 
@@ -32,6 +33,7 @@ def button(page, name):
 
 
 def show(page, world):
+    """Click a world's tab."""
     button(page.get_by_role("navigation"), world).click()
 
 
@@ -40,7 +42,19 @@ def pause(page):
     expect(button(page, "Play")).to_be_visible()
 
 
+def wait_for_the_server(page):
+    """Wait for a frame that the server drew after it had obeyed all that the page has sent.
+
+    Commands are obeyed in order, and pointing at a cell is one whose answer comes in a frame.
+    """
+    page.get_by_role("heading", name="Gridarium").hover()
+    expect(page.locator("#pointed")).to_be_empty()
+    page.mouse.move(500, 400)
+    expect(page.locator("#pointed")).not_to_be_empty()
+
+
 def enter(page, setting, text):
+    """Type a value into a setting's control."""
     page.get_by_label(setting, exact=True).fill(text)
     page.keyboard.press("Enter")
 

@@ -14,9 +14,10 @@ def serve(caplog):
     """Starts a playground on a free port, and returns its address."""
     running = []
 
-    def start(world=None, **options):
-        running.append(Playground(world, port=0, **{"compiles_ahead": False} | options))
-        return running[-1].url
+    def start(world=None, host=None, compiles_ahead=False):
+        playground = Playground(world, port=0, host=host, compiles_ahead=compiles_ahead)
+        running.append(playground)
+        return playground.url
 
     yield start
     for playground in running:
@@ -34,7 +35,12 @@ def browser():
 @pytest.fixture
 def visit(browser, serve):
     """Opens the playground in Chromium. Any error in the page's console fails the test."""
-    contexts, errors = [], []
+    contexts = []
+    errors = []
+
+    def note_if_error(message):
+        if message.type == "error":
+            errors.append(message.text)
 
     def open_page(world=None, url=None, **device):
         permissions = ["clipboard-read", "clipboard-write"]
@@ -43,7 +49,7 @@ def visit(browser, serve):
         page = contexts[-1].new_page()
         page.set_default_timeout(60_000)
         page.on("pageerror", lambda error: errors.append(error))
-        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+        page.on("console", note_if_error)
         page.goto(url or serve(world))
         expect(page.locator("#readout dd").first).not_to_be_empty()
         page.locator("#settings").evaluate("(folder) => { folder.open = true; }")

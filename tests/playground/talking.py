@@ -23,21 +23,29 @@ def open_socket(url, origin, **query):
 
 
 class Talk:
-    """Called with a command, it sends that and returns the next state or problem."""
+    """One page's side of a websocket. Calling it sends a command, and awaits a state or problem."""
 
     def __init__(self, connection):
         self.connection = connection
         self.visit = self.wait_for("hello")["visit"]
 
     def __call__(self, command):
-        self.connection.send(command if isinstance(command, str | bytes) else json.dumps(command))
+        self.send(command)
         return self.wait_for("state", "problem")
 
+    def send(self, command):
+        self.connection.send(command if isinstance(command, str | bytes) else json.dumps(command))
+
     def wait_for(self, *kinds):
+        """The next reply of one of these kinds. Of a frame or a file, it is only the header."""
         while True:
-            reply = self.connection.recv(120)
-            if isinstance(reply, str) and json.loads(reply)["type"] in kinds:
-                return json.loads(reply)
+            message = self.connection.recv(120)
+            if isinstance(message, bytes):
+                length = int.from_bytes(message[:4], "little")
+                message = message[4 : 4 + length]
+            reply = json.loads(message)
+            if reply["type"] in kinds:
+                return reply
 
 
 @contextmanager

@@ -10,7 +10,16 @@ from playwright.sync_api import expect
 import gridarium as ga
 from gridarium.life.render import ALIVE
 from tests.helpers import eventually
-from tests.playground.browsing import button, drag, enter, pause, pixels, readout, show
+from tests.playground.browsing import (
+    button,
+    drag,
+    enter,
+    pause,
+    pixels,
+    readout,
+    show,
+    wait_for_the_server,
+)
 
 
 def go_to(page, text):
@@ -32,9 +41,9 @@ def test_strokes_resets_and_presets_can_be_undone_and_redone(visit):
     pause(page)
     button(page, "Draw").click()
     drag(page, (400, 300), (600, 300))
-    expect(population).not_to_have_text("0")
-    page.wait_for_timeout(200)
+    wait_for_the_server(page)
     drawn = population.inner_text()
+    assert drawn != "0"
     page.keyboard.press("r")
     expect(population).to_have_text("0")
     button(page, "block").click()
@@ -82,14 +91,23 @@ def test_a_reload_or_a_dropped_connection_returns_to_the_same_worlds(visit):
     go_to(page, "5206")
     expect(page.locator("#readout-population")).to_have_text("633")
     page.add_init_script("""WebSocket = class extends WebSocket {
-        constructor(url) { super(url); window.socket = this; }
+        hasState = false;
+        constructor(url) {
+            super(url);
+            window.socket = this;
+            this.addEventListener("message", ({ data }) => {
+                if (typeof data === "string" && JSON.parse(data).type === "state") {
+                    this.hasState = true;
+                }
+            });
+        }
     }""")
     page.reload()
     expect(page.locator("#readout-population")).to_have_text("633")
     page.evaluate("socket.close()")
     expect(page.locator("#status")).to_contain_text("connection is lost")
     expect(page.locator("#status")).to_be_hidden()
-    page.wait_for_timeout(300)
+    eventually(lambda: page.evaluate("socket.hasState"))
     button(page, "Step").click()
     expect(page.locator("#readout-generation")).to_have_text("5,207")
 
@@ -170,7 +188,7 @@ def test_life_selects_copies_turns_stamps_and_identifies(visit):
     page.mouse.click(350, 250)
     expect(page.locator("#readout-population")).to_have_text("18")
     page.get_by_label("Pattern to stamp").select_option("pulsar")
-    page.wait_for_timeout(300)
+    wait_for_the_server(page)
     page.mouse.click(700, 270)
     expect(page.locator("#readout-population")).to_have_text("66")
 
@@ -196,14 +214,10 @@ def test_on_a_phone_in_a_class_two_fingers_zoom_and_one_draws(visit, serve):
     before = pixels(page, ALIVE)["count"]
     button(page, "Draw").tap()
     screen = page.context.new_cdp_session(page)
-    for kind, spread in (
-        ("touchStart", 40),
-        ("touchMove", 70),
-        ("touchMove", 120),
-        ("touchEnd", 0),
-    ):
-        points = [{"x": 195 + side * spread, "y": 380} for side in (-1, 1) if spread]
-        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    for kind, spread in (("touchStart", 40), ("touchMove", 70), ("touchMove", 120)):
+        fingers = [{"x": 195 - spread, "y": 380}, {"x": 195 + spread, "y": 380}]
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     eventually(lambda: pixels(page, ALIVE)["count"] > 4 * before)
     assert readout(page, "population") == 4
     pause(page)

@@ -1,3 +1,5 @@
+"""In the page: pausing, the camera, tools, settings and presets, mostly in Life."""
+
 import runpy
 
 import pytest
@@ -6,14 +8,25 @@ from playwright.sync_api import expect
 import gridarium as ga
 from gridarium.life.render import ALIVE, NEWBORN
 from tests.helpers import ROOT, Rain, eventually
-from tests.playground.browsing import button, drag, enter, pause, pixels, readout, show
+from tests.playground.browsing import (
+    button,
+    drag,
+    enter,
+    pause,
+    pixels,
+    readout,
+    show,
+    wait_for_the_server,
+)
 
 
 def assert_paused(page):
     expect(button(page, "Play")).to_be_visible()
-    page.wait_for_timeout(200)
+    wait_for_the_server(page)
     generation = readout(page, "generation")
-    page.wait_for_timeout(300)
+    # Each wait is two frames, and a world that is running steps on at least every other frame.
+    for _ in range(3):
+        wait_for_the_server(page)
     assert readout(page, "generation") == generation
 
 
@@ -42,9 +55,10 @@ def test_space_and_a_click_pause_and_resume(visit):
 
 def test_space_does_not_also_press_the_button_that_was_clicked_last(visit):
     page = visit()
-    button(page, "Random").click()
     seed = page.get_by_label("seed")
-    page.wait_for_timeout(300)
+    first = seed.input_value()
+    button(page, "Random").click()
+    expect(seed).not_to_have_value(first)
     before = seed.input_value()
     page.keyboard.press("Space")
     assert_paused(page)
