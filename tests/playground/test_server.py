@@ -1,3 +1,5 @@
+"""The server, spoken to directly: whom it lets in, what it refuses, and how visits end."""
+
 import gzip
 import mimetypes
 import os
@@ -5,7 +7,6 @@ import re
 import signal
 import socket
 import subprocess
-import time
 from contextlib import closing, suppress
 from http.client import HTTPConnection
 from pathlib import Path
@@ -17,7 +18,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 import gridarium as ga
 from gridarium.core import limits
 from gridarium.playground.launch import Playground
-from tests.helpers import COMMAND, Rain, eventually, posix_only
+from tests.helpers import COMMAND, eventually, posix_only
 from tests.playground.talking import open_socket, status, talking_to
 
 
@@ -48,7 +49,8 @@ def test_scripts_are_served_as_scripts_whatever_the_system_takes_them_for(serve)
 def test_a_setting_that_does_not_apply_has_no_control(serve, sample, shown, hidden):
     with talking_to(serve(ga.Wfc(sample, size=5)), "wfc") as ask:
         names = [control["name"] for control in ask({"type": "pause"})["controls"]]
-    assert (shown in names, hidden in names) == (True, False)
+    assert shown in names
+    assert hidden not in names
 
 
 def test_no_file_outside_the_page_is_served(serve):
@@ -192,11 +194,11 @@ def test_floods_and_oversized_messages_are_refused_and_others_go_on(serve):
         assert bystander({"type": "pause"})["running"] is False
 
 
-# Each stops sending before it reads. A socket that is closed with data unread loses the refusal.
+# These two stop sending before they read. A socket closed with data unread loses the refusal.
 
 
 def announce(talk, length):
-    """Only the heading of a masked binary frame."""
+    """Send only the heading of a masked binary frame, which says how long the message will be."""
     talk.connection.socket.sendall(b"\x82\xff" + length.to_bytes(8) + bytes(4))
     talk.wait_for("problem")
 
@@ -209,28 +211,22 @@ def flood(talk):
 
 
 def test_without_acknowledgements_nothing_steps(serve):
-    with talking_to(serve()) as ask:
-        ask.connection.send('{"type": "view", "x": 0, "y": 0, "width": 9, "height": 9, "scale": 1}')
-        time.sleep(0.5)
-        ask.connection.send('{"type": "recipe", "name": "python"}')
-        assert "world.step(0)" in ask.wait_for("recipe")["text"]
+    url = serve()
+    view = {"type": "view", "x": 0, "y": 0, "width": 9, "height": 9, "scale": 1}
+    with talking_to(url) as silent, talking_to(url) as watching:
+        silent.send(view)
+        silent.wait_for("frame")
+        # This page starts later, so the silent one has had longer than these steps take.
+        watching.send(view)
+        while watching.wait_for("frame")["readout"]["generation"] < 10:
+            watching.send({"type": "ack"})
+        silent.send({"type": "recipe", "name": "python"})
+        assert "world.step(0)" in silent.wait_for("recipe")["text"]
 
 
 def test_pause_stops_a_long_action(serve):
     with talking_to(serve(ga.Life("acorn", rule="B2/S"))) as ask:
-        ask.connection.send(
-            '{"type": "act", "name": "identify", "arguments": {"max_steps": 9999999}}'
-        )
+        ask.send({"type": "act", "name": "identify", "arguments": {"max_steps": 9999999}})
         ask.wait_for("busy")
-        ask.connection.send('{"type": "pause"}')
+        ask.send({"type": "pause"})
         assert ask.wait_for("answer")["failed"]
-
-
-def test_a_world_is_compiled_elsewhere_while_the_others_answer(serve, tmp_path, monkeypatch):
-    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
-    with talking_to(serve(Rain(), compiles_ahead=True), first="rain") as ask:
-        ask.connection.send('{"type": "show", "name": "life"}')
-        assert ask.wait_for("preparing")["world"] == "life"
-        assert ask({"type": "show", "name": "rain"})["world"] == "rain"
-        assert ask({"type": "show", "name": "life"})["world"] == "life"
-    assert list(tmp_path.rglob("*run_passes*.nbc"))

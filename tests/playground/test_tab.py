@@ -1,4 +1,4 @@
-"""Undo and the timeline, without a browser."""
+"""Undo, the timeline, recipes and uploads, without a server or a browser."""
 
 import random
 import runpy
@@ -11,12 +11,14 @@ from numpy.testing import assert_array_equal
 import gridarium as ga
 from gridarium import catalog
 from gridarium.cli.main import exit_code
+from gridarium.core import limits
 from gridarium.core.files.source import Source
 from gridarium.playground.runs import timeline
 from gridarium.playground.runs.stored import footprint
 from gridarium.playground.runs.tab import Tab
 from gridarium.playground.saving.recipe import recipe
 from gridarium.playground.setups.menu import WorldMenu
+from gridarium.playground.setups.uploads import world_from_upload
 from tests.helpers import Rain
 from tests.reference import life as reference
 
@@ -37,12 +39,12 @@ def go(tab, step):
 def test_the_timeline_shows_each_step_as_it_was_within_its_budget(name):
     world = catalog.world_class(name)(size=(60, 40), seed=1)
     budget = 12 * footprint(world)
-    tab, seen = Tab(world, budget), {}
+    tab = Tab(world, budget)
+    tool = next(iter(world.tools))
+    seen = {}
     for step in range(60):
         if step in (20, 21, 45):
-            tab.edit(
-                "stroke", lambda world, x=step: world.paint(next(iter(world.tools)), x, 9, radius=4)
-            )
+            tab.edit("stroke", lambda world, x=step: world.paint(tool, x, 9, radius=4))
         seen[step] = tab.world.cells
         tab.step()
     seen[60] = tab.world.cells
@@ -50,7 +52,7 @@ def test_the_timeline_shows_each_step_as_it_was_within_its_budget(name):
         go(tab, step)
         assert_array_equal(tab.world.cells, seen[tab.world.steps])
         assert tab.world.steps == step or 19 <= tab.world.steps < step
-    assert sum(each.kept.size for each in tab.timeline._keyframes) <= budget // 2
+    assert sum(stored.size for stored in tab.timeline.stored_worlds) <= budget // 2
 
 
 def test_going_on_from_the_past_can_be_undone():
@@ -63,14 +65,18 @@ def test_going_on_from_the_past_can_be_undone():
     tab.step()
     assert tab.timeline.last == 11
     assert [row[0] for row in tab.stats.rows][-1] == 11
-    tab.undo(forwards=False)
+    tab.undo()
     assert_array_equal(tab.world.cells, latest)
 
 
 @pytest.mark.parametrize("seed", range(20))
 def test_whatever_is_done_and_undone_the_timeline_shows_what_really_happened(seed):
-    draw, tab = random.Random(seed), Tab(ga.Life(size=16, density=0.4, seed=seed), 2**30)
-    past, undos, redos = {0: tab.world.cells}, [], []  # The cells at each step, and earlier such.
+    draw = random.Random(seed)
+    tab = Tab(ga.Life(size=16, density=0.4, seed=seed), 2**30)
+    # A past holds the cells at each step of a run. Undo and redo each keep a stack of pasts.
+    past = {0: tab.world.cells}
+    undos = []
+    redos = []
 
     def remember():
         undos.append(dict(past))
@@ -83,12 +89,16 @@ def test_whatever_is_done_and_undone_the_timeline_shows_what_really_happened(see
             go(tab, draw.randrange(max(past) + 5))
             while max(past) < tab.world.steps:
                 past[max(past) + 1] = reference.step(past[max(past)])
-        elif move in ("undo", "redo"):
-            source, target = (undos, redos) if move == "undo" else (redos, undos)
-            if source:
-                target.append(past)
-                past = source.pop()
-            tab.undo(forwards=move == "redo")
+        elif move == "undo":
+            if undos:
+                redos.append(past)
+                past = undos.pop()
+            tab.undo()
+        elif move == "redo":
+            if redos:
+                undos.append(past)
+                past = redos.pop()
+            tab.redo()
         elif move == "restart":
             remember()
             tab.restart("restart", tab.world.restarted())
@@ -114,9 +124,9 @@ def test_undo_keeps_to_its_budget_but_never_loses_the_last_reset():
     for seed in (1, 2, 3):
         tab.restart("restart", ga.Life(size=512, seed=seed))
     assert len(tab.history.undos) == 1
-    tab.undo(forwards=False)
+    tab.undo()
     assert tab.world.settings.seed == 2
-    tab.undo(forwards=True)
+    tab.redo()
     assert tab.world.settings.seed == 3
 
 
@@ -135,9 +145,9 @@ def test_the_command_and_the_python_make_the_same_run(make):
     Path("-odd; 'name'.rle").write_text("b2o$2o$bo!")
     tab = Tab(make(), 2**30)
     go(tab, 12)
-    arguments = shlex.split(recipe(tab, "command")["text"])[1:]
+    arguments = shlex.split(recipe(tab, "command").text)[1:]
     assert exit_code([*arguments, "-o", "again.npz"]) == 0
-    Path("again.py").write_text(recipe(tab, "python")["text"])
+    Path("again.py").write_text(recipe(tab, "python").text)
     for again in (ga.load("again.npz"), runpy.run_path("again.py")["world"]):
         assert again.summary() == tab.world.summary()
         assert_array_equal(again.cells, tab.world.cells)
@@ -151,8 +161,9 @@ def test_the_python_for_your_own_world_keeps_a_pair_that_is_no_size():
         __module__ = "__main__"
         settings: BreezeSettings
 
-    world, names = Breeze(size=(5, 4), wind=(2, 3)), {"Breeze": Breeze}
-    exec(recipe(Tab(world, 2**30), "python")["text"], names)
+    world = Breeze(size=(5, 4), wind=(2, 3))
+    names = {"Breeze": Breeze}
+    exec(recipe(Tab(world, 2**30), "python").text, names)
     assert names["world"].settings == world.settings
 
 
@@ -174,5 +185,6 @@ def test_a_file_lands_in_the_world_that_reads_it(name, shown, lands_in):
         Path(copy).write_bytes(Path("a.rle").read_bytes())
     ga.Sand("u-tube", size=(60, 40)).save("a.png", scale=1)
     Path("a.toml").write_text('[materials.pink]\ncolor = "pink"\nphase = "solid"')
-    worlds = WorldMenu(Rain())
-    assert worlds.from_file(Source.read(name), worlds.opening(shown)).name == lands_in
+    menu = WorldMenu(Rain())
+    on_show = menu.opening_world(shown, limits.WHOLE)
+    assert world_from_upload(Source.read(name), menu, on_show, limits.WHOLE).name == lands_in

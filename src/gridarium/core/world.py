@@ -469,6 +469,13 @@ def build_within(
     return world
 
 
+def copy_within(allowance: Allowance, world: AnyWorld) -> AnyWorld:
+    """A copy of a world, which from now on keeps to this allowance instead of its own."""
+    twin = world.copy()
+    twin._allowance = allowance
+    return twin
+
+
 def restore(kind: type[AnyWorld], snapshot: Snapshot) -> AnyWorld:
     """The world that a snapshot holds."""
     snapshot._bring_up_to_date(kind._migrations)

@@ -1,12 +1,15 @@
 """What the page and the server say to each other over the websocket.
 
-The page sends JSON objects, each one of the `Command`s below, and files: a line of JSON for `Open`,
-and then the content. The server sends JSON objects too, which `static/protocol.js` lists, and
-parcels: a 4-byte little-endian length, that much JSON, and then a frame's RGB pixels or a file.
-Only one frame is in flight; the page answers each with `ack`.
+The page sends *commands*. Each is a JSON object in the shape of one of the classes below. To send
+a file, it sends a binary message: the JSON of an `Open` command, a newline, and then the content.
+
+The server sends *replies*. Most are JSON objects, whose shapes `static/protocol.js` lists. A frame
+or a file comes as a binary *parcel*: a 4-byte little-endian length, that many bytes of JSON, and
+then the RGB pixels or the file. The next frame is not sent until the page answers with "ack".
 """
 
 import json
+import math
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
@@ -18,7 +21,13 @@ from gridarium.core.parsing.validation import first_mistake
 
 Reply = dict[str, Any] | bytes
 
-_Coordinate = Annotated[int, Field(ge=-(2**53), le=2**53)]
+_MEGABYTE = 2**20
+_JAVASCRIPT_EXACT = 2**53
+"""JavaScript holds whole numbers exactly only up to this."""
+_MOST_BITS_AS_TEXT = 14_000
+"""Python refuses to write out a whole number that is much longer than this."""
+
+_Coordinate = Annotated[int, Field(ge=-_JAVASCRIPT_EXACT, le=_JAVASCRIPT_EXACT)]
 _Cell = tuple[_Coordinate, _Coordinate]
 _Position = Annotated[float, Field(ge=-1e290, le=1e290)]
 _Pixels = Annotated[int, Field(ge=1, le=8192)]
@@ -26,25 +35,30 @@ _Name = Annotated[str, Field(max_length=255)]
 _Value = str | bool | int | float | None
 
 
+# Commands
+
+
 class _Message(BaseModel, extra="forbid", allow_inf_nan=False):
     pass
 
 
 class Plain(_Message):
+    """A command that needs no arguments."""
+
     type: Literal[
         "ack", "pause", "resume", "step", "back", "finish", "restart", "randomize", "undo", "redo"
     ]
 
 
 class Named(_Message):
-    """Show a world, load one of its presets, or ask for a file or for the set-up in a language."""
+    """A command with one name: of a world to show, a preset, a kind of file, or a language."""
 
     type: Literal["show", "preset", "download", "recipe"]
     name: _Name
 
 
 class Start(_Message):
-    """Show a world with this set-up, as an address gives it."""
+    """Show a world with the set-up that a link gives."""
 
     type: Literal["start"]
     name: _Name
@@ -53,7 +67,7 @@ class Start(_Message):
 
 
 class Act(_Message):
-    """Do one of the world's actions. It is answered under the same `ticket`."""
+    """Do one of the world's actions. The answer carries the same `ticket`."""
 
     type: Literal["act"]
     name: _Name
@@ -62,19 +76,21 @@ class Act(_Message):
 
 
 class Rate(_Message):
+    """Change the speed."""
+
     type: Literal["rate"]
     steps_per_second: Annotated[float, Field(ge=0.01, le=1e30)]
 
 
 class Go(_Message):
-    """To a time as the world's own clock tells it, or a share of the way along the timeline."""
+    """Go to another step: text is a time on the world's clock, a number a share of the timeline."""
 
     type: Literal["go"]
     to: Annotated[str, Field(max_length=4000)] | Annotated[float, Field(ge=0, le=1)]
 
 
 class Viewport(_Message):
-    """What the canvas shows: its top left cell, its size in pixels, and pixels per cell."""
+    """Say what the canvas shows: its top left cell, its size in pixels, and pixels per cell."""
 
     type: Literal["view"]
     x: _Position
@@ -85,33 +101,39 @@ class Viewport(_Message):
 
 
 class Point(_Message):
+    """Say which cell the pointer is over, so that frames tell what is in it."""
+
     type: Literal["point"]
     cell: _Cell | None
 
 
 class Paint(_Message):
+    """Use a tool along a straight piece of a stroke."""
+
     type: Literal["paint"]
     tool: _Name
     start: _Cell
     end: _Cell
     radius: int
     begins: bool = True
-    """False if it goes on with a stroke, which is undone as one."""
+    """Whether this is the stroke's first piece. All its pieces are undone together."""
 
 
 class Change(_Message):
+    """Change one setting."""
+
     type: Literal["change"]
     name: _Name
     value: _Value
 
 
 class Open(_Message):
-    """Start whichever world can read a file. Its name is never used as a path."""
+    """Start whichever world can read a file. The file's name is never used as a path."""
 
     type: Literal["open"]
     name: _Name
     settings: dict[str, _Value] = {}
-    """If there are any, the file is for the world that is shown."""
+    """If there are any settings, they and the file are for the world on show."""
     content: bytes = b""
 
 
@@ -120,13 +142,15 @@ _COMMAND: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discrimina
 
 
 def read_command(message: str | bytes) -> Command:
-    text, _, content = (
-        message.partition(b"\n") if isinstance(message, bytes) else (message, "", b"")
-    )
+    """The command in a message from the page, with its size and its shape checked."""
+    text = message
+    content = b""
+    if isinstance(message, bytes):
+        text, _, content = message.partition(b"\n")
     if len(text) > limits.PLAYGROUND_MESSAGE_BYTES or len(content) > limits.PLAYGROUND_FILE_BYTES:
         raise LimitError(
-            f"the playground takes {limits.PLAYGROUND_MESSAGE_BYTES >> 20} MB in a message, "
-            f"and {limits.PLAYGROUND_FILE_BYTES >> 20} MB in a file"
+            f"the playground takes {limits.PLAYGROUND_MESSAGE_BYTES // _MEGABYTE} MB in a message, "
+            f"and {limits.PLAYGROUND_FILE_BYTES // _MEGABYTE} MB in a file"
         )
     try:
         command = _COMMAND.validate_json(text)
@@ -137,27 +161,34 @@ def read_command(message: str | bytes) -> Command:
     return command
 
 
+# Replies
+
+
 def problem(error: Exception | str, setting: str | None = None) -> dict[str, Any]:
-    """A message for the page to show: beside a control, if it is about one."""
+    """The reply that shows an error or a warning, beside a setting's control if one is named."""
     text = "there is too little memory for that" if isinstance(error, MemoryError) else str(error)
     return {"type": "problem", "text": text, "setting": setting}
 
 
 def as_json(message: dict[str, Any]) -> str:
+    """A reply as JSON, in which any number that JavaScript would round or refuse is text."""
     return json.dumps(_for_javascript(message))
 
 
 def parcel(header: dict[str, Any], content: bytes | memoryview) -> bytes:
+    """The binary reply that carries a frame's pixels or a file."""
     text = as_json(header).encode()
-    return b"".join((len(text).to_bytes(4, "little"), text, content))
+    length = len(text).to_bytes(4, "little")
+    return b"".join((length, text, content))
 
 
 def _for_javascript(value: Any) -> Any:
-    """The value, with any number that JavaScript would round or refuse turned into text."""
     if isinstance(value, dict):
         return {key: _for_javascript(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [_for_javascript(item) for item in value]
-    if isinstance(value, int | float) and not abs(value) < 2**53:
-        return "Infinity" if isinstance(value, int) and value.bit_length() > 14_000 else str(value)
+    if isinstance(value, int) and value.bit_length() > _MOST_BITS_AS_TEXT:
+        return "Infinity"
+    if isinstance(value, int | float) and (abs(value) >= _JAVASCRIPT_EXACT or math.isnan(value)):
+        return str(value)
     return plain(value)

@@ -1,4 +1,4 @@
-"""Worlds that are put aside, and how much memory they take."""
+"""Worlds that are put aside for undo or the timeline, and how much memory they take."""
 
 import gc
 import sys
@@ -9,13 +9,14 @@ import numpy as np
 
 from gridarium.core.world import World
 
-_SHARED = (type, types.ModuleType, types.FunctionType, types.BuiltinFunctionType)
+_SHARED_BY_ALL = (type, types.ModuleType, types.FunctionType, types.BuiltinFunctionType)
 
 
-class Kept(NamedTuple):
+class StoredWorld(NamedTuple):
+    """A world that does not change while it is stored, and its size in bytes."""
+
     world: World
     size: int
-    """In bytes."""
 
     @classmethod
     def of(cls, world: World) -> Self:
@@ -23,14 +24,18 @@ class Kept(NamedTuple):
 
 
 def footprint(world: World) -> int:
-    """The bytes of all that a world refers to, whatever it is made of."""
+    """The bytes taken by a world and by all the data that it refers to, whatever it is made of."""
+    total = 0
+    seen_ids = set()
     waiting: list[object] = [world]
-    seen, total = set(), 0
     while waiting:
         item = waiting.pop()
-        if id(item) in seen or isinstance(item, _SHARED):
+        if id(item) in seen_ids or isinstance(item, _SHARED_BY_ALL):
             continue
-        seen.add(id(item))
+        seen_ids.add(id(item))
         total += sys.getsizeof(item)
-        waiting += [item.base] if isinstance(item, np.ndarray) else gc.get_referents(item)
+        if isinstance(item, np.ndarray):
+            waiting.append(item.base)  # If the array is a view, its base owns the memory.
+        else:
+            waiting += gc.get_referents(item)
     return total

@@ -1,10 +1,11 @@
-"""The files that the page can ask for."""
+"""The files that the page's Save button offers, and the making of each."""
 
 import io
 import tempfile
 import zipfile
 from importlib.util import find_spec
 from pathlib import Path, PurePath
+from typing import NamedTuple
 
 from gridarium.core.errors import SettingError, quote, suggest
 from gridarium.core.files.source import Source
@@ -13,59 +14,83 @@ from gridarium.core.world import World, has_an_end
 from gridarium.output.animation import animate
 from gridarium.playground.runs.tab import Tab
 
-_START = "start"
-_RECORDED_FRAMES = 150
-_RECORDED_FPS = 25
+_STARTING_FILE = "start"
+"""The one kind of download that is not named by an extension."""
+_RECORDED_SECONDS = 6
+_MOST_RECORDED_FPS = 25
 
 
-def kinds_for(world: World) -> dict[str, str]:
-    """A description for each extension."""
-    recording = "the whole run" if has_an_end(world) else "the next few seconds"
-    own = {kind: one.description for kind, one in world.formats.items() if ".gz" not in kind}
-    videos = {".mp4": f"a video of {recording}"} if find_spec("av") else {}
-    first = {".png": own.pop(".png", "a picture"), ".gif": f"a recording of {recording}", **videos}
-    start = {_START: "the file that it started from"} if _start_of(world) else {}
-    return first | {".csv": "the stats so far"} | own | start
+class Download(NamedTuple):
+    name: str
+    content: bytes
 
 
-def _start_of(world: World) -> tuple[str, bytes] | None:
-    source = getattr(world.settings, world.settings.argument or "", None)
-    content = source.content if isinstance(source, Source) else None
-    return (PurePath(str(source)).name, content) if isinstance(content, bytes) else None
+def download_kinds(world: World) -> dict[str, str]:
+    """The kinds of file on offer for a world, in the order shown, each with its description."""
+    recorded = "the whole run" if has_an_end(world) else "the next few seconds"
+    kinds = {".png": "a picture", ".gif": f"a recording of {recorded}"}
+    if find_spec("av"):
+        kinds[".mp4"] = f"a video of {recorded}"
+    kinds[".csv"] = "the stats so far"
+    for extension, own_format in world.formats.items():
+        if ".gz" not in extension:
+            kinds[extension] = own_format.description
+    if _starting_file(world):
+        kinds[_STARTING_FILE] = "the file that it started from"
+    return kinds
 
 
-def download(tab: Tab, kind: str) -> tuple[str, bytes]:
-    """A name and the content. A file that comes with others is zipped with them."""
-    world = tab.world
-    if kind not in (kinds := kinds_for(world)):
+def download(tab: Tab, kind: str) -> Download:
+    """Make one of the `download_kinds`. A file that comes with others is zipped with them."""
+    kinds = download_kinds(tab.world)
+    if kind not in kinds:
         raise SettingError(f"there is no kind of file {quote(kind)}; {suggest(kind, kinds)}")
-    if kind == _START and (start := _start_of(world)):
-        return start
+    starting_file = _starting_file(tab.world)
+    if kind == _STARTING_FILE and starting_file:
+        return starting_file
+
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, f"{world.name}{kind}")
-        if kind == ".csv":
-            with csv_writer(path) as writer:
-                writer.writerows([tab.stats.names, *tab.stats.rows])
-        elif kind in world.formats:
-            world.save(path)
-        else:
-            _record(tab, path)
-        files = sorted(Path(folder).iterdir())
-        if files == [path]:
-            return path.name, path.read_bytes()
-        bundle = io.BytesIO()
-        with zipfile.ZipFile(bundle, "w", zipfile.ZIP_DEFLATED) as archive:
-            for each in files:
-                archive.write(each, each.name)
-        return f"{path.name}.zip", bundle.getvalue()
+        path = Path(folder, f"{tab.world.name}{kind}")
+        _write(tab, kind, path)
+        written = sorted(Path(folder).iterdir())
+        if written == [path]:
+            return Download(path.name, path.read_bytes())
+        return Download(f"{path.name}.zip", _zipped(written))
 
 
-def _record(tab: Tab, path: Path) -> None:
-    """At the speed that it is being watched at, on a copy."""
-    if has_an_end(tab.world):
+def _starting_file(world: World) -> Download | None:
+    """The file that a world started from, or None if that was a preset or an array."""
+    argument = world.settings.argument
+    source = getattr(world.settings, argument) if argument else None
+    if isinstance(source, Source) and isinstance(source.content, bytes):
+        return Download(PurePath(str(source)).name, source.content)
+    return None
+
+
+def _write(tab: Tab, kind: str, path: Path) -> None:
+    if kind == ".csv":
+        with csv_writer(path) as writer:
+            writer.writerow(tab.stats.names)
+            writer.writerows(tab.stats.rows)
+    elif kind in tab.world.formats:
+        tab.world.save(path)
+    elif has_an_end(tab.world):
         animate(tab.world.restarted(), path)
-        return
-    every = max(1, round(tab.pace.rate / _RECORDED_FPS))
-    fps = max(1, min(round(tab.pace.rate), _RECORDED_FPS))
-    frames = _RECORDED_FRAMES * fps // _RECORDED_FPS
-    animate(tab.world.copy(), path, frames * every, every=every, fps=fps)
+    else:
+        _record_the_next_seconds(tab.world.copy(), tab.pace.rate, path)
+
+
+def _record_the_next_seconds(world: World, steps_per_second: float, path: Path) -> None:
+    """Record a world at the speed at which the user is watching it."""
+    steps_per_frame = max(1, round(steps_per_second / _MOST_RECORDED_FPS))
+    fps = max(1, min(round(steps_per_second), _MOST_RECORDED_FPS))
+    frames = _RECORDED_SECONDS * fps
+    animate(world, path, frames * steps_per_frame, every=steps_per_frame, fps=fps)
+
+
+def _zipped(files: list[Path]) -> bytes:
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for file in files:
+            archive.write(file, file.name)
+    return content.getvalue()

@@ -12,7 +12,7 @@ from starlette.applications import Starlette
 from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import FileResponse, PlainTextResponse, Response
-from starlette.routing import Mount, Route, WebSocketRoute
+from starlette.routing import BaseRoute, Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
@@ -22,7 +22,7 @@ from gridarium.core.errors import GridariumError, LimitError
 from gridarium.playground.compiling.preparation import Preparation
 from gridarium.playground.server.connection import Connection, refuse, send
 from gridarium.playground.server.guard import Guard
-from gridarium.playground.server.roster import Visitors
+from gridarium.playground.server.roster import Roster
 from gridarium.playground.setups.menu import WorldMenu
 from gridarium.playground.setups.thumbnails import thumbnail
 from gridarium.playground.visits.visit import Visit
@@ -31,59 +31,87 @@ _STATIC = Path(__file__).parents[1] / "static"
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
-def create_app(worlds: WorldMenu, preparation: Preparation, token: str | None) -> Starlette:
-    """With a `token`, it serves whoever has that, as a guest; without, only this computer."""
+def create_app(menu: WorldMenu, preparation: Preparation, token: str | None) -> Starlette:
+    """The application. With a `token` it serves guests who have that, else only this computer."""
     # Python asks Windows' registry, which often says text/plain; browsers then refuse a script.
-    for extension, kind in _MEDIA_TYPES.items():
-        mimetypes.add_type(kind, extension)
-    panels = catalog.panel_files()
-    visitors = Visitors(partial(Visit, worlds, preparation, is_guest=token is not None))
-    workers = ThreadPoolExecutor(limits.PLAYGROUND_VISITORS, "gridarium-visit")
-    painter = ThreadPoolExecutor(1, "gridarium-gallery")
+    for extension, media_type in _MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, extension)
 
-    async def serve_page(socket: WebSocket) -> None:
+    roster = Roster(new_visit=partial(Visit, menu, preparation, is_guest=token is not None))
+    site = _Site(menu, roster)
+    return Starlette(
+        routes=site.routes(), middleware=[Middleware(Guard, token)], lifespan=site.lifespan
+    )
+
+
+class _Site:
+    """The routes, and the threads on which they work so that the event loop stays free."""
+
+    def __init__(self, menu: WorldMenu, roster: Roster) -> None:
+        self._menu = menu
+        self._roster = roster
+        self._panel_files = catalog.panel_files()
+        self._visit_threads = ThreadPoolExecutor(limits.PLAYGROUND_VISITORS, "gridarium-visit")
+        self._gallery_thread = ThreadPoolExecutor(1, "gridarium-gallery")
+
+    def routes(self) -> list[BaseRoute]:
+        panels = [
+            Route(f"/panels/{name}.js", partial(_serve_file, file))
+            for name, file in self._panel_files.items()
+        ]
+        return [
+            WebSocketRoute("/socket", self._serve_socket),
+            Route("/thumbnails/{world}/{preset}.png", self._serve_thumbnail),
+            *panels,
+            Mount("/", StaticFiles(directory=_STATIC, html=True)),
+        ]
+
+    @asynccontextmanager
+    async def lifespan(self, app: Starlette) -> AsyncIterator[None]:
+        """Starlette enters this when the server starts, and leaves it when the server stops."""
+        forgetting = asyncio.create_task(self._roster.forget_the_absent())
+        yield
+        forgetting.cancel()
+        for pool in (self._visit_threads, self._gallery_thread):
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    async def _serve_socket(self, socket: WebSocket) -> None:
         await socket.accept()
-        key, page = (socket.query_params.get(name, "") for name in ("visit", "page"))
+        # The roster cancels a connection that has been replaced, or has been silent for too long.
         with suppress(WebSocketDisconnect, asyncio.CancelledError):
-            try:
-                visitor = await visitors.admit(key, page)
-            except LimitError as error:
-                await refuse(socket, str(error))
-                return
-            hello = {"type": "hello", "visit": visitor.key, "shown": visitor.visit.shown}
-            await send(socket, hello | {"worlds": worlds.names, "panels": list(panels)})
-            await Connection(socket, visitor, workers).serve()
-        # Older versions of uvicorn leave it open. It is an error if the page has closed it.
+            await self._talk_to_page(socket)
+        # Older versions of uvicorn leave the socket open. Closing it twice raises an error.
         with suppress(RuntimeError, WebSocketDisconnect):
             await socket.close()
 
-    async def serve_thumbnail(request: Request) -> Response:
-        name, preset = request.path_params["world"], request.path_params["preset"]
+    async def _talk_to_page(self, socket: WebSocket) -> None:
+        key = socket.query_params.get("visit", "")
+        page = socket.query_params.get("page", "")
+        try:
+            seat = await self._roster.admit(key, page)
+        except LimitError as error:
+            await refuse(socket, str(error))
+            return
+        hello = {
+            "type": "hello",
+            "visit": seat.key,
+            "shown": seat.visit.shown,
+            "worlds": self._menu.names,
+            "panels": list(self._panel_files),
+        }
+        await send(socket, hello)
+        await Connection(socket, seat, self._visit_threads).serve()
 
+    async def _serve_thumbnail(self, request: Request) -> Response:
         def draw() -> bytes:
-            return thumbnail(worlds.kind(worlds.checked(name)), preset)
+            kind = self._menu.kind(request.path_params["world"])
+            return thumbnail(kind, request.path_params["preset"])
 
         try:
-            picture = await asyncio.get_running_loop().run_in_executor(painter, draw)
+            picture = await asyncio.get_running_loop().run_in_executor(self._gallery_thread, draw)
         except GridariumError as error:
-            return PlainTextResponse(str(error), 404)
+            return PlainTextResponse(str(error), status_code=404)
         return Response(picture, media_type="image/png")
-
-    @asynccontextmanager
-    async def lifespan(app: Starlette) -> AsyncIterator[None]:
-        sweeper = asyncio.create_task(visitors.forget_the_absent())
-        yield
-        sweeper.cancel()
-        for pool in (workers, painter):
-            pool.shutdown(wait=False, cancel_futures=True)
-
-    routes = [
-        WebSocketRoute("/socket", serve_page),
-        Route("/thumbnails/{world}/{preset}.png", serve_thumbnail),
-        *(Route(f"/panels/{name}.js", partial(_serve_file, file)) for name, file in panels.items()),
-        Mount("/", StaticFiles(directory=_STATIC, html=True)),
-    ]
-    return Starlette(routes=routes, middleware=[Middleware(Guard, token)], lifespan=lifespan)
 
 
 async def _serve_file(file: Path, request: Request) -> FileResponse:

@@ -1,4 +1,8 @@
-"""The visits that a server holds, which outlast their connections for a while."""
+"""The server's list of visits, which lets a page find its worlds again after a reload.
+
+Each visit has a *seat*, and the page holds the seat's key. A seat outlasts its connection, until
+the page has been silent for too long or a newcomer needs the room.
+"""
 
 import asyncio
 import secrets
@@ -10,57 +14,83 @@ from gridarium.core import limits
 from gridarium.core.errors import LimitError
 from gridarium.playground.visits.visit import Visit
 
+_KEY_BYTES = 16
 _SECONDS_FOR_A_RELOAD = 1.0
+"""After a reload, the old page's connection may take this long to close."""
+_LOOKS_PER_ABSENCE = 60
+"""How often the roster looks for absent pages, within the time that a page may be absent."""
 
 
 @dataclass
-class Visitor:
+class Seat:
+    """A visit, and the page that has it or last had it."""
+
     key: str
     visit: Visit
     page: str = ""
-    """Which loading of the page has it."""
+    """A name that the page makes up each time that it is loaded."""
     connection: asyncio.Task[None] | None = None
     last_seen: float = field(default_factory=time.perf_counter)
 
     @property
-    def is_here(self) -> bool:
+    def is_occupied(self) -> bool:
         return self.connection is not None and not self.connection.done()
 
 
-class Visitors:
+class Roster:
+    """All the seats, of which there is a limited number."""
+
     def __init__(self, new_visit: Callable[[], Visit]) -> None:
         self._new_visit = new_visit
-        self._all: dict[str, Visitor] = {}
+        self._seats: dict[str, Seat] = {}
 
-    async def admit(self, key: str, page: str) -> Visitor:
-        """The visitor with this key, unless another page has it, as a duplicated tab would."""
-        visitor = self._all.get(key)
-        if visitor and visitor.connection and visitor.is_here:
-            if visitor.page == page:
-                visitor.connection.cancel()  # It dropped, and the page noticed first.
-            await asyncio.wait([visitor.connection], timeout=_SECONDS_FOR_A_RELOAD)
-        if not visitor or visitor.is_here:
+    async def admit(self, key: str, page: str) -> Seat:
+        """Give a page the seat with its key, or a new one if that is gone or occupied.
+
+        A duplicated browser tab brings the key of a page that is still here, so it gets a new seat.
+        """
+        seat = self._seats.get(key)
+        if seat:
+            await _wait_for_it_to_be_left(seat, page)
+        if seat is None or seat.is_occupied:
             self._make_room()
-            visitor = Visitor(secrets.token_urlsafe(16), self._new_visit())
-        self._all[visitor.key] = visitor
-        visitor.page, visitor.connection = page, asyncio.current_task()
-        visitor.last_seen = time.perf_counter()
-        return visitor
+            seat = Seat(secrets.token_urlsafe(_KEY_BYTES), self._new_visit())
+        self._seats[seat.key] = seat
+        seat.page = page
+        seat.connection = asyncio.current_task()
+        seat.last_seen = time.perf_counter()
+        return seat
 
     async def forget_the_absent(self) -> None:
-        """For ever. A page in sight says something every minute, and a hidden one does not."""
+        """Go on freeing the seats of pages that have been silent for too long, until cancelled.
+
+        A page that is in sight says something every minute, and a hidden one does not.
+        """
         while True:
-            await asyncio.sleep(limits.PLAYGROUND_ABSENT_SECONDS / 60)
-            for visitor in list(self._all.values()):
-                if time.perf_counter() - visitor.last_seen > limits.PLAYGROUND_ABSENT_SECONDS:
-                    del self._all[visitor.key]
-                    if visitor.connection:
-                        visitor.connection.cancel()
+            await asyncio.sleep(limits.PLAYGROUND_ABSENT_SECONDS / _LOOKS_PER_ABSENCE)
+            for seat in list(self._seats.values()):
+                if time.perf_counter() - seat.last_seen > limits.PLAYGROUND_ABSENT_SECONDS:
+                    self._free(seat)
 
     def _make_room(self) -> None:
-        if len(self._all) < limits.PLAYGROUND_VISITORS:
+        """If all seats are taken, free the one whose page left longest ago."""
+        if len(self._seats) < limits.PLAYGROUND_VISITORS:
             return
-        gone = [visitor for visitor in self._all.values() if not visitor.is_here]
-        if not gone:
+        left = [seat for seat in self._seats.values() if not seat.is_occupied]
+        if not left:
             raise LimitError(f"the playground is full: it takes {limits.PLAYGROUND_VISITORS} pages")
-        del self._all[min(gone, key=lambda visitor: visitor.last_seen).key]
+        self._free(min(left, key=lambda seat: seat.last_seen))
+
+    def _free(self, seat: Seat) -> None:
+        del self._seats[seat.key]
+        if seat.connection:
+            seat.connection.cancel()
+
+
+async def _wait_for_it_to_be_left(seat: Seat, page: str) -> None:
+    """Give a seat's present connection a moment to end, since `page` has come with its key."""
+    if seat.connection is None or seat.connection.done():
+        return
+    if seat.page == page:  # The connection has dropped, and the page noticed before we did.
+        seat.connection.cancel()
+    await asyncio.wait([seat.connection], timeout=_SECONDS_FOR_A_RELOAD)

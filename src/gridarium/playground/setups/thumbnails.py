@@ -7,27 +7,45 @@ from gridarium.core.files.images import png_bytes
 from gridarium.core.geometry.view import View, whole_scale
 from gridarium.core.pictures.framing import whole_view
 from gridarium.core.world import World, has_an_end
-from gridarium.playground.setups.menu import preset_source
+from gridarium.playground.setups.starting import preset_source
 
-_WIDTH, _HEIGHT = 192, 144
+_WIDTH = 192
+_HEIGHT = 144
 _MOST_STEPS = 240
+_MARGIN_CELLS = 2
 _LEAST_CELLS_ACROSS = 10
 
 
 @cache
 def thumbnail(kind: type[World], preset: str) -> bytes:
-    """As a PNG."""
-    with collecting_warnings():
+    """A small PNG picture of a preset."""
+    with collecting_warnings():  # They are for whoever loads the preset, and are dropped here.
         world = kind(preset_source(kind, preset), seed=1)
-        if has_an_end(world):
-            world.run_until_settled()
-        else:
-            world.step(min(world.default_steps * 2 // 5, _MOST_STEPS))
-            world.step()
+        _run_for_a_while(world)
     if world.bounded:
-        return png_bytes(world.render(whole_view(world.bounds, None, world.display, 2 * _WIDTH)))
+        view = whole_view(world.bounds, None, world.display, longest_side=2 * _WIDTH)
+    else:
+        view = _view_around_the_pattern(world)
+    return png_bytes(world.render(view))
+
+
+def _run_for_a_while(world: World) -> None:
+    if has_an_end(world):
+        world.run_until_settled()
+        return
+    two_fifths_of_a_run = (world.default_steps * 2) // 5
+    world.step(min(two_fifths_of_a_run, _MOST_STEPS))
+    world.step()  # A last step on its own lets the picture show what has just changed.
+
+
+def _view_around_the_pattern(world: World) -> View:
+    """A view of the thumbnail's size, with all that is in a world without edges in its middle."""
+    padded = world.bounds.grown(_MARGIN_CELLS)
+    across_to_fit_the_height = (padded.height * _WIDTH) // _HEIGHT
+    cells_across = max(padded.width, across_to_fit_the_height, _LEAST_CELLS_ACROSS)
+    scale = whole_scale(_WIDTH, cells_across)
+
     x, y, width, height = world.bounds
-    across = max(width + 4, (height + 4) * _WIDTH // _HEIGHT, _LEAST_CELLS_ACROSS)
-    scale = whole_scale(_WIDTH, across)
-    left, top = x + (width - _WIDTH / scale) / 2, y + (height - _HEIGHT / scale) / 2
-    return png_bytes(world.render(View(left, top, _WIDTH, _HEIGHT, scale)))
+    left = x + (width - (_WIDTH / scale)) / 2
+    top = y + (height - (_HEIGHT / scale)) / 2
+    return View(left, top, _WIDTH, _HEIGHT, scale)

@@ -1,0 +1,27 @@
+"""Reading a set-up back from a world: what the user chose, for a link or a recipe to repeat."""
+
+from typing import Any
+
+from gridarium.core.parsing.numbers import as_typed
+from gridarium.core.settings.specs import specs
+from gridarium.core.world import World
+
+
+def preset_name(world: World) -> str | None:
+    """The name of the preset that a world started from, if it started from one."""
+    for name, preset in world.presets.items():
+        if preset is world.preset:
+            return name
+    return None
+
+
+def chosen_settings(world: World) -> dict[str, Any]:
+    """A world's settings that differ from its preset's, or else from their defaults."""
+    preset_settings = world.preset.settings if world.preset else {}
+    chosen = {}
+    for name, spec in specs(type(world.settings)).items():
+        value = getattr(world.settings, name)
+        usual = preset_settings.get(name, spec.default)
+        if value is not None and value != usual:
+            chosen[name] = as_typed(value) if spec.kind == "size" else value
+    return chosen

@@ -1,0 +1,22 @@
+"""The *controls*: those of a world's settings that the page may change."""
+
+from gridarium.core.errors import SettingError, quote, suggest
+from gridarium.core.settings.model import Settings
+from gridarium.core.settings.specs import Spec, specs
+
+
+def controls_of(model: type[Settings]) -> dict[str, Spec]:
+    """A world's controls by name. None may name a file: the browser must never choose a path."""
+    return {
+        name: spec
+        for name, spec in specs(model).items()
+        if spec.kind != "file" and name != model.argument
+    }
+
+
+def control_named(model: type[Settings], name: str) -> Spec:
+    """One of a world's controls. It is an error to name any other setting."""
+    controls = controls_of(model)
+    if name not in controls:
+        raise SettingError(f"there is no control {quote(name)}; {suggest(name, controls)}")
+    return controls[name]

@@ -1,0 +1,124 @@
+"""The *frames* that are streamed to a page: each is a picture, and the numbers that go with it.
+
+Only one frame is on its way at a time. The world is stepped just before each is drawn, so a page
+that is hidden, and acknowledges no frames, costs nothing.
+"""
+
+import threading
+import time
+import zlib
+from dataclasses import asdict
+from typing import Any
+
+from gridarium.core import interrupts
+from gridarium.core.errors import SettingError
+from gridarium.core.geometry.view import View
+from gridarium.core.world import World
+from gridarium.playground.protocol import Reply, Viewport, parcel
+from gridarium.playground.runs.tab import Tab
+from gridarium.playground.visits.attempts import attempt
+from gridarium.playground.visits.state import state_of
+from gridarium.playground.visits.viewport import view_for
+
+
+class FrameStream:
+    """The frames for one loading of the page. Setting `cancel` stops any stepping at once."""
+
+    def __init__(self, cancel: threading.Event, is_packed: bool) -> None:
+        self.viewport: Viewport | None = None
+        self.pointed_cell: tuple[int, int] | None = None
+        self.is_in_flight = False
+        """Whether the page has yet to acknowledge the last frame."""
+        self.is_stale = False
+        """Whether a command may have changed what the last frame showed."""
+        self._has_shown_this_tab = False
+        self._cancel = cancel
+        self._is_packed = is_packed
+
+    def turn_to_another_tab(self) -> None:
+        """Wait for the page to send the viewport that it has for the new tab."""
+        self.viewport = None
+        self.pointed_cell = None
+        self._has_shown_this_tab = False
+
+    def seconds_until_due(self, tab: Tab) -> float | None:
+        """How long it is until the next frame, or None if that waits for the page."""
+        if self.viewport is None or self.is_in_flight:
+            return None
+        if self.is_stale:
+            return 0
+        return tab.seconds_until_due()
+
+    def next_frame(self, tab: Tab, has_gallery: bool) -> list[Reply]:
+        """Step the tab and draw it. The replies are the frame, after any news of the stepping."""
+        began = time.perf_counter()
+        # A tab's first picture comes before its first step.
+        replies = self._step(tab) if self._has_shown_this_tab else []
+        self._has_shown_this_tab = True
+        self.is_stale = False
+
+        drawing = attempt(lambda: self._draw(tab, has_gallery, began))
+        self.is_in_flight = drawing.worked
+        if not drawing.worked:
+            tab.running = False
+        return replies + drawing.replies
+
+    def _step(self, tab: Tab) -> list[Reply]:
+        was_jumping = tab.is_jumping
+        with interrupts.cancelled_by(self._cancel):
+            stepping = attempt(tab.catch_up)
+        has_failed = not stepping.worked and not stepping.was_cancelled
+        if has_failed:
+            tab.set_pace(running=False, rate=tab.pace.rate)
+
+        has_arrived = was_jumping and not tab.is_jumping
+        if has_arrived or not stepping.worked:  # The page's Play button must follow.
+            return [state_of(tab), *stepping.replies]
+        return stepping.replies
+
+    def _draw(self, tab: Tab, has_gallery: bool, began: float) -> bytes:
+        view = view_for(tab.world, self.viewport) if self.viewport else None
+        pixels = tab.world.render(view).tobytes() if view else b""
+        header = _describe(tab, view, self.pointed_cell)
+        header["packed"] = self._is_packed
+        header["gallery"] = has_gallery
+        header["effort"] = 1000 * (time.perf_counter() - began)  # in milliseconds
+        if self._is_packed:
+            pixels = zlib.compress(pixels, zlib.Z_BEST_SPEED)
+        return parcel(header, pixels)
+
+
+def _describe(tab: Tab, view: View | None, pointed_cell: tuple[int, int] | None) -> dict[str, Any]:
+    """What a frame says about the tab, besides its pixels."""
+    world = tab.world
+    summary = world.summary()
+    header = {
+        "type": "frame",
+        "view": _describe_view(view) if view else None,
+        "bounds": world.bounds,
+        "readout": {key: summary[key] for key in world.display.readout},
+        "notice": world.notice,
+        "timeline": _share_of_timeline(tab),
+        "pointed": _describe_cell(world, pointed_cell) if pointed_cell else None,
+    }
+    news = tab.stats.take_news()
+    return {**header, "samples": news.samples, "afresh": news.afresh}
+
+
+def _describe_view(view: View) -> dict[str, Any]:
+    return {**asdict(view), "scale": float(view.scale)}  # A tiny scale is a Fraction.
+
+
+def _share_of_timeline(tab: Tab) -> float | None:
+    """How far along its timeline the world is, from 0 to 1, or None if that has no length yet."""
+    length = tab.timeline.last - tab.timeline.first
+    if length == 0:
+        return None
+    return (tab.world.steps - tab.timeline.first) / length
+
+
+def _describe_cell(world: World, cell: tuple[int, int]) -> dict[str, Any] | None:
+    try:
+        return {"cell": cell, "facts": world.inspect(*cell)}
+    except SettingError:  # The cell is outside the world.
+        return None

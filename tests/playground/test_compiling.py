@@ -1,0 +1,228 @@
+"""Compiling in the background: when it is needed, and how its processes behave."""
+
+import errno
+import os
+import runpy
+import shutil
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import numba
+import psutil
+import pytest
+from numba.core.caching import FunctionCache
+
+from gridarium import catalog
+from gridarium.core.native import cache
+from gridarium.playground.compiling.markers import mark_as_compiled, needs_compiling
+from gridarium.playground.compiling.preparation import Preparation
+from tests.helpers import Rain, eventually, posix_only
+from tests.playground.talking import talking_to
+
+LESSON = """
+import sys
+from gridarium.playground.compiling.preparation import Preparation
+
+Preparation(["life", "sand"]).ask_for("life")
+try:
+    print("the lesson has begun", flush=True)
+    sys.stdin.readline()
+except KeyboardInterrupt:
+    pass
+"""
+
+
+@pytest.fixture
+def empty_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+@pytest.fixture
+def installed(empty_cache, tmp_path, monkeypatch):
+    """A folder with a copy of the sources, whose Life has one kept kernel and is marked."""
+    sources = tmp_path / "first environment"
+    for package in ("core", "life"):
+        shutil.copytree(catalog.folder_of(package), sources / package)
+    monkeypatch.setattr(catalog, "folder_of", lambda name: sources / name)
+    kept_kernel("life").write_bytes(b"machine code")
+    kept_kernel("core").write_bytes(b"machine code")
+    mark_as_compiled("life")
+    assert not needs_compiling("life")
+    return sources
+
+
+def kept_kernel(package):
+    return cache.cache_folder(catalog.folder_of(package)) / "kernel.nbc"
+
+
+def compiling_processes(parent=None):
+    found = []
+    for child in psutil.Process(parent).children():
+        with suppress(psutil.NoSuchProcess):
+            if "popen_loky" in " ".join(child.cmdline()):
+                found.append(child)
+    return found
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+@contextmanager
+def running_the_lesson():
+    """Run the script from a folder other than its own, in a process group as a terminal would."""
+    script = Path("scripts", "lesson.py")
+    script.parent.mkdir()
+    script.write_text(LESSON)
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    command = [sys.executable, script]
+    with subprocess.Popen(command, text=True, start_new_session=True, **pipes) as lesson:
+        try:
+            assert lesson.stdout.readline() == "the lesson has begun\n"
+            yield lesson
+        finally:
+            lesson.kill()
+
+
+def test_a_new_environment_with_the_same_cache_needs_compiling(installed, monkeypatch):
+    second = shutil.copytree(installed, installed.with_name("second environment"))
+    with monkeypatch.context() as in_the_second:
+        in_the_second.setattr(catalog, "folder_of", lambda name: second / name)
+        assert needs_compiling("life")
+        mark_as_compiled("life")
+        assert not needs_compiling("life")
+    assert not needs_compiling("life")
+
+
+def test_a_reinstall_in_place_needs_compiling(installed):
+    os.utime(installed / "life" / "render.py", (0, 0))
+    assert needs_compiling("life")
+
+
+@pytest.mark.parametrize(
+    ("owner", "name", "value"),
+    [
+        (numba, "__version__", "99.0"),
+        (sys.implementation, "cache_tag", "cpython-399"),
+        (numba.config, "CPU_NAME", "another processor"),
+        (numba.config, "CPU_FEATURES", "+another-feature"),
+    ],
+)
+def test_other_tools_or_another_processor_need_compiling(
+    installed, monkeypatch, owner, name, value
+):
+    monkeypatch.setattr(owner, name, value)
+    assert needs_compiling("life")
+
+
+@pytest.mark.parametrize("package", ["life", "core"])
+def test_a_kept_file_that_was_deleted_needs_compiling(installed, package):
+    kept_kernel(package).unlink()
+    assert needs_compiling("life")
+
+
+def test_a_world_whose_code_could_not_be_kept_is_not_marked(empty_cache, monkeypatch):
+    def full_disk(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as in_the_compiling_process:
+        in_the_compiling_process.setattr(cache, "_folders_not_written", set())
+        in_the_compiling_process.setattr(FunctionCache, "save_overload", full_disk)
+        uncompiled = runpy.run_path(str(catalog.folder_of("core") / "native" / "random.py"))
+        uncompiled["keys_for"](seed=0, step=0, count=1)
+        mark_as_compiled("life")
+    assert not list(empty_cache.rglob("compiled-*"))
+    assert needs_compiling("life")
+
+
+def test_with_nowhere_to_keep_the_code_nothing_is_compiled_ahead(empty_cache):
+    empty_cache.write_text("a file, where the folder should be")
+    assert not needs_compiling("life")
+
+
+def test_a_finished_job_is_not_repeated(tmp_path, monkeypatch):
+    for package in ("core", "rabbits"):  # The usual cache makes this quick, if it is warm.
+        usual = cache.cache_folder(catalog.folder_of(package))
+        unwanted = shutil.ignore_patterns("compiled-*", "*.tmp*")
+        shutil.copytree(usual, tmp_path / usual.name, ignore=unwanted)
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+
+    first = Preparation(["rabbits"])
+    assert not first.ask_for("rabbits")
+    eventually(lambda: first.is_done("rabbits"))
+    assert Preparation(["rabbits"]).is_done("rabbits")
+    assert compiling_processes() == []
+
+
+def test_worlds_take_turns_unless_asked_for_and_stopping_ends_them_all(empty_cache):
+    preparation = Preparation(["life", "sand", "wfc"])
+    eventually(lambda: len(compiling_processes()) == 1)
+    assert not preparation.ask_for("wfc")
+    eventually(lambda: len(compiling_processes()) == 2)
+    preparation.stop()
+    assert preparation.ask_for("sand")
+    assert compiling_processes() == []
+
+
+def test_a_world_whose_process_dies_is_shown_all_the_same(empty_cache):
+    preparation = Preparation(["life"])
+    eventually(compiling_processes)
+    compiling_processes()[0].kill()
+    eventually(lambda: preparation.is_done("life"))
+    assert preparation.ask_for("life")
+    assert needs_compiling("life")
+
+
+def test_a_world_is_compiled_elsewhere_while_the_others_answer(serve, empty_cache):
+    with talking_to(serve(Rain(), compiles_ahead=True), first="rain") as ask:
+        ask.send({"type": "show", "name": "life"})
+        assert ask.wait_for("preparing")["world"] == "life"
+        assert ask({"type": "show", "name": "rain"})["world"] == "rain"
+        assert ask({"type": "show", "name": "life"})["world"] == "life"
+        assert needs_compiling("life")  # It is on show while the rest of it is being compiled.
+    assert list(empty_cache.rglob("*.nbc"))
+
+
+@posix_only
+@pytest.mark.parametrize("ending", ["its last line", "Ctrl-C", "a kill"])
+def test_however_a_program_ends_it_leaves_no_process_and_no_noise(empty_cache, ending):
+    with running_the_lesson() as lesson:
+        children = psutil.Process(lesson.pid).children()
+        assert compiling_processes(lesson.pid)
+        if ending == "Ctrl-C":
+            os.killpg(lesson.pid, signal.SIGINT)
+        elif ending == "a kill":
+            lesson.kill()
+        assert lesson.communicate(timeout=120) == ("", "")
+    eventually(lambda: all(has_ended(child) for child in children))
+    assert needs_compiling("life")
+
+
+@posix_only
+def test_a_compiling_process_takes_no_notice_of_ctrl_c_even_as_it_starts(empty_cache):
+    with running_the_lesson() as lesson:
+        [process] = compiling_processes(lesson.pid)
+
+        def has_compiled_despite_ctrl_c():
+            assert not has_ended(process)
+            process.send_signal(signal.SIGINT)
+            return any(empty_cache.rglob("*.nbc"))
+
+        eventually(has_compiled_despite_ctrl_c)
+        assert lesson.communicate(timeout=120) == ("", "")
+
+
+def test_neither_the_script_nor_a_file_in_the_working_folder_is_run(empty_cache):
+    for library in ("random", "signal", "threading", "loky", "numba"):
+        Path(f"{library}.py").write_text("open('was run', 'w')\nraise SystemExit('was run')")
+    with running_the_lesson() as lesson:
+        eventually(lambda: Path("was run").exists() or any(empty_cache.rglob("*.nbc")))
+        assert lesson.communicate(timeout=120) == ("", "")
+    assert not Path("was run").exists()
