@@ -11,7 +11,18 @@ GROUND, TREE, FIRE = 0, 1, 2
 COLORS = ((38, 28, 22), (52, 140, 62), (255, 140, 30))
 
 
-class ForestSettings(ga.Settings):  # size and seed are inherited
+def is_beside(marked):
+    """For each cell, whether one of its four neighbours is marked."""
+    padded = np.pad(marked, 1)
+    above = padded[:-2, 1:-1]
+    below = padded[2:, 1:-1]
+    left = padded[1:-1, :-2]
+    right = padded[1:-1, 2:]
+    return above | below | left | right
+
+
+class ForestSettings(ga.Settings):
+    # Every world also has the settings `size` and `seed`.
     density: float = ga.setting(0.6, "The share of cells with a tree at first.", low=0, high=1)
     growth: float = ga.setting(0.01, "The chance that a tree grows.", low=0, high=0.1, live=True)
     lightning: float = ga.setting(2e-5, "The chance of a strike.", low=0, high=0.001, live=True)
@@ -25,19 +36,21 @@ class Forest(ga.World):
 
     def _setup(self):
         width, height = self.settings.size
-        self.grid = (self.rng.random((height, width)) < self.settings.density).astype(np.uint8)
-        self.grid[:, 0] *= FIRE  # The trees along the left edge are alight.
+        has_tree = self.rng.random((height, width)) < self.settings.density
+        self.grid = np.where(has_tree, TREE, GROUND).astype(np.uint8)
+        self.grid[has_tree[:, 0], 0] = FIRE  # The trees along the left edge are alight.
         self.burnt = 0
 
     def _step(self):
-        fire = np.pad(self.grid == FIRE, 1)
-        is_beside_fire = fire[:-2, 1:-1] | fire[2:, 1:-1] | fire[1:-1, :-2] | fire[1:-1, 2:]
+        burns = self.grid == FIRE
         luck = self.rng.random(self.grid.shape)
-        catches = (self.grid == TREE) & (is_beside_fire | (luck < self.settings.lightning))
+        is_struck = luck < self.settings.lightning
+        catches = (self.grid == TREE) & (is_beside(burns) | is_struck)
         grows = (self.grid == GROUND) & (luck < self.settings.growth)
-        self.grid[self.grid == FIRE] = GROUND
-        self.grid[grows], self.grid[catches] = TREE, FIRE
-        self.burnt += fire.sum()
+        self.grid[burns] = GROUND
+        self.grid[grows] = TREE
+        self.grid[catches] = FIRE
+        self.burnt += burns.sum()
 
     def _paint(self, tool, xs, ys):
         self.grid[ys, xs] = FIRE if tool == "ignite" else GROUND
@@ -48,7 +61,8 @@ class Forest(ga.World):
 
     @property
     def settled(self):
-        return not (self.settings.growth or self.settings.lightning or FIRE in self.grid)
+        has_chance_events = self.settings.growth > 0 or self.settings.lightning > 0
+        return not has_chance_events and FIRE not in self.grid
 
     def stats(self):
         _, trees, burning = np.bincount(self.grid.ravel(), minlength=3)

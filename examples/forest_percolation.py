@@ -14,7 +14,8 @@ runs = ga.sweep(
     plot="percolation.png",
     y="burnt",
 )
-share = runs["burnt"] / (runs["burnt"] + runs["trees"])
-densities = sorted(set(runs["density"]))
-first = next(each for each in densities if share[runs["density"] == each].mean() > 0.5)
-print(f"Over half of the trees burn from a density of {first}.")
+share_burnt = runs["burnt"] / (runs["burnt"] + runs["trees"])
+for density in sorted(set(runs["density"])):
+    if share_burnt[runs["density"] == density].mean() > 0.5:
+        print(f"Over half of the trees burn from a density of {density}.")
+        break

@@ -13,10 +13,10 @@ runs = ga.sweep(
     steps=20_000,
     plot="life_density.png",
 )
-means = {
-    density: np.nanmean(runs["settled_at"][runs["density"] == density])
-    for density in sorted(set(runs["density"]))
-}
+means = {}
+for density in sorted(set(runs["density"])):
+    lifetimes = runs["settled_at"][runs["density"] == density]
+    means[density] = np.nanmean(lifetimes)  # A soup that never settled has NaN.
 longest = max(means.values())
 lasting = [density for density, mean in means.items() if mean > longest / 2]
 print(f"From {lasting[0]} to {lasting[-1]} it hardly matters: up to {longest:.0f} generations.")

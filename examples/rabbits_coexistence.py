@@ -11,7 +11,7 @@ runs = ga.sweep(
     plot="rabbits_coexistence.png",
     y="foxes",
 )
-both = (runs["foxes"] > 0) & (runs["rabbits"] > 0)
+both_survive = (runs["foxes"] > 0) & (runs["rabbits"] > 0)
 for youth in sorted(set(runs["fox_youth"])):
-    share = both[runs["fox_youth"] == youth].mean()
+    share = both_survive[runs["fox_youth"] == youth].mean()
     print(f"Foxes that breed after {youth} turns: both survive in {share:.0%} of the runs.")

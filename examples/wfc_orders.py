@@ -2,14 +2,16 @@
 
 import gridarium as ga
 
+orders = ["entropy", "fewest", "scanline"]
 runs = ga.sweep(
     ga.Wfc,
     "weave",
-    vary={"size": [24, 36, 48], "order": ["entropy", "fewest", "scanline"]},
+    vary={"size": [24, 36, 48], "order": orders},
     seeds=6,
     periodic=True,
     plot="wfc_orders.png",
     y="repairs",
 )
-for order in ("entropy", "fewest", "scanline"):
-    print(f"{order}: {runs['repairs'][runs['order'] == order].mean():.1f} repairs for each output")
+for order in orders:
+    repairs = runs["repairs"][runs["order"] == order]
+    print(f"{order}: {repairs.mean():.1f} repairs for each output")

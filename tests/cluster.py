@@ -4,16 +4,17 @@ import json
 import subprocess
 import sys
 import tempfile
-import time
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+
+from tests.helpers import eventually
 
 _PRIVATE = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
 
 @contextmanager
 def cluster(workers=2):
-    """Yields its address and its processes, the scheduler first. They work in an empty folder."""
+    """Start a cluster in an empty folder. Yield its address and its processes, scheduler first."""
     with ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory())
 
@@ -26,12 +27,15 @@ def cluster(workers=2):
             return process
 
         note = Path(folder, "scheduler.json")
-        processes = [start("scheduler", "--port", "0", "--scheduler-file", note)]
-        while not note.exists() or not note.read_text().endswith("}"):
-            assert processes[0].poll() is None
-            time.sleep(0.1)
+        scheduler = start("scheduler", "--port", "0", "--scheduler-file", note)
+
+        def has_written_its_address():
+            assert scheduler.poll() is None
+            return note.exists() and note.read_text().endswith("}")
+
+        eventually(has_written_its_address)
         address = json.loads(note.read_text())["address"]
-        processes += [
+        started = [
             start("worker", address, "--no-nanny", "--nthreads", "1") for _ in range(workers)
         ]
-        yield address, processes
+        yield address, [scheduler, *started]

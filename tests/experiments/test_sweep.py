@@ -1,10 +1,9 @@
 import csv
 import json
-import os
-import runpy
 import signal
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -15,10 +14,10 @@ from PIL import Image
 import gridarium as ga
 from gridarium import catalog
 from gridarium.cli.main import exit_code
+from gridarium.core import machine
 from gridarium.core.settings.specs import specs
-from gridarium.experiments.design import Design
-from gridarium.experiments.fingerprint import fingerprint_of
-from gridarium.experiments.values import values_of
+from gridarium.experiments.design.values import values_of
+from gridarium.experiments.workers.pools import open_pool
 from tests.experiments.worlds import Moody
 from tests.helpers import COMMAND, Rain, eventually, files_here, posix_only
 
@@ -76,6 +75,17 @@ def test_a_bad_sweep_is_refused_before_it_starts(arguments, reason, capsys):
     assert files_here() == []
 
 
+def flags_for(world, setting, value):
+    """The words that give a setting to a world's own command."""
+    if setting == catalog.settings_class(world).argument:
+        return [value]
+    if value == "false":
+        return []
+    if value == "true":
+        return [f"--{setting}"]
+    return [f"--{setting}", value]
+
+
 @pytest.mark.parametrize(
     ("name", "setting", "values"),
     [
@@ -93,10 +103,9 @@ def test_any_row_can_be_run_again_with_the_plain_command(name, setting, values, 
     assert len(Image.open("a.png").getcolors(2**20)) > 20
     for row in rows():
         value = row.get(f"set_{setting}", row[setting])
-        own = [f"--{setting}", value] if value != "true" else [f"--{setting}"]
-        own = [value] if setting == catalog.settings_class(name).argument else own
+        own = flags_for(name, setting, value)
         capsys.readouterr()
-        exit_code([name, *own * (value != "false"), *shared, "--seed", row["seed"], "--json"])
+        exit_code([name, *own, *shared, "--seed", row["seed"], "--json"])
         summary = json.loads(capsys.readouterr().out)
         assert {key: row[key] for key in summary} == {
             key: json.dumps(item).strip('"') for key, item in summary.items()
@@ -141,7 +150,9 @@ def test_it_carries_on_from_any_cut_and_refuses_other_settings(capsys):
     assert exit_code([*command.split(), "--jobs", "1"]) == 0
     whole = Path("runs.csv").read_bytes()
     lines = whole.splitlines(keepends=True)
-    for kept, done in ((b"".join(lines[:6])[:-9], 1), (b"".join([lines[0], *lines[7:]]), 2)):
+    cut_in_the_second_run = b"".join(lines[:6])[:-9]
+    without_two_runs = b"".join([lines[0], *lines[7:]])
+    for kept, done in ((cut_in_the_second_run, 1), (without_two_runs, 2)):
         Path("runs.csv").write_bytes(kept)
         capsys.readouterr()
         assert exit_code([*command.split(), "--jobs", "1"]) == 0
@@ -213,23 +224,6 @@ def test_a_script_with_its_own_world_needs_no_guard():
     assert subprocess.check_output([sys.executable, "script.py"], text=True) == "[ 0 16]\n"
 
 
-def test_a_spreadsheets_saving_is_taken_but_rows_from_other_code_are_not():
-    options = {"size": 4, "steps": 2, "output": "runs.csv", "jobs": 1}
-    ga.sweep(Rain, **options)
-    text = Path("runs.csv").read_text().replace("false", "FALSE").replace("\n", "\r\n")
-    Path("runs.csv").write_bytes(text.encode("utf-8-sig"))
-    assert ga.sweep(Rain, seeds=2, **options)["settled"].tolist() == [False, False]
-
-    class Mended(Rain):
-        name = "rain"
-
-        def _step(self):
-            self.wet[:] = 1
-
-    with pytest.raises(ga.GridariumError, match="code"):
-        ga.sweep(Mended, seeds=2, **options)
-
-
 @pytest.mark.parametrize("name", ["step", "seed", "error", "final"])
 def test_a_stat_may_not_take_the_name_of_another_column(name):
     class Clashing(Rain):
@@ -240,60 +234,17 @@ def test_a_stat_may_not_take_the_name_of_another_column(name):
         ga.sweep(Clashing)
 
 
-MODEL = """
-import enum, functools
-import numpy as np
-import gridarium as ga
-
-RATE, NAMES, TABLE, total = 0.1, {"kinds": {"a", "b", "c"}}, [np.array([1, 2]), np.inf], 3
-POWER = 6
-
-def twice(number, power=POWER):
-    return 2 * number**power
-
-HELPERS = {"twice": functools.partial(twice, 8)}
-
-class Level(enum.IntEnum):
-    HIGH = 9
-
-class Model(ga.World):
-    gain = 4
-    cells = np.zeros((1, 1), int)
-
-    @functools.cached_property
-    def offset(self):
-        return 77
-
-    def _setup(self):
-        self.total = [HELPERS["twice"]() * RATE * TABLE[0] * Level.HIGH for _ in NAMES]
-"""
-PRINT_IT = """
-from gridarium.experiments.design import Design
-from gridarium.experiments.fingerprint import fingerprint_of
-print(fingerprint_of(Design.of(Model, {}, {}, 1, 1, None, False)))
-"""
-
-
-def test_the_fingerprint_follows_all_that_a_model_is_made_of():
-    def fingerprint(text):
-        name = f"model_{len(list(Path().glob('*.py')))}.py"
-        Path(name).write_text(text)
-        kind = runpy.run_path(name)["Model"]
-        return fingerprint_of(Design.of(kind, {}, {}, 1, 1, None, False))
-
-    edits = [("0.1", "0.9"), ('"c"', '"d"'), ("[1, 2]", "[2, 2]"), ("2 * n", "3 * n"), ("77", "78")]
-    edits += [("= 4", "= 5"), ("= 6", "= 5"), ("= 9", "= 5"), (", 8)", ", 5)"), ("np.inf", "1")]
-    first = fingerprint(MODEL)
-    assert first not in [fingerprint(MODEL.replace(*edit)) for edit in edits]
-    assert first == fingerprint(MODEL.replace(", 3\n", ", 7\n"))
-    Path("script.py").write_text(MODEL + PRINT_IT)
-    for seed in "12":
-        environment = os.environ | {"PYTHONHASHSEED": seed}
-        printed = subprocess.check_output([sys.executable, "script.py"], env=environment, text=True)
-        assert printed.strip() == first
-
-
 @pytest.mark.parametrize(("flags", "name"), [("--foxes", "foxes"), ("--seed 3", "seed")])
 def test_a_worlds_own_flag_is_met_with_advice(flags, name, capsys):
     assert exit_code(f"sweep rabbits {flags}".split()) == 2
     assert f"use --set {name}=VALUE" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("cores", "gigabytes", "workers"), [(2, 2, 2), (64, 2, 4), (64, 256, 64), (8, 0.25, 1)]
+)
+def test_the_usual_workers_suit_the_processors_and_memory(cores, gigabytes, workers, monkeypatch):
+    monkeypatch.setattr(machine, "cores", lambda: cores)
+    monkeypatch.setattr(machine, "memory", lambda: int(gigabytes * 2**30))
+    with closing(open_pool(abs, ga.Life, jobs=None, scheduler=None)) as pool:
+        assert pool.size() == workers

@@ -13,7 +13,7 @@ import pytest
 import gridarium as ga
 from gridarium.core import limits
 from gridarium.core.settings.specs import specs
-from gridarium.experiments.values import values_of
+from gridarium.experiments.design.values import values_of
 from gridarium.playground.compiling.preparation import Preparation
 from gridarium.playground.protocol import as_json, read_command
 from gridarium.playground.setups.menu import WorldMenu

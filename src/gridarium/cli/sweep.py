@@ -1,5 +1,7 @@
-"""The `sweep` command."""
+"""The `sweep` command: its flags, and what it prints. The work is done in `experiments`."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Annotated, Any
 
 import typer
@@ -8,6 +10,7 @@ from gridarium import catalog
 from gridarium.cli import console
 from gridarium.cli.flags import Command, option
 from gridarium.core.errors import NoResultError, SettingError, quote
+from gridarium.core.settings.arguments import name_arguments
 
 _VARY_HELP = (
     "A setting and its values; may be repeated. density=0.1,0.2,0.5 is a list, and "
@@ -18,10 +21,11 @@ _TABLE_HELP = (
     "interruption. If left out, it is printed at the end."
 )
 _STEPS_HELP = "Steps for each run; with --until-settled, the cap. If left out, as for one run."
+_JOBS_HELP = "Processes on this computer. Default: one for each core, if the memory allows."
 
 
 class SweepCommand(Command):
-    """It knows a world's own flags, which a user is likely to try here, well enough to advise."""
+    """A command that answers a world's own flag, such as --foxes, with the way to give it here."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         try:
@@ -29,12 +33,15 @@ class SweepCommand(Command):
         except typer.TyperException as error:
             flag = getattr(error, "option_name", "")
             name = flag.lstrip("-").removeprefix("no-").replace("-", "_")
-            models = map(catalog.settings_class, catalog.WORLDS)
-            if name != "size" and any(name in model.model_fields for model in models):
+            if name != "size" and _is_a_setting(name):  # A sweep does have --size.
                 raise SettingError(
                     f"a sweep has no {flag}; use --set {name}=VALUE or --vary {name}=VALUES"
                 ) from None
             raise
+
+
+def _is_a_setting(name: str) -> bool:
+    return any(name in catalog.settings_class(world).model_fields for world in catalog.WORLDS)
 
 
 def sweep(
@@ -64,50 +71,68 @@ def sweep(
     json: Annotated[
         bool, option("Output", None, "With -o, print the counts of runs as JSON.", "--json")
     ] = False,
-    jobs: Annotated[
-        str | None,
-        option("Workers", "N", "Processes on this computer. Default: one for each core."),
-    ] = None,
+    jobs: Annotated[str | None, option("Workers", "N", _JOBS_HELP)] = None,
     scheduler: Annotated[
         str | None, option("Workers", "ADDRESS", "Run on Dask instead, like tcp://HOST:8786.")
     ] = None,
 ) -> None:
     """Run a world many times, over settings and seeds, into one table and a chart."""
+    # These bring in NumPy and more, which --help should not wait for.
     from gridarium.cli.job import count_in, with_standard_input
-    from gridarium.experiments.design import Design
-    from gridarium.experiments.sweeping import Sweep, failure_note, fixed_for, table_path
+    from gridarium.experiments.design.design import Design
+    from gridarium.experiments.sweeping import Sweep, failure_note, table_path
 
     if json and not output:
         raise SettingError("--json would be mixed with the table; give that a file with -o")
-    settings = _pairs("--set", [*(fixed or []), *([f"size={size}"] if size else [])])
-    kind, settings = fixed_for(world, start, settings)
-    settings = with_standard_input(kind.name, settings)
+    fixed = list(fixed or [])
+    if size:
+        fixed.append(f"size={size}")
+    kind = catalog.world_class(world)
+    settings = name_arguments(kind.settings_model, start, _pairs("--set", fixed))
     design = Design.of(
-        kind, settings, _pairs("--vary", vary or []), seeds, steps, every, until_settled
+        kind,
+        with_standard_input(kind.name, settings),
+        _pairs("--vary", vary or []),
+        seeds=seeds,
+        steps=steps,
+        every=every,
+        until_settled=until_settled,
     )
+
     with table_path(output) as path:
         job = Sweep(design, path, plot, y)
         try:
-            with console.progress_bar(
-                lambda: (f"{job.done:,} of {design.count:,} runs", job.done / design.count)
-            ):
+            with _showing_progress(lambda: job.done_count, design.run_count, is_saved=bool(output)):
                 counts = job.run(count_in("jobs", jobs), scheduler)
-        except KeyboardInterrupt:
-            advice = "the same command carries on" if output else "with -o, it could carry on"
-            console.say(f"stopped after {job.done:,} of {design.count:,} runs; {advice}")
-            raise
         finally:
             if not output and path.exists():
                 console.print_file(path)
     if output:
         console.print_summary(counts, json)
-    if counts["failed"] == design.count:
-        raise NoResultError(failure_note(design.count, design))
+    if counts["failed"] == counts["runs"]:
+        raise NoResultError(failure_note(counts))
     if counts["failed"]:
-        console.say(failure_note(counts["failed"], design))
+        console.say(failure_note(counts))
+
+
+@contextmanager
+def _showing_progress(done: Callable[[], int], total: int, is_saved: bool) -> Iterator[None]:
+    """Show a bar of the runs that are done. After Ctrl-C, say how far the sweep got."""
+
+    def in_words() -> str:
+        return f"{done():,} of {total:,} runs"
+
+    try:
+        with console.progress_bar(lambda: (in_words(), done() / total)):
+            yield
+    except KeyboardInterrupt:
+        advice = "the same command carries on" if is_saved else "with -o, it could carry on"
+        console.say(f"stopped after {in_words()}; {advice}")
+        raise
 
 
 def _pairs(flag: str, texts: list[str]) -> dict[str, Any]:
+    """The names and values in the texts that a flag was given, each of the form NAME=VALUE."""
     pairs = {}
     for text in texts:
         name, equals, value = text.partition("=")

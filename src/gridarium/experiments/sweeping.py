@@ -1,31 +1,37 @@
-"""A sweep from start to finish: checked, run, and written as a table and a chart."""
+"""A sweep from start to finish: checked, run, and written as a table and a chart.
+
+`sweep` is the library's way in. The command line uses `Sweep` itself, so that it can show progress.
+"""
 
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from gridarium import catalog
-from gridarium.core import interrupts, limits
+from gridarium.core import interrupts
 from gridarium.core.errors import SettingError, quote, suggest, warn
 from gridarium.core.files.names import PathLike, as_path, kind_of
 from gridarium.core.files.writing import check_writable
-from gridarium.core.machine import cores
-from gridarium.core.parsing.numbers import parse_count
 from gridarium.core.settings.arguments import name_arguments
-from gridarium.core.world import World, has_an_end
-from gridarium.experiments.chart import charted_axes, write_chart
-from gridarium.experiments.design import Design
-from gridarium.experiments.dispatch import outcomes_of
-from gridarium.experiments.entries import as_column
-from gridarium.experiments.pools import DaskPool, LocalPool, Pool
-from gridarium.experiments.table import ERROR, SWEEP, Table, reserved
-from gridarium.experiments.tally import Tally
-from gridarium.output.chart import CHART_KINDS, charts_of
+from gridarium.core.world import World
+from gridarium.experiments.design.design import Design
+from gridarium.experiments.design.rehearsal import Rehearsal, rehearse
+from gridarium.experiments.entries import ERROR, Row
+from gridarium.experiments.results.arrays import arrays_of
+from gridarium.experiments.results.chart import check_chart, write_chart
+from gridarium.experiments.results.tally import Tally
+from gridarium.experiments.runs import rows_of_crash, rows_of_run
+from gridarium.experiments.table.columns import Columns
+from gridarium.experiments.table.lock import reserved
+from gridarium.experiments.table.table import Table
+from gridarium.experiments.workers.batches import Pool
+from gridarium.experiments.workers.dispatch import Outcome, outcomes_of
+from gridarium.experiments.workers.pools import open_pool
 
 
 def sweep(
@@ -52,94 +58,112 @@ def sweep(
     `start` and other keywords are as for the world itself. With an `output` file the rows are saved
     as they finish, and the same call carries on after an interruption. `plot` charts column `y`.
     """
+    kind = world_class(world)
+    fixed = name_arguments(kind.settings_model, start, settings)
     design = Design.of(
-        *fixed_for(world, start, settings), vary or {}, seeds, steps, every, until_settled
+        kind, fixed, vary or {}, seeds=seeds, steps=steps, every=every, until_settled=until_settled
     )
     with table_path(output) as path:
         job = Sweep(design, path, plot, y)
-        if failed := job.run(jobs, scheduler)["failed"]:
-            warn(failure_note(failed, design))
-        return job.columns()
+        counts = job.run(jobs, scheduler)
+        if counts["failed"]:
+            warn(failure_note(counts))
+        return job.arrays()
 
 
-def failure_note(failed: int, design: Design) -> str:
-    return f"{failed:,} of {design.count:,} runs failed; the column {ERROR!r} says why"
-
-
-def fixed_for(
-    world: type[World] | str, start: Any, settings: Mapping[str, Any]
-) -> tuple[type[World], dict[str, Any]]:
+def world_class(world: type[World] | str) -> type[World]:
+    """The class that a user means by a class or by a built-in world's name."""
     kind = catalog.world_class(world) if isinstance(world, str) else world
     if not (isinstance(kind, type) and issubclass(kind, World)):
         raise SettingError(f"expected a world's class or name, such as ga.Life, got {quote(world)}")
-    return kind, name_arguments(kind.settings_model, start, settings)
+    return kind
+
+
+def failure_note(counts: Mapping[str, int]) -> str:
+    return f"{counts['failed']:,} of {counts['runs']:,} runs failed; the column {ERROR!r} says why"
 
 
 @contextmanager
 def table_path(output: PathLike | None) -> Iterator[Path]:
-    """One that no other sweep is using; a temporary one, if the table is not to be kept."""
+    """A path for the table that no other sweep is using. With no `output`, it is temporary."""
     if output is None:
         with tempfile.TemporaryDirectory() as folder:
             yield Path(folder, "runs.csv")
-    else:
-        with reserved(path := as_path(output)):
-            yield path
+        return
+    path = as_path(output)
+    kind_of(path, [".csv"])
+    check_writable(path)
+    with reserved(path):
+        yield path
 
 
 class Sweep:
+    """A sweep that has been checked, and is ready to run."""
+
     def __init__(self, design: Design, path: Path, plot: PathLike | None, y: str | None) -> None:
-        """Everything is checked here, before the table or the chart is touched."""
-        self._design, self._plot = design, None if plot is None else as_path(plot)
-        if self._plot:
-            kind_of(self._plot, CHART_KINDS)
-            check_writable(self._plot)
-            charted_axes(design)
+        """Check everything that can be checked without touching the table or the chart."""
+        self._design = design
+        self._path = path
+        self._chart_path = None if plot is None else as_path(plot)
+        if self._chart_path:
+            check_chart(self._chart_path, design)
         elif y:
             raise SettingError("y chooses what the chart shows, so give a plot too")
-
-        self._example: dict[str, Any] = {}
-        for world in design.rehearse():
-            self._example |= world.summary()
-        self._example |= {key: 0 for key in world.outcomes if key not in self._example}
-        self._has_cap = design.until_settled or has_an_end(world)
-        self._y = y or _usual_y(world, design.until_settled)
-        numbers = [key for key, value in self._example.items() if not isinstance(value, str)]
-        if self._y not in numbers:
-            raise SettingError(
-                f"there is no number {quote(y)} to chart; {suggest(self._y, numbers)}"
-            )
-        self._table = Table(path, design, list(self._example))
-        self.done = 0
+        self._rehearsal = rehearse(design)
+        self._y = _column_to_chart(y, self._rehearsal)
+        self._columns = Columns(design, self._rehearsal.examples)
+        self.done_count = 0
+        """The number of runs that the table has so far."""
 
     def run(self, jobs: int | None, scheduler: str | None) -> dict[str, int]:
-        """Do the runs that the table lacks, and say how they all went."""
-        if jobs is not None and scheduler is not None:
-            raise SettingError("jobs is for this computer; with a scheduler, leave it out")
-        count = cores() if jobs is None else parse_count("jobs", jobs, 1, limits.THREADS)
-        table, design = self._table, self._design
-        pool: Pool = LocalPool(design, count) if scheduler is None else DaskPool(design, scheduler)
+        """Do the runs that the table lacks, draw any chart, and count how all the runs went."""
+        task = partial(rows_of_run, self._design)
+        pool = open_pool(task, self._design.kind, jobs, scheduler)
         with interrupts.Held(), closing(pool):
-            table.open()
-            earlier = self.done = int(np.count_nonzero(table.is_done))
-            waiting = (run for run in range(design.count) if not table.is_done[run])
-            for outcomes in outcomes_of(waiting, pool):
-                table.add(outcomes)
-                self.done += len(outcomes)
-        table.put_in_order()
-        tally = Tally(table, design, self._y, self._has_cap)
-        if self._plot:
-            write_chart(self._plot, design, tally, self._y)
-        counts = {"capped": int(tally.capped.sum()), "failed": int(tally.failed.sum())}
-        return {"runs": tally.runs, "already_done": earlier} | counts
+            self._table = Table(self._path, self._columns, do_run=partial(_do_one_run, pool))
+            already_done = self._table.done_count
+            with closing(self._table):
+                self._fill_table(pool)
 
-    def columns(self) -> dict[str, NDArray[Any]]:
-        rows = list(self._table.rows())
-        texts = {key for key, value in self._example.items() if isinstance(value, str)} | {ERROR}
-        names = (name for name in self._table.columns if name != SWEEP)
-        return {name: as_column([row[name] for row in rows], name in texts) for name in names}
+        tally = Tally(self._table, self._y, self._rehearsal.has_cap)
+        if self._chart_path:
+            write_chart(self._chart_path, self._design, tally, self._y)
+        return {
+            "runs": self._design.run_count,
+            "already_done": already_done,
+            "capped": int(tally.capped.sum()),
+            "failed": int(tally.failed.sum()),
+        }
+
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        """The table's columns, once the sweep has run."""
+        return arrays_of(self._table)
+
+    def _fill_table(self, pool: Pool) -> None:
+        table = self._table
+        self.done_count = table.done_count
+        # One round is enough, unless the user saves an older copy of the table over it meanwhile.
+        while self.done_count < self._design.run_count:
+            for outcomes in outcomes_of(table.missing_runs(), pool):
+                table.add({outcome.run: _rows_of(outcome) for outcome in outcomes})
+                self.done_count += len(outcomes)
+            table.put_in_order()
+            self.done_count = table.done_count
 
 
-def _usual_y(world: World, until_settled: bool) -> str:
-    if until_settled:
-        return world.outcomes[0] if world.outcomes else "step"
-    return next((name for chart in charts_of(world) for name in chart.series), "step")
+def _column_to_chart(y: str | None, rehearsal: Rehearsal) -> str:
+    y = y or rehearsal.usual_y
+    numbers = [key for key, value in rehearsal.examples.items() if not isinstance(value, str)]
+    if y not in numbers:
+        raise SettingError(f"there is no number {quote(y)} to chart; {suggest(y, numbers)}")
+    return y
+
+
+def _do_one_run(pool: Pool, run: int) -> list[Row]:
+    (outcome,) = next(outcomes_of([run], pool))
+    return _rows_of(outcome)
+
+
+def _rows_of(outcome: Outcome) -> list[Row]:
+    rows: list[Row] = rows_of_crash() if outcome.result is None else outcome.result
+    return rows

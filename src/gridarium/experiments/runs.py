@@ -1,0 +1,64 @@
+"""One run of a sweep, as a worker does it. Whatever happens in the run, the result is rows."""
+
+from gridarium.core import limits
+from gridarium.core.errors import GridariumError, LimitError, collecting_warnings
+from gridarium.core.world import World
+from gridarium.experiments.design.design import Design
+from gridarium.experiments.entries import ERROR, SETTLED, STEP, Row, as_entry
+from gridarium.output.recorder import Recorder
+from gridarium.output.run import run
+
+
+def rows_of_run(design: Design, number: int) -> list[Row]:
+    """A run's summary at each sample, or only at its end. If it failed, the last row says why."""
+    world = None
+    samples = _Summaries(design.every or 1)
+    with collecting_warnings():  # The rehearsal has already given those that the settings cause.
+        try:
+            world, plan = design.start(number)
+            run(world, plan, [samples] if design.every else [])
+            return samples.rows or [_row_of(world)]
+        except Exception as error:
+            last = _row_after_failure(world) | {ERROR: as_entry(_reason(error))}
+            earlier = [row for row in samples.rows if row[STEP] != last.get(STEP)]
+            return [*earlier, last]
+
+
+def rows_of_crash() -> list[Row]:
+    """The rows of a run that took its whole process down."""
+    return [{ERROR: "its worker died, perhaps for lack of memory"}]
+
+
+class _Summaries(Recorder):
+    """A recorder that keeps a row for each sample."""
+
+    def __init__(self, every: int) -> None:
+        super().__init__(every)
+        self.rows: list[Row] = []
+
+    def sample(self, world: World) -> None:
+        if len(self.rows) > limits.SWEEP_ROWS:  # The row for step 0 is free.
+            raise LimitError(f"a run may have {limits.SWEEP_ROWS:,} rows")
+        self.rows.append(_row_of(world))
+
+
+def _row_of(world: World) -> Row:
+    summary = world.summary()
+    summary[SETTLED] = bool(summary.get(SETTLED))  # A user's world may answer with 0 or None.
+    return {key: as_entry(value) for key, value in summary.items()}
+
+
+def _row_after_failure(world: World | None) -> Row:
+    """As much as a failed run can still tell."""
+    if world is None:
+        return {}
+    try:
+        return _row_of(world)
+    except Exception:  # It may be the summary itself that fails.
+        return {}
+
+
+def _reason(error: Exception) -> str:
+    if isinstance(error, GridariumError):
+        return str(error)
+    return f"{type(error).__name__}: {error}"

@@ -1,0 +1,85 @@
+"""The columns that a sweep writes, and the kind of value in each."""
+
+from collections.abc import Mapping, Sequence
+from enum import Enum, auto
+from typing import Any
+
+from gridarium.core.errors import SettingError
+from gridarium.experiments.design.axes import Axis
+from gridarium.experiments.design.design import Design
+from gridarium.experiments.edition import is_built_in
+from gridarium.experiments.entries import ERROR, FINAL, SEED, SETTLED, STEP, SWEEP, TRUE, Row
+
+
+class Kind(Enum):
+    """What a column holds, to judge by its value at step 0."""
+
+    TRUTH = auto()
+    WHOLE = auto()
+    FLOAT = auto()
+    TEXT = auto()
+    UNKNOWN = auto()
+
+
+class Columns:
+    """A sweep's own columns. They stand in this order:
+
+    1. The *leading* ones: the varied settings, then the keys of the summaries at step 0.
+    2. Any *late* keys, which only some runs of a user's world turn out to have.
+    3. The *trailing* ones, which the sweep adds. The stamp is the last.
+    """
+
+    def __init__(self, design: Design, examples: Mapping[str, Any]) -> None:
+        """`examples` has a value for each key that the runs' summaries are known to have."""
+        if taken := {FINAL, ERROR, SWEEP} & examples.keys():
+            raise SettingError(
+                f"a sweep has its own column {min(taken)!r}; give that stat another name"
+            )
+        self.design = design
+        self.examples = examples
+        self.trailing = [FINAL, ERROR, SWEEP] if design.every else [ERROR, SWEEP]
+        varied = {self._column_for(axis): axis for axis in design.varied}
+        self.leading = [*varied, *examples]
+        self.axes = varied | {SEED: design.axes[-1]}
+        """The design's axes, by the names of their columns."""
+
+    def in_order(self, late_keys: Sequence[str]) -> list[str]:
+        # Sorting the late keys makes their order independent of which run finished first.
+        return [*self.leading, *sorted(late_keys), *self.trailing]
+
+    def kind_of(self, name: str) -> Kind:
+        if name == SETTLED or (name == FINAL and self.design.every):
+            return Kind.TRUTH
+        if name in self.axes:  # A label is always spelled one way, and that shows its kind.
+            return Kind.UNKNOWN
+        if name in (ERROR, SWEEP):
+            return Kind.TEXT
+        example = self.examples.get(name)
+        if example is None and is_built_in(self.design.kind):
+            return Kind.WHOLE  # It is a time or a period, which comes on settling.
+        for example_type, kind in _KINDS:
+            if isinstance(example, example_type):
+                return kind
+        return Kind.UNKNOWN
+
+    def keeps_its_kind(self, name: str) -> bool:
+        """Whether a column is sure to hold one kind of value. A user's stat may not."""
+        return is_built_in(self.design.kind) or name in (STEP, SETTLED, FINAL)
+
+    @property
+    def expects_late_keys(self) -> bool:
+        """Whether the world reports facts of the user's, which may come and go during a run."""
+        facts = self.design.kind._facts
+        return facts.__module__.partition(".")[0] != "gridarium"
+
+    def is_final(self, row: Row) -> bool:
+        """Whether a row is the last of its run."""
+        return not self.design.every or row[FINAL] == TRUE
+
+    def _column_for(self, axis: Axis) -> str:
+        is_taken = axis.name in self.examples or axis.name in self.trailing
+        return f"set_{axis.name}" if is_taken else axis.name
+
+
+# A bool is an int too, so it is asked for first.
+_KINDS = ((bool, Kind.TRUTH), (int, Kind.WHOLE), (float, Kind.FLOAT), (str, Kind.TEXT))
