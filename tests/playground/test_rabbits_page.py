@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 import gridarium as ga
-from gridarium.rabbits.render import EARTH, FOX_FUR, RABBIT_FUR
+from gridarium.rabbits.palette import EARTH, FOX_FUR, RABBIT_FUR
 from tests.helpers import eventually
 from tests.playground.browsing import button, enter, pixels, readout, show
 

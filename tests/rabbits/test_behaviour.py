@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -5,7 +7,9 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 import gridarium as ga
-from gridarium.rabbits.render import BLACK, EARTH, FOX_FUR, GRASS, RABBIT_FUR
+from gridarium.core import limits
+from gridarium.core.world import build_within
+from gridarium.rabbits.palette import BLACK, EARTH, FOX_FUR, GRASS, RABBIT_FUR
 from tests.reference.rabbits import Meadow
 
 FIBONACCI = [1, 1, 2, 3, 5, 8, 13, 21, 34, 55, 89, 144]
@@ -229,3 +233,42 @@ def test_zoomed_out_a_cell_is_one_colour():
     world.paint("mow", 0, 0)
     world.paint("foxes", 3, 0)
     assert_array_equal(world.render(ga.View(0, 0, 4, 1))[0], [EARTH, GRASS, RABBIT_FUR, FOX_FUR])
+
+
+@pytest.mark.parametrize("scale", [12, 12.5, 30])
+def test_a_border_begins_on_the_pixel_where_its_cell_does(scale):
+    world = ga.Rabbits(size=(40, 3), pairs=0)
+    for x in range(0, 40, 2):
+        world.paint("mow", x, 1)
+    for tenths in range(1, 60):
+        row = world.render(ga.View(tenths / 10, 1.5, 400, 1, scale))[0]
+        is_earth = (row == EARTH).all(axis=1)
+        is_grass = (row == GRASS).all(axis=1)
+        is_border = (row == BLACK).all(axis=1)
+        assert (is_earth | is_grass | is_border).all()
+        # No sliver of a tile's colour comes before its border.
+        assert not (is_earth[:-1] & is_grass[1:]).any()
+        assert not (is_grass[:-1] & is_earth[1:]).any()
+
+
+def test_a_stored_run_owes_nothing_to_its_lesson_or_to_a_default(monkeypatch):
+    world = ga.Rabbits("foxes", size=40)
+    world.step(30)
+    world.save("state.npz")
+    header = json.loads(np.load("state.npz")["header"].tobytes())
+    assert list(header["settings"]) == list(ga.Rabbits.settings_model.model_fields)
+    assert None not in header["settings"].values()
+
+    monkeypatch.setitem(ga.Rabbits.presets, "foxes", ga.Preset("Another.", {"meal": 3, "seed": 2}))
+    twin = ga.load("state.npz")
+    for one in (world, twin):
+        one.step(300)
+    assert twin.summary() == world.summary()
+    assert_array_equal(twin.cells, world.cells)
+    assert_array_equal(twin.grass, world.grass)
+
+
+def test_a_guests_field_is_held_to_a_guests_limit():
+    world = build_within(limits.GUEST, ga.Rabbits, size=10)
+    with pytest.raises(ga.LimitError, match="the limit is 524,288"):
+        world.copy().restarted(size=725)

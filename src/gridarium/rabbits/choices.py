@@ -1,20 +1,23 @@
-"""Where an animal goes, and where a litter is born.
+"""Where an animal goes, where a litter is born, and where foxes arrive.
 
-Each allowed cell gets a score, the highest wins, and ties are broken uniformly at random. NOWHERE
-means that no cell was allowed.
+Each allowed cell gets a score, the highest wins, and ties are broken uniformly at random by `key`.
+A choice returns `NOWHERE` if no cell was allowed. `movers` is how many animals go together.
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gridarium.core.native.bits import Word, popcount, signed
 from gridarium.core.native.kernel import inline
 from gridarium.core.native.random import random_below, random_word
+from gridarium.rabbits.animal import SLOTS_PER_CELL
 from gridarium.rabbits.field import (
     EMPTY,
     FOX,
     FOXES,
     RABBIT,
     RABBITS,
+    SIDES,
     Field,
     cell_at,
     crowd_at,
@@ -23,48 +26,150 @@ from gridarium.rabbits.field import (
     place_of,
 )
 
-NOWHERE = 0  # A corner of the border.
+NOWHERE = 0  # This cell is a corner of the border.
 
+_SAFETY_SCORE = 1 << 31  # It is worth more than any grass.
 _FARTHER_THAN_ANY = 1 << 16
-_SAFE = 1 << 31  # Worth more than any grass.
+_LAIR_DISTANCE = 2
+_TIE_BITS = 30
 
-# For each set of the eight sides, as a byte, its members in order.
-_MEMBERS = np.array(
-    [sorted(range(8), key=lambda side: ~sides >> side & 1) for sides in range(256)], np.uint8
-)
+# A set of a cell's sides is a byte, with a bit for each side.
+_ALL_SIDES = 0xFF
+_THREE_TIMES_OVER = 0x010101
+_STRAIGHT_SIDES = 0b10101010  # These are above, right, below and left.
+
+
+def _list_members() -> NDArray[np.uint8]:
+    """A table whose row for each set of sides begins with the sides that are in it."""
+    table = np.zeros((_ALL_SIDES + 1, SIDES), np.uint8)
+    for sides in range(_ALL_SIDES + 1):
+        members = [side for side in range(SIDES) if sides & (1 << side)]
+        table[sides, : len(members)] = members
+    return table
+
+
+_MEMBERS = _list_members()
 
 
 @inline
 def refuge(field: Field, cell: int, movers: int, key: Word) -> int:
     """The neighbour with room and no fox that is best for rabbits: safe first, then green."""
-    danger = _next_to_a_fox(field, cell)
-    best_score = best_sides = 0
-    for side in range(8):
+    safe_sides = ~_sides_next_to_a_fox(field, cell)
+    fullest_crowd = (SLOTS_PER_CELL - movers) * RABBIT  # Any fox, or the border, weighs more.
+    best_score = 0
+    best_sides = 0
+    # This is the hottest loop of a turn, so it multiplies by its conditions and never branches.
+    for side in range(SIDES):
         option = neighbor(field, cell, side)
-        has_room = crowd_at(field, option) <= (2 - movers) * RABBIT
-        score = has_room * (1 + grass_at(field, option) + (~danger >> side & 1) * _SAFE)
-        best_sides = best_sides * (score <= best_score) | (score >= best_score) << side
+        has_room = crowd_at(field, option) <= fullest_crowd
+        is_safe = (safe_sides >> side) & 1
+        appeal = 1 + grass_at(field, option) + (is_safe * _SAFETY_SCORE)
+        score = has_room * appeal
+
+        old_best_stand = score <= best_score
+        is_among_best = score >= best_score
+        best_sides = (old_best_stand * best_sides) | (is_among_best << side)
         best_score = max(score, best_score)
-    side = _MEMBERS[Word(best_sides), Word(random_below(key, popcount(Word(best_sides))))]
-    return neighbor(field, cell, signed(side)) if best_score else NOWHERE
+
+    winner = random_below(key, popcount(Word(best_sides)))
+    side = signed(_MEMBERS[Word(best_sides), Word(winner)])
+    return neighbor(field, cell, side) if best_score > 0 else NOWHERE
 
 
 @inline
-def _next_to_a_fox(field: Field, cell: int) -> int:
-    """A bit for each of the eight neighbours that touches another one with a fox in it."""
-    foxes = 0
-    for side in range(8):
-        foxes |= (crowd_at(field, neighbor(field, cell, side)) & FOXES != 0) << side
-    # On the ring, each cell touches the next either way; the four sides also touch each other.
-    ring = foxes * 0x010101
-    sides = ring & 0xAAAAAA
-    return (ring << 1 | ring >> 1 | sides << 2 | sides >> 2) >> 8 & 0xFF
+def _sides_next_to_a_fox(field: Field, cell: int) -> int:
+    """The set of a cell's neighbours that touch another of its neighbours with a fox in it."""
+    fox_sides = 0
+    for side in range(SIDES):
+        has_fox = (crowd_at(field, neighbor(field, cell, side)) & FOXES) != 0
+        fox_sides |= has_fox << side
+
+    # The sides form a ring. With three copies in a row, a shift turns the middle one round.
+    ring = fox_sides * _THREE_TIMES_OVER
+    next_on_the_ring = (ring << 1) | (ring >> 1)
+    # A straight side also touches the straight sides two places on, across a corner.
+    straight = ring & (_STRAIGHT_SIDES * _THREE_TIMES_OVER)
+    across_a_corner = (straight << 2) | (straight >> 2)
+    return ((next_on_the_ring | across_a_corner) >> SIDES) & _ALL_SIDES
 
 
 @inline
-def _rank(score: int, cell: int, key: Word) -> int:
-    """A score from 0 up with random bits below it, to break ties. It is always above 0."""
-    return score + 1 << 30 | signed(random_word(key, cell) >> Word(34))
+def nest(field: Field, cell: int, reach: int, key: Word) -> int:
+    """The roomiest empty cell within reach: the one with the most empty neighbours."""
+    columns, rows = _square(field, cell, reach)
+    best = NOWHERE
+    best_rank = 0
+    for y in rows:
+        for x in columns:
+            option = cell_at(field, x, y)
+            if crowd_at(field, option) != EMPTY:
+                continue
+            room = signed(0)
+            for side in range(SIDES):
+                room += crowd_at(field, neighbor(field, option, side)) == EMPTY
+            rank = _rank(room, option, key)
+            if rank > best_rank:
+                best = option
+                best_rank = rank
+    return best
+
+
+@inline
+def hunting_ground(field: Field, cell: int, movers: int, sight: int, speed: int, key: Word) -> int:
+    """Where foxes go: to the nearest prey they see, or towards it, or else anywhere in reach."""
+    prey, distance = _nearest(field, cell, movers, sight, cell, signed(1), key)
+    if prey != NOWHERE and distance <= speed:
+        return prey
+    second_key = random_word(key, cell)
+    to, distance_left = _nearest(field, cell, movers, speed, prey, signed(0), second_key)
+    if prey == NOWHERE or distance_left < distance:
+        return to
+    return NOWHERE
+
+
+@inline
+def lair(field: Field, key: Word) -> int:
+    """A random empty cell whose nearest rabbit is exactly two cells away."""
+    no_movers = signed(0)
+    reach = signed(_LAIR_DISTANCE)
+    best = NOWHERE
+    best_rank = 0
+    for cell in range(field.crowd.size):
+        rank = _rank(signed(0), cell, key)
+        # The rank comes first, so that few cells need the costly look around.
+        if rank > best_rank and crowd_at(field, cell) == EMPTY:
+            rabbit, distance = _nearest(field, cell, no_movers, reach, cell, signed(1), key)
+            if rabbit != NOWHERE and distance == _LAIR_DISTANCE:
+                best = cell
+                best_rank = rank
+    return best
+
+
+@inline
+def _nearest(
+    field: Field, cell: int, movers: int, reach: int, goal: int, least_rabbits: int, key: Word
+) -> tuple[int, int]:
+    """Of the other cells in reach with room for the foxes, the nearest to `goal`, and how near.
+
+    A cell counts only if it has `least_rabbits`. If the goal is `NOWHERE`, all are equally near.
+    """
+    columns, rows = _square(field, cell, reach)
+    goal_x, goal_y = place_of(field, goal)
+    most_foxes = (SLOTS_PER_CELL - movers) * FOX
+    best = NOWHERE
+    best_rank = 0
+    for y in rows:
+        for x in columns:
+            option = cell_at(field, x, y)
+            crowd = crowd_at(field, option)
+            has_room = ((crowd & FOXES) <= most_foxes) & (option != cell)
+            if has_room & ((crowd & RABBITS) >= least_rabbits):
+                distance = max(abs(x - goal_x), abs(y - goal_y)) if goal != NOWHERE else 0
+                rank = _rank(_FARTHER_THAN_ANY - distance, option, key)
+                if rank > best_rank:
+                    best = option
+                    best_rank = rank
+    return best, _FARTHER_THAN_ANY - _score_of(best_rank)
 
 
 @inline
@@ -72,69 +177,17 @@ def _square(field: Field, cell: int, reach: int) -> tuple[range, range]:
     """The columns and the rows within `reach` of a cell."""
     x, y = place_of(field, cell)
     columns = range(max(x - reach, 0), min(x + reach + 1, field.width))
-    return columns, range(max(y - reach, 0), min(y + reach + 1, field.height))
+    rows = range(max(y - reach, 0), min(y + reach + 1, field.height))
+    return columns, rows
 
 
 @inline
-def nest(field: Field, cell: int, reach: int, key: Word) -> int:
-    """The roomiest empty cell within reach: the one with the most empty neighbours."""
-    columns, rows = _square(field, cell, reach)
-    best, best_rank = NOWHERE, 0
-    for y in rows:
-        for x in columns:
-            option = cell_at(field, x, y)
-            if crowd_at(field, option) == EMPTY:
-                room = signed(0)
-                for side in range(8):
-                    room += crowd_at(field, neighbor(field, option, side)) == EMPTY
-                rank = _rank(room, option, key)
-                best, best_rank = (option, rank) if rank > best_rank else (best, best_rank)
-    return best
+def _rank(score: int, cell: int, key: Word) -> int:
+    """A cell's score, of 0 or more, with random bits below it to break ties. It is never 0."""
+    tie_breaker = signed(random_word(key, cell) >> Word(64 - _TIE_BITS))
+    return ((score + 1) << _TIE_BITS) | tie_breaker
 
 
 @inline
-def hunting_ground(field: Field, cell: int, movers: int, sight: int, speed: int, key: Word) -> int:
-    """Where foxes go: to the nearest prey they see, or towards it, or else anywhere in reach."""
-    prey, distance = _nearest(field, cell, movers, sight, cell, signed(RABBITS), key)
-    if prey != NOWHERE and distance <= speed:
-        return prey
-    to, left = _nearest(field, cell, movers, speed, prey, signed(EMPTY), random_word(key, cell))
-    return to if prey == NOWHERE or left < distance else NOWHERE
-
-
-@inline
-def _nearest(
-    field: Field, cell: int, movers: int, reach: int, goal: int, wanted: int, key: Word
-) -> tuple[int, int]:
-    """Of the other cells in reach with room for the foxes, the nearest to `goal`, and how near.
-
-    With no goal, all are equally near. If `wanted` names a kind of animal, the cell must hold one.
-    """
-    columns, rows = _square(field, cell, reach)
-    goal_x, goal_y = place_of(field, goal)
-    best, best_rank = NOWHERE, 0
-    for y in rows:
-        for x in columns:
-            option = cell_at(field, x, y)
-            crowd = crowd_at(field, option)
-            has_room = (crowd & FOXES <= (2 - movers) * FOX) & (option != cell)
-            if has_room & ((crowd & wanted != 0) | (wanted == EMPTY)):
-                away = max(abs(x - goal_x), abs(y - goal_y)) if goal != NOWHERE else 0
-                rank = _rank(_FARTHER_THAN_ANY - away, option, key)
-                best, best_rank = (option, rank) if rank > best_rank else (best, best_rank)
-    return best, _FARTHER_THAN_ANY + 1 - (best_rank >> 30)
-
-
-@inline
-def lair(field: Field, key: Word) -> int:
-    """A random empty cell whose nearest rabbit is exactly two cells away."""
-    best, best_rank = NOWHERE, 0
-    for cell in range(field.crowd.size):
-        rank = _rank(signed(0), cell, key)
-        if rank > best_rank and crowd_at(field, cell) == EMPTY:
-            rabbit, distance = _nearest(
-                field, cell, signed(0), signed(2), cell, signed(RABBITS), key
-            )
-            if rabbit != NOWHERE and distance == 2:
-                best, best_rank = cell, rank
-    return best
+def _score_of(rank: int) -> int:
+    return (rank >> _TIE_BITS) - 1

@@ -10,6 +10,7 @@ from gridarium.core.settings.model import SIZE_HELP, Settings, setting
 from gridarium.core.settings.specs import Size, specs
 
 LONGEST_STAGE = 1000
+"""The most turns in any one of the three stages of a life: youth, fertility and old age."""
 
 PRESETS = {
     "fibonacci": Preset(
@@ -37,7 +38,8 @@ PRESETS = {
 }
 
 
-def _turns(default: int, help: str, low: int = 0) -> Any:
+def _stage(default: int, help: str, low: int = 0) -> Any:
+    """The setting for the length of a stage of life."""
     return setting(default, help, low=low, high=LONGEST_STAGE, live=True)
 
 
@@ -63,9 +65,9 @@ class RabbitsSettings(Settings):
     meal: float = setting(1, "Grass that a rabbit eats each turn.", low=0, high=10_000, live=True)
     crumbs_heal: bool = setting(False, "Whether part of a meal restores health too.", live=True)
 
-    rabbit_youth: int = _turns(1, "The age up to which a rabbit is too young to breed.")
-    rabbit_fertile: int = _turns(8, "Turns for which a rabbit is fertile.", low=1)
-    rabbit_old: int = _turns(10, "Turns of a rabbit's old age.")
+    rabbit_youth: int = _stage(1, "The age up to which a rabbit is too young to breed.")
+    rabbit_fertile: int = _stage(8, "Turns for which a rabbit is fertile.", low=1)
+    rabbit_old: int = _stage(10, "Turns of a rabbit's old age.")
     rabbit_health: int = setting(
         2, "A rabbit's starting and highest health.", low=1, high=250, live=True
     )
@@ -78,9 +80,9 @@ class RabbitsSettings(Settings):
     )
     fox_return: bool = setting(False, "Whether a new pair arrives after foxes die out.", live=True)
     fox_hunger: bool = setting(True, "Whether foxes starve, and need a meal to breed.", live=True)
-    fox_youth: int = _turns(7, "The age up to which a fox is too young to breed.")
-    fox_fertile: int = _turns(10, "Turns for which a fox is fertile.", low=1)
-    fox_old: int = _turns(5, "Turns of a fox's old age.")
+    fox_youth: int = _stage(7, "The age up to which a fox is too young to breed.")
+    fox_fertile: int = _stage(10, "Turns for which a fox is fertile.", low=1)
+    fox_old: int = _stage(5, "Turns of a fox's old age.")
     fox_health: int = setting(2, "A fox's starting and highest health.", low=1, high=250, live=True)
     fox_litter_gap: int = setting(
         2, "The fewest turns from one litter of foxes to the next.", low=1, high=250, live=True
@@ -102,7 +104,9 @@ class RabbitsSettings(Settings):
 
 
 def idle_fox_settings(settings: RabbitsSettings) -> list[str]:
-    """Those that were changed, though no fox is to come."""
+    """The names of the foxes' settings that were changed, although no fox is to come."""
+    if settings.foxes:
+        return []
     usual = specs(RabbitsSettings)
-    changed = (name for name, value in settings if value != usual[name].default)
-    return [] if settings.foxes else [name for name in changed if name.startswith("fox_")]
+    changed = [name for name, value in settings if value != usual[name].default]
+    return [name for name in changed if name.startswith("fox_")]

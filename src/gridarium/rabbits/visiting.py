@@ -1,18 +1,24 @@
-"""Visiting the cells that qualify for a phase, in a fresh random order: mark, line up, visit."""
+"""Visiting the cells that qualify for a phase, in a fresh random order.
+
+A phase calls `mark` on each of the `inner_cells`, then `line_up`, and then `visit` for each place
+in the line. The marks and the line share one array, the field's `queue`.
+"""
 
 from gridarium.core.native.bits import Word, prefetch, signed
 from gridarium.core.native.kernel import inline
 from gridarium.core.native.random import random_below, random_word
 from gridarium.rabbits.animal import Species
-from gridarium.rabbits.field import Field
+from gridarium.rabbits.field import Field, cell_at
 
 _LOOK_AHEAD = 8
 
 
 @inline
 def inner_cells(field: Field) -> range:
-    """From the first cell of the field to the last. The border cells between never qualify."""
-    return range(field.width + 3, field.crowd.size - field.width - 3)
+    """The cells from the field's first to its last. The border cells among them never qualify."""
+    first = cell_at(field, signed(0), signed(0))
+    last = cell_at(field, field.width - 1, field.height - 1)
+    return range(first, last + 1)
 
 
 @inline
@@ -22,9 +28,12 @@ def mark(field: Field, cell: int, qualifies: bool) -> None:
 
 @inline
 def line_up(field: Field, key: Word) -> int:
-    """Gather the marked cells at the front of the queue, shuffle them, and say how many."""
-    queue, count = field.queue, signed(0)
+    """Gather the marked cells at the front of the queue, shuffle them, and return how many."""
+    queue = field.queue
+    count = signed(0)
     for cell in inner_cells(field):
+        # To spare a branch, every cell is written, and the next overwrites one that is unmarked.
+        # The line always ends short of the marks that are still to be read.
         queue[Word(count)] = cell
         count += queue[Word(cell)]
     for last in range(count - 1, 0, -1):
@@ -35,16 +44,17 @@ def line_up(field: Field, key: Word) -> int:
 
 @inline
 def visit(field: Field, species: Species, place: int, count: int, key: Word) -> tuple[int, Word]:
-    """The cell at this place in the queue, and a key for its choices.
-
-    On a large field a random cell is never in the cache, so ask now for one that comes later.
-    """
-    soon = signed(field.queue[Word(min(place + _LOOK_AHEAD, count - 1))])
+    """The cell at this place in a line of `count`, and a key for the choices made there."""
+    # On a large field a random cell is never in the cache, so ask now for one that comes later.
+    later_place = min(place + _LOOK_AHEAD, count - 1)
+    later_cell = signed(field.queue[Word(later_place)])
+    second_slots = field.crowd.size
     for row in range(-1, 2):
-        nearby = soon + row * (field.width + 2)
+        nearby = later_cell + (row * field.stride)
         prefetch(field.crowd, nearby)
         prefetch(field.grass, nearby)
         prefetch(species.slots, nearby)
-        prefetch(species.slots, field.crowd.size + nearby)
+        prefetch(species.slots, second_slots + nearby)
+
     cell = signed(field.queue[Word(place)])
-    return cell, random_word(~key, cell)
+    return cell, random_word(~key, cell)  # The shuffle has used the numbers of `key` itself.

@@ -1,4 +1,4 @@
-"""The ecosystem, as a world."""
+"""The `Rabbits` class that users see. It leaves the turns to `ecosystem.py`."""
 
 import logging
 from collections.abc import Mapping
@@ -11,16 +11,20 @@ from pydantic import NonNegativeInt
 
 from gridarium.core.geometry.bounds import Indices
 from gridarium.core.geometry.view import View
-from gridarium.core.native.kernel import kernel
 from gridarium.core.parts import BLUE, GREEN, ORANGE, Action, Chart, Display, Tool
 from gridarium.core.pictures.drawing import Picture
 from gridarium.core.snapshots.reading import Snapshot
 from gridarium.core.world import World
-from gridarium.rabbits.animal import AGE, FEMALE, HEALTH, HEALTH_POINT, NONE, Species, is_fertile
+from gridarium.rabbits.animal import AGE, HEALTH, NONE, SLOTS_PER_CELL, Species
+from gridarium.rabbits.census import count_stages, describe
 from gridarium.rabbits.ecosystem import Books, Ecosystem
-from gridarium.rabbits.field import FOX, GRASS_UNITS, RABBITS, as_grid, both
-from gridarium.rabbits.render import BLACK, EARTH, FOX_FUR, GRASS, LEAST_TILE, RABBIT_FUR, render
+from gridarium.rabbits.field import FOX, GRASS_UNITS, RABBITS
+from gridarium.rabbits.palette import BLACK, EARTH, FOX_FUR, GRASS, RABBIT_FUR
+from gridarium.rabbits.render import LEAST_TILE, render
 from gridarium.rabbits.settings import LONGEST_STAGE, PRESETS, RabbitsSettings, idle_fox_settings
+from gridarium.rabbits.start import first_ecosystem
+
+_GREATEST_AGE = 3 * LONGEST_STAGE
 
 _log = logging.getLogger("gridarium")
 
@@ -32,9 +36,12 @@ class Rabbits(World):
     """
 
     settings: RabbitsSettings
+    _ecosystem: Ecosystem
     _extinct_on: int | None = None
+    """The turn since which there has been no animal. The start is turn 1, at step 0."""
 
-    colors = (GRASS, RABBIT_FUR, RABBIT_FUR, *[FOX_FUR] * 6)
+    # A value of `cells` from 3 to 8 has a fox in it.
+    colors = (GRASS, RABBIT_FUR, RABBIT_FUR) + ((FOX_FUR,) * 6)
     presets = PRESETS
     outcomes = ("settled_at",)
     actions: ClassVar = {"clear": Action("Clear")}
@@ -58,13 +65,15 @@ class Rabbits(World):
     @property
     def cells(self) -> NDArray[np.uint8]:
         """The rabbits in each cell, plus three times the foxes."""
-        crowd = as_grid(self._ecosystem.field, self._ecosystem.field.crowd)
-        return ((crowd & RABBITS) + 3 * (crowd // FOX)).astype(np.uint8)
+        crowds = self._ecosystem.crowds
+        rabbits = crowds & RABBITS
+        foxes = crowds // FOX
+        return (rabbits + (3 * foxes)).astype(np.uint8)
 
     @property
     def grass(self) -> NDArray[np.float64]:
         """A copy of the grass in each cell, indexed [y, x]."""
-        return self._grass_grid() / GRASS_UNITS
+        return self._ecosystem.grass / GRASS_UNITS
 
     @property
     def settled(self) -> bool:
@@ -75,8 +84,9 @@ class Rabbits(World):
     def notice(self) -> str:
         if self.settled:
             return f"no animals since turn {self._extinct_on:,}"
-        foxes_are_gone = self._ecosystem.foxes_have_arrived and not self._ecosystem.fox_count
-        return "the foxes have died out" if foxes_are_gone else ""
+        if self._ecosystem.foxes_have_arrived and self._ecosystem.fox_count == 0:
+            return "the foxes have died out"
+        return ""
 
     @property
     def tools(self) -> Mapping[str, Tool]:
@@ -91,7 +101,7 @@ class Rabbits(World):
     def stats(self) -> dict[str, int | float]:
         ecosystem = self._ecosystem
         rabbits = ecosystem.rabbit_count
-        young, fertile = _count_stages(ecosystem.rabbits)
+        young, fertile = count_stages(ecosystem.rabbits)
         return {
             "turn": self.steps + 1,
             "rabbits": rabbits,
@@ -100,34 +110,28 @@ class Rabbits(World):
             "fertile": fertile,
             "old": rabbits - young - fertile,
             "foxes": ecosystem.fox_count,
-            "grass": int(self._grass_grid().sum(dtype=np.int64)) / GRASS_UNITS,
+            "grass": int(ecosystem.grass.sum(dtype=np.int64)) / GRASS_UNITS,
             **vars(ecosystem.books),
         }
 
     def clear(self) -> None:
         """Take every animal away, and leave the grass."""
-        self._ecosystem.remove(slice(None), slice(None))
+        everywhere = slice(None)
+        self._ecosystem.remove(everywhere, everywhere)
         self._note_extinction(self.steps)
 
     def _note_extinction(self, step: int) -> None:
-        self._extinct_on = (self._extinct_on or step + 1) if self._ecosystem.is_empty else None
-
-    def _grass_grid(self) -> NDArray[np.int32]:
-        return as_grid(self._ecosystem.field, self._ecosystem.field.grass)
+        """Bring `_extinct_on` up to date with the animals as they are at this step."""
+        if not self._ecosystem.is_empty:
+            self._extinct_on = None
+        elif self._extinct_on is None:
+            self._extinct_on = step + 1
 
     def _setup(self) -> None:
-        if unused := idle_fox_settings(self.settings):
-            _log.info("%s has no effect until there are foxes; --foxes brings some", unused[0])
-        ecosystem = self._ecosystem = Ecosystem(self.settings)
-        self._grass_grid()[:] = ecosystem.most_grass
-        width, height = self.settings.size
-        middle = height // 2 * width + width // 2
-        cells = np.array([middle][: self.settings.pairs], np.int64)
-        if self.settings.pairs > 1:
-            rng = np.random.default_rng(self.settings.seed)
-            others = rng.choice(width * height - 1, self.settings.pairs - 1, replace=False)
-            cells = np.append(cells, others + (others >= middle))
-        ecosystem.add(ecosystem.rabbits, cells % width, cells // width)
+        idle = idle_fox_settings(self.settings)
+        if idle:
+            _log.info("%s has no effect until there are foxes; --foxes brings some", idle[0])
+        self._ecosystem = first_ecosystem(self.settings)
         self._note_extinction(0)
 
     def _advance(self, limit: int) -> int:
@@ -145,24 +149,31 @@ class Rabbits(World):
         return render(self._ecosystem, view)
 
     def _inspect(self, x: int, y: int) -> dict[str, Any]:
-        def animals(species: Species) -> list[dict[str, Any]]:
-            slots = as_grid(self._ecosystem.field, species.slots)[y, x].tolist()
-            return [_describe(species, animal) for animal in slots if animal != NONE]
+        ecosystem = self._ecosystem
+
+        def described(species: Species) -> list[dict[str, Any]]:
+            slots = ecosystem.animals(species)[y, x].tolist()
+            return [describe(species, animal) for animal in slots if animal != NONE]
 
         return {
-            "grass": int(self._grass_grid()[y, x]) / GRASS_UNITS,
-            "rabbits": animals(self._ecosystem.rabbits),
-            "foxes": animals(self._ecosystem.foxes),
+            "grass": int(ecosystem.grass[y, x]) / GRASS_UNITS,
+            "rabbits": described(ecosystem.rabbits),
+            "foxes": described(ecosystem.foxes),
         }
 
     def _paint(self, tool: str, xs: Indices, ys: Indices) -> None:
         ecosystem = self._ecosystem
-        if tool in ("sow", "mow"):
-            self._grass_grid()[ys, xs] = ecosystem.most_grass if tool == "sow" else 0
-        elif tool == "erase":
-            ecosystem.remove(xs, ys)
-        else:
-            ecosystem.add(ecosystem.rabbits if tool == "rabbits" else ecosystem.foxes, xs, ys)
+        match tool:
+            case "rabbits":
+                ecosystem.add(ecosystem.rabbits, xs, ys)
+            case "foxes":
+                ecosystem.add(ecosystem.foxes, xs, ys)
+            case "sow":
+                ecosystem.grass[ys, xs] = ecosystem.most_grass
+            case "mow":
+                ecosystem.grass[ys, xs] = 0
+            case "erase":
+                ecosystem.remove(xs, ys)
         self._note_extinction(self.steps)
 
     def _configure(self, settings: RabbitsSettings) -> None:
@@ -172,49 +183,38 @@ class Rabbits(World):
     def _state(self) -> dict[str, Any]:
         ecosystem = self._ecosystem
         return {
-            "grass": self._grass_grid(),
-            "rabbits": as_grid(ecosystem.field, ecosystem.rabbits.slots),
-            "foxes": as_grid(ecosystem.field, ecosystem.foxes.slots),
+            "grass": ecosystem.grass,
+            "rabbits": ecosystem.animals(ecosystem.rabbits),
+            "foxes": ecosystem.animals(ecosystem.foxes),
             "books": asdict(ecosystem.books),
             "foxes_have_arrived": ecosystem.foxes_have_arrived,
             "extinct_on": self._extinct_on,
         }
 
     def _restore(self, snapshot: Snapshot) -> None:
-        shape = self.settings.size[::-1]
-        grass = snapshot.array("grass", shape, np.int32)
-        ecosystem = self._ecosystem = Ecosystem(self.settings)
+        width, height = self.settings.size
+        grass = snapshot.array("grass", (height, width), np.int32)
+        ecosystem = Ecosystem(self.settings)
         if grass.min() < 0 or grass.max() > ecosystem.most_grass:
             raise snapshot.damaged("its grass is out of range")
-        self._grass_grid()[:] = grass
+        ecosystem.grass[:] = grass
+
         for name, species in (("rabbits", ecosystem.rabbits), ("foxes", ecosystem.foxes)):
-            slots = snapshot.array(name, (*shape, 2), np.int32)
-            animals = slots[slots != NONE]
-            if not (animals & HEALTH).all() or (animals & AGE > 3 * LONGEST_STAGE).any():
+            slots = snapshot.array(name, (height, width, SLOTS_PER_CELL), np.int32)
+            if not _are_all_alive(slots[slots != NONE]):
                 raise snapshot.damaged(f"some of its {name} have no health or too great an age")
-            as_grid(ecosystem.field, species.slots)[:] = slots
+            ecosystem.animals(species)[:] = slots
         ecosystem.recount()
+
         ecosystem.books = snapshot.value("books", Books)
         ecosystem.foxes_have_arrived = snapshot.value("foxes_have_arrived", bool)
         if ecosystem.is_empty:
             self._extinct_on = snapshot.value("extinct_on", NonNegativeInt)
+        self._ecosystem = ecosystem
 
 
-def _describe(species: Species, animal: int) -> dict[str, Any]:
-    age = animal & AGE
-    stage = (
-        "young" if age <= species.youth else "fertile" if age <= species.last_fertile_age else "old"
-    )
-    sex = "female" if animal & FEMALE else "male"
-    return {"sex": sex, "stage": stage, "age": age, "health": (animal & HEALTH) // HEALTH_POINT}
-
-
-@kernel
-def _count_stages(species: Species) -> tuple[int, int]:
-    """How many are young, and how many fertile."""
-    young = fertile = 0
-    for cell in range(species.slots.shape[1]):
-        for animal in both(species, cell):
-            young += (animal != NONE) & (animal & AGE <= species.youth)
-            fertile += is_fertile(species, animal)
-    return young, fertile
+def _are_all_alive(animals: NDArray[np.int32]) -> bool:
+    """Whether each animal has some health, and an age that some settings would allow."""
+    has_health = (animals & HEALTH) != 0
+    has_possible_age = (animals & AGE) <= _GREATEST_AGE
+    return bool((has_health & has_possible_age).all())
