@@ -1,13 +1,16 @@
+"""Helpers that set up small sandboxes for tests."""
+
 import numpy as np
 
 import gridarium as ga
-from gridarium.sand.materials_file import read_materials
+from gridarium.sand.materials.reading import read_materials
 
+KINDS = read_materials(None).kinds
 ID = read_materials(None).ids
 
 
 def scene(width, height, *boxes):
-    """Each box is a material and the [y, x] index that it fills."""
+    """Air with boxes in it. Each box is a material and the [y, x] index that it fills."""
     cells = np.zeros((height, width), np.uint8)
     for material, index in boxes:
         cells[index] = ID[material]
@@ -15,7 +18,7 @@ def scene(width, height, *boxes):
 
 
 def jumble(seed, width, height, materials):
-    """Air and these materials, in specks and blocks."""
+    """A random scene of air and these materials, in specks and blocks."""
     rng = np.random.default_rng(seed)
     ids = [0, 0, 0, *(ID[name] for name in materials)]
     cells = rng.choice(ids, (height, width)).astype(np.uint8)

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 import gridarium as ga
-from tests.reference.sand import classic_step
+from tests.reference.sand.classic import classic_step
 
 shares = st.sampled_from([0, 0.02, 0.3, 1, 20])
 

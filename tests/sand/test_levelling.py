@@ -3,7 +3,7 @@ import pytest
 from numpy import s_
 
 import gridarium as ga
-from tests.reference.sand import unevenness
+from tests.reference.sand.levelling import unevenness
 from tests.sand.staging import ID, after, at_rest, jumble, scene, tops
 
 U_TUBE = ("wall", s_[:]), ("air", s_[:, 20:40]), ("air", s_[:, 160:180]), ("air", s_[140:, 20:180])

@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import gridarium as ga
-from gridarium.sand.materials_file import read_materials
+from gridarium.sand.materials.reading import read_materials
 from tests.helpers import ROOT
 from tests.sand.staging import ID
 

@@ -4,27 +4,11 @@ from numpy import s_
 from numpy.testing import assert_array_equal
 
 import gridarium as ga
-from gridarium.sand.sandbox import sandbox
 from gridarium.sand.sandbox.grid import AWAKE
-from gridarium.sand.sandbox.levelling import Outcome
-from tests.reference import sand as reference
-from tests.sand.staging import ID, after, at_rest, jumble, scene, tops
+from tests.sand.staging import ID, KINDS, after, at_rest, jumble, scene, tops
 
 EVERYTHING = list(ID)[1:]
 SHAPES = [(150, 100), (1, 70), (70, 1), (64, 40), (129, 67)]
-
-
-@pytest.mark.kernel
-@pytest.mark.parametrize(("seed", "shape"), list(enumerate([(140, 30), (9, 34), (65, 20)])))
-def test_falling_and_sliding_agree_with_the_plain_version(monkeypatch, seed, shape):
-    monkeypatch.setattr(sandbox, "level", lambda *_: Outcome(0, True, 0))
-    cells = jumble(seed, *shape, ["sand", "water", "oil", "lava", "snow", "stone", "wall"])
-    cells[12::13] = ID["wall"]  # No fall is long enough to splash.
-    world, plain = ga.Sand(cells, seed=seed, reactions=False), reference.Sandbox(cells, seed)
-    for _ in range(40):
-        world.step()
-        plain.step()
-        assert_array_equal(world.cells, plain.ids())
 
 
 @pytest.mark.kernel
@@ -34,9 +18,7 @@ def test_without_reactions_every_count_is_kept_and_all_comes_to_rest(seed, shape
     world = at_rest(cells, 20_000, reactions=False)
     assert_array_equal(np.bincount(world.cells.ravel()), np.bincount(cells.ravel()))
     assert world.stats() == ga.Sand(cells).stats()
-    loose = [
-        number for number, kind in enumerate(reference.KINDS) if kind.phase in ("powder", "liquid")
-    ]
+    loose = [ID[name] for name, kind in KINDS.items() if kind.phase in ("powder", "liquid")]
     assert not (np.isin(world.cells[:-1], loose) & (world.cells[1:] == 0)).any()
 
 

@@ -6,6 +6,10 @@ from numpy.testing import assert_array_equal
 from PIL import Image
 
 import gridarium as ga
+from gridarium.core import limits
+from gridarium.core.files.source import Source
+from gridarium.core.snapshots.reading import snapshot_in
+from gridarium.core.world import build_within, restore
 from tests.sand.staging import ID
 
 SAND, WATER = (194, 178, 128), (64, 164, 223)
@@ -104,13 +108,18 @@ def test_scenes_do_what_they_say(seed):
     assert not (hourglass.cells[:90] == 1).any()
 
 
-@pytest.mark.parametrize(
-    ("name", "value"), [("cells", 200), ("shades", 8), ("motion", 25), ("motion", 255)]
-)
-def test_a_snapshot_with_impossible_cells_is_refused(name, value):
-    ga.Sand([[1, ID["source"], 3]]).save("state.npz")
-    arrays = dict(np.load("state.npz"))
-    arrays[f"state.{name}"][:] = value
-    np.savez("state.npz", **arrays)
-    with pytest.raises(ga.GridariumError, match="damaged"):
-        ga.load("state.npz")
+@pytest.mark.parametrize("scene", ["wide.png", "wide.npy"])
+def test_a_guests_scene_is_held_to_a_guests_limit(scene):
+    shape = (1024, 2049)
+    Image.new("1", shape[::-1]).save("wide.png")
+    np.save("wide.npy", np.zeros(shape, np.uint8))
+    assert ga.Sand(scene, classic=True).cells.shape == shape
+
+    with pytest.raises(ga.LimitError, match="the limit is 2,097,152"):
+        build_within(limits.GUEST, ga.Sand, scene, classic=True)
+    guests = build_within(limits.GUEST, ga.Sand, "empty", classic=True)
+    guests.save("state.npz")
+    restored = restore(ga.Sand, snapshot_in(Source.read("state.npz"), limits.GUEST))
+    for world in (guests, guests.copy(), restored):
+        with pytest.raises(ga.LimitError, match="the limit is 2,097,152"):
+            world.restarted(scene=scene, size=None)

@@ -53,6 +53,7 @@ APGCODE_LENGTH = 100_000
 SAND_CELLS = 8192**2
 MATERIALS = 255
 MATERIALS_BYTES = 2**20
+MATERIALS_STORED_BYTES = 8 * 2**20  # A snapshot has this much for materials, and for reactions.
 MATERIALS_PAIRS = 100_000  # The reactions may name this many pairs, with each tag spelled out.
 
 # Rabbits

@@ -1,14 +1,18 @@
-"""The classic rule, on bit planes.
+"""The engine of the classic rule, which moves 64 cells at a time.
 
 Going from the second-lowest row up, and from left to right, a grain of sand moves into the first
 air cell among: below, below left, below right. Water is only an obstacle.
 
-Each row is a word of sand bits and a word of water bits for every 64 cells, lowest bit leftmost.
+The grid is two **planes** of bits, one for sand and one for water. A row of a plane has a word for
+every 64 cells, and a word of margin at each end. The lowest bit of a word is its leftmost cell, so
+`<<` moves bits to the right in the picture.
+
 All that ties a grain to those on its left is whether they went right, since only then do they take
 a cell that it might have had. So we find the grains that go right first, and the other two moves
 follow.
 """
 
+import math
 from typing import Any
 
 import numpy as np
@@ -19,83 +23,107 @@ from gridarium.core.native.bits import ONE, ZERO, Word, Words, popcount
 from gridarium.core.native.kernel import inline, kernel
 from gridarium.core.pictures.drawing import Picture, Selection
 from gridarium.core.snapshots.reading import Snapshot
-from gridarium.sand.engine import Ids
-from gridarium.sand.materials import Materials
+from gridarium.sand.engine import Ids, StepResult
+from gridarium.sand.materials.table import Materials
 
 NAMES = ("air", "sand", "water")
-_SAND, _WATER = 1, 2
-_TWO, _LAST_BUT_ONE, _LAST = Word(2), Word(62), Word(63)
+AIR, SAND, WATER = range(len(NAMES))
+
+_WORD_BITS = 64
+_TWO = Word(2)
+# These shifts bring a word's last bit, or its last two, to its front.
+_LAST = Word(63)
+_LAST_BUT_ONE = Word(62)
 
 
 class Classic:
+    """An `Engine` of air, sand and water. It takes only their colours from `materials`."""
+
     def __init__(self, ids: Ids, materials: Materials) -> None:
         self._width = ids.shape[1]
         self._colors = np.array(materials.colors, np.uint8)
-        # Beyond both edges, for a word or more, there is water.
-        self._sand, self._water = _pack(ids == _SAND), ~_pack(ids != _WATER)
+        self._sand = _pack(ids == SAND)
+        # Packing the opposite and inverting it fills the margins with water, closing the edges.
+        self._water = ~_pack(ids != WATER)
 
-    def step(self, step: int, threads: int | None) -> tuple[int, bool]:
+    def step(self, step: int, threads: int | None) -> StepResult:
         moves = _step(self._sand, self._water)
-        return moves, not moves
+        return StepResult(moves, was_at_rest=moves == 0)
 
     def ids(self) -> Ids:
-        sand, water = (
-            np.unpackbits(_bytes(plane), axis=1, count=self._width, bitorder="little")
-            for plane in (self._sand, self._water)
-        )
-        return sand + 2 * water
+        return _as_ids(_unpack(self._sand, self._width), _unpack(self._water, self._width))
 
     def counts(self) -> list[int]:
         height, words = self._sand.shape
-        sand = _count(self._sand)
-        water = _count(self._water) - height * (64 * words - self._width)
-        return [height * self._width - sand - water, sand, water]
+        cells = height * self._width
+        margin_cells = (height * words * _WORD_BITS) - cells
+        sand = _count_bits(self._sand)
+        water = _count_bits(self._water) - margin_cells
+        return [cells - sand - water, sand, water]
 
     def colors(self, shown: Selection, step: int) -> Picture:
         return self._colors.take(self._ids_at(*shown), axis=0)
 
     def inspect(self, x: int, y: int) -> dict[str, Any]:
-        return {"material": NAMES[self._ids_at(np.array(y), np.array(x))]}
+        material = self._ids_at(np.array(y), np.array(x))
+        return {"material": NAMES[material]}
 
     def _ids_at(self, ys: Indices, xs: Indices) -> NDArray[np.uint8]:
-        sand, water = (
-            _bytes(plane)[ys, xs // 8] >> (xs % 8).astype(np.uint8) & 1
-            for plane in (self._sand, self._water)
-        )
-        return np.asarray(sand + 2 * water, np.uint8)
+        return _as_ids(_bits_at(self._sand, ys, xs), _bits_at(self._water, ys, xs))
 
     def paint(self, material: int, xs: Indices, ys: Indices, step: int) -> None:
-        words, bits = (ys, xs // 64 + 1), ONE << (xs % 64).astype(Word)
-        for plane, held in ((self._sand, _SAND), (self._water, _WATER)):
-            if material == held:
+        words = (ys, 1 + (xs // _WORD_BITS))  # Word 0 is the margin.
+        bits = ONE << (xs % _WORD_BITS).astype(Word)
+        for plane, its_material in ((self._sand, SAND), (self._water, WATER)):
+            if material == its_material:
                 np.bitwise_or.at(plane, words, bits)
             else:
                 np.bitwise_and.at(plane, words, ~bits)
 
     def set_reacting(self, reacting: bool) -> None:
-        """Nothing reacts under the classic rule."""
+        """Do nothing, since nothing reacts under the classic rule."""
 
     def state(self) -> dict[str, Any]:
         return {}
 
-    def restore(self, snapshot: Snapshot, renumbered: NDArray[np.uint8]) -> None:
-        """The cells are all there is."""
+    def restore(self, snapshot: Snapshot) -> None:
+        """Do nothing, since the ids are all the state that there is."""
+
+
+def _as_ids(is_sand: NDArray[np.uint8], is_water: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """The materials of some cells, from their bits in the two planes."""
+    return np.asarray((is_sand * SAND) + (is_water * WATER), np.uint8)
 
 
 def _pack(cells: NDArray[np.bool_]) -> Words:
+    """The plane whose bits are these cells, with empty margins."""
     height, width = cells.shape
-    plane = np.zeros((height, -(-width // 64) + 2), Word)
-    _bytes(plane)[:, : -(-width // 8)] = np.packbits(cells, axis=1, bitorder="little")
+    words_in_a_row = math.ceil(width / _WORD_BITS) + 2
+    plane = np.zeros((height, words_in_a_row), Word)
+    packed = np.packbits(cells, axis=1, bitorder="little")
+    _as_bytes(plane)[:, : packed.shape[1]] = packed
     return plane
 
 
-def _bytes(plane: Words) -> NDArray[np.uint8]:
-    """From the left edge on."""
-    return plane.view(np.uint8)[:, 8:]
+def _unpack(plane: Words, width: int) -> NDArray[np.uint8]:
+    """The bit of every cell of a plane, as 0 or 1."""
+    return np.unpackbits(_as_bytes(plane), axis=1, count=width, bitorder="little")
+
+
+def _bits_at(plane: Words, ys: Indices, xs: Indices) -> NDArray[np.uint8]:
+    """The bits of some cells of a plane, as 0 or 1."""
+    eight_cells = _as_bytes(plane)[ys, xs // 8]
+    place_in_byte = (xs % 8).astype(np.uint8)
+    return np.asarray((eight_cells >> place_in_byte) & 1, np.uint8)
+
+
+def _as_bytes(plane: Words) -> NDArray[np.uint8]:
+    """A view of a plane's rows as bytes, without the left margin."""
+    return plane.view(np.uint8)[:, plane.itemsize :]
 
 
 @kernel
-def _count(plane: Words) -> int:
+def _count_bits(plane: Words) -> int:
     count = 0
     for word in plane.flat:
         count += popcount(word)
@@ -104,6 +132,7 @@ def _count(plane: Words) -> int:
 
 @kernel
 def _step(sand: Words, water: Words) -> int:
+    """Take one step, and return how many grains moved."""
     moves = 0
     for y in range(sand.shape[0] - 2, -1, -1):
         moves += _step_row(sand[y], sand[y + 1], water[y + 1])
@@ -112,42 +141,73 @@ def _step(sand: Words, water: Words) -> int:
 
 @inline
 def _step_row(row: Words, sand_below: Words, water_below: Words) -> int:
+    """Move one row's grains into the row below, and return how many moved.
+
+    A **gap** is an air cell below with no grain straight above it. Only a gap can be entered from
+    the right, since a grain above it would have fallen in first.
+    """
     moves = 0
-    # Of the word to the left: its grains that went right, and its gaps with no grain above.
-    went_right = spare = ZERO
+    # These two describe the previous word, which is the one to the left.
+    went_right = ZERO
+    previous_gaps = ZERO
     next_air = ~(sand_below[1] | water_below[1])
     for i in range(row.size - 2):
-        before, here, after = Word(i), Word(i + 1), Word(i + 2)
-        sand, air, next_air = row[here], next_air, ~(sand_below[after] | water_below[after])
-        if not sand & ~air | went_right:  # Free fall.
-            row[here], sand_below[here], spare = ZERO, sand_below[here] | sand, air & ~sand
+        # Unsigned indices spare Numba's test for a negative one.
+        before = Word(i)
+        here = Word(i + 1)
+        after = Word(i + 2)
+        sand = row[here]
+        air = next_air
+        next_air = ~(sand_below[after] | water_below[after])
+        gaps = air & ~sand
+
+        supported = sand & ~air
+        if (supported | went_right) == ZERO:  # Every grain falls straight down.
+            row[here] = ZERO
+            sand_below[here] |= sand
             moves += popcount(sand)
+            previous_gaps = gaps
             continue
-        open_right = sand & (air >> ONE | next_air << _LAST)
-        open_left = (air & ~sand) << ONE | spare >> _LAST
+
+        air_below_right = (air >> ONE) | (next_air << _LAST)
+        open_right = sand & air_below_right
+        open_left = (gaps << ONE) | (previous_gaps >> _LAST)
         right = _going_right(open_right, open_left, air, went_right)
 
-        taken_below = right << ONE | went_right >> _LAST
-        taken_left = right << _TWO | went_right >> _LAST_BUT_ONE
+        # A grain that goes right lands below the next cell, and below left of the one after.
+        taken_below = (right << ONE) | (went_right >> _LAST)
+        taken_left = (right << _TWO) | (went_right >> _LAST_BUT_ONE)
         down = sand & air & ~taken_below
         left = sand & ~down & open_left & ~taken_left
+        movers = down | left | right
 
-        row[here] = sand & ~(down | left | right)
-        sand_below[here] |= down | left >> ONE | taken_below
+        row[here] = sand & ~movers
+        sand_below[here] |= down | (left >> ONE) | taken_below
         sand_below[before] |= left << _LAST
-        moves += popcount(down | left | right)
-        went_right, spare = right, air & ~sand
+        moves += popcount(movers)
+        went_right = right
+        previous_gaps = gaps
     return moves
 
 
 @inline
 def _going_right(open_right: Word, open_left: Word, air: Word, went_right: Word) -> Word:
-    """Those that lose the cell below to another, or have neither it nor the one to its left."""
-    blocked = open_right & ~air
-    right = open_right & went_right >> _LAST | blocked & (~open_left | went_right >> _LAST_BUT_ONE)
+    """The grains of one word that slide down to the right.
+
+    Only the grains in `open_right` have room there. One of them goes if its neighbour has just
+    taken the cell below it, or if that cell and the one below left are both full.
+    """
+    supported = open_right & ~air
+    # The previous word's last grains may have taken the cells under our first two.
+    lost_below = went_right >> _LAST
+    lost_left = went_right >> _LAST_BUT_ONE
+    right = (open_right & lost_below) | (supported & (~open_left | lost_left))
+    # Each grain that goes right may send others the same way, so repeat until none is new.
     while True:
-        right |= blocked & right << _TWO
+        right |= supported & (right << _TWO)
         # The carry of a sum runs through a whole line of grains, each pushing the next aside.
-        right |= open_right & ~(open_right + right)
-        if not blocked & right << _TWO & ~right:
+        pushed_aside = open_right & ~(open_right + right)
+        right |= pushed_aside
+        newly_hemmed_in = supported & (right << _TWO) & ~right
+        if newly_hemmed_in == ZERO:
             return right

@@ -1,6 +1,6 @@
-"""What the world asks of the rule that it runs: `classic.py` or `sandbox/`."""
+"""What the Sand world asks of its engine, which is either `classic.py` or `sandbox/`."""
 
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,27 +13,43 @@ Ids = NDArray[np.uint8]
 """The material of each cell, indexed [y, x]."""
 
 
+class StepResult(NamedTuple):
+    moves: int
+    """How many cells moved."""
+    was_at_rest: bool
+    """Whether nothing could move or react, so that no later step would change anything."""
+
+
 class Engine(Protocol):
-    """`step` is always the world's count of steps so far."""
+    """A grid of materials, and the rule that moves them.
 
-    def step(self, step: int, threads: int | None) -> tuple[int, bool]:
-        """Returns how many cells moved, and whether all was at rest."""
+    An engine keeps no time. Where a method takes `step`, that is the world's count of steps so
+    far, which decides the random numbers.
+    """
 
-    def ids(self) -> Ids: ...
+    def step(self, step: int, threads: int | None) -> StepResult:
+        """Take one step, on this many threads or on as many as suit the work."""
+
+    def ids(self) -> Ids:
+        """A copy of the cells."""
 
     def counts(self) -> list[int]:
-        """The cells of each material."""
+        """The number of cells of each material, by its id."""
 
-    def colors(self, shown: Selection, step: int) -> Picture: ...
+    def colors(self, shown: Selection, step: int) -> Picture:
+        """A pixel for each of the selected cells."""
 
-    def inspect(self, x: int, y: int) -> dict[str, Any]: ...
+    def inspect(self, x: int, y: int) -> dict[str, Any]:
+        """The facts about one cell that a user may ask for."""
 
-    def paint(self, material: int, xs: Indices, ys: Indices, step: int) -> None: ...
+    def paint(self, material: int, xs: Indices, ys: Indices, step: int) -> None:
+        """Put a material into these cells."""
 
-    def set_reacting(self, reacting: bool) -> None: ...
+    def set_reacting(self, reacting: bool) -> None:
+        """Turn reactions, decay and copying on or off."""
 
     def state(self) -> dict[str, Any]:
-        """What a snapshot needs besides the ids."""
+        """What a snapshot must hold besides the ids and the table of materials."""
 
-    def restore(self, snapshot: Snapshot, renumbered: NDArray[np.uint8]) -> None:
-        """`renumbered` gives today's id for each id in the snapshot."""
+    def restore(self, snapshot: Snapshot) -> None:
+        """Check and take on what `state` gave, in an engine just made from the saved ids."""

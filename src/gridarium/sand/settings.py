@@ -7,8 +7,9 @@ from gridarium.core.settings.model import SIZE_HELP, Settings, setting
 from gridarium.core.settings.specs import Size
 
 SCENE_SIZE = (300, 200)
+"""The size of a built-in scene, unless the user gives one."""
 
-# `scenes.py` draws them.
+# `scenes.py` draws each of these scenes.
 PRESETS = {
     "cascade": Preset("Sand, water and oil pour down over ledges.", steps=600),
     "hourglass": Preset("Sand runs through a narrow neck.", steps=1500),
@@ -27,7 +28,7 @@ class SandSettings(Settings):
 
     argument = "scene"
     most_cells = limits.SAND_CELLS
-    opens = dict.fromkeys((*PICTURE_EXTENSIONS, ".npy"), "scene") | {".toml": "materials"}
+    opens = dict.fromkeys(PICTURE_EXTENSIONS, "scene") | {".npy": "scene", ".toml": "materials"}
     kept_across_presets = ("classic", "materials")
 
     scene: Source | None = setting(
@@ -50,4 +51,5 @@ class SandSettings(Settings):
 
 
 def usual_scene(settings: SandSettings) -> str:
+    """The scene to start from when the user names none."""
     return "shower" if settings.classic else "cascade"

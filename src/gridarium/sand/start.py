@@ -1,5 +1,6 @@
 """From a scene's name, picture or array to the material ids of step 0."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -11,41 +12,58 @@ from gridarium.core.files.arrays import array_in
 from gridarium.core.files.images import read_image
 from gridarium.core.files.source import Source
 from gridarium.core.geometry.bounds import Indices
-from gridarium.sand import scenes
+from gridarium.core.limits import Allowance
+from gridarium.core.parts import Color
+from gridarium.sand import classic, scenes
 from gridarium.sand.engine import Ids
-from gridarium.sand.materials import Materials
-from gridarium.sand.materials_file import read_materials
+from gridarium.sand.materials.reading import read_materials
+from gridarium.sand.materials.table import Materials
 from gridarium.sand.sandbox.cell import AIR
 from gridarium.sand.settings import SCENE_SIZE, SandSettings, usual_scene
 
-# How a built-in scene is drawn for the classic rule, in which water is the only obstacle.
-_CLASSIC_IDS = {"gas": 0, "powder": 1, "liquid": 2, "solid": 2}
+# A built-in scene is drawn with these ids for the classic rule, whose only obstacle is water.
+_CLASSIC_ID_OF_PHASE = {
+    "gas": classic.AIR,
+    "powder": classic.SAND,
+    "liquid": classic.WATER,
+    "solid": classic.WATER,
+}
+_OPAQUE = 255
 _HALF_OPAQUE = 128
-_MOST_NAMED = 6
+_MOST_NAMED_IN_A_WARNING = 6
 
 
-def first_cells(settings: SandSettings, materials: Materials) -> Ids:
+def first_cells(settings: SandSettings, materials: Materials, allowance: Allowance) -> Ids:
+    """The cells of the scene that the settings name, at the size that they give."""
     scene = settings.scene
     if scene is None or scene.content is None:
-        ids = materials.ids
-        if settings.classic:
-            kinds = read_materials(None).kinds
-            ids = {name: _CLASSIC_IDS[kind.phase] for name, kind in kinds.items()}
-        name = (scene or usual_scene(settings)).lower()
-        return scenes.draw(name, settings.size or SCENE_SIZE, ids, settings.seed or 0)
+        return _from_name(scene or usual_scene(settings), settings, materials)
     array = array_in(scene)
-    cells = (
-        _from_picture(scene, materials) if array is None else _from_array(array, scene, materials)
-    )
-    return _stand_in(cells, settings.size, scene) if settings.size else cells
+    if array is None:
+        cells = _from_picture(scene, materials, allowance)
+    else:
+        cells = _from_array(array, scene, materials, allowance)
+    if settings.size is None:
+        return cells
+    return _stood_on_the_floor(cells, settings.size, scene)
 
 
-def _from_array(array: NDArray[Any], name: str, materials: Materials) -> Ids:
-    if array.ndim != 2 or not array.size:
+def _from_name(name: str, settings: SandSettings, materials: Materials) -> Ids:
+    if settings.classic:
+        built_in = read_materials(None).kinds
+        ids = {material: _CLASSIC_ID_OF_PHASE[kind.phase] for material, kind in built_in.items()}
+    else:
+        ids = materials.ids
+    return scenes.draw(name.lower(), settings.size or SCENE_SIZE, ids, settings.seed or 0)
+
+
+def _from_array(array: NDArray[Any], name: str, materials: Materials, allowance: Allowance) -> Ids:
+    if array.ndim != 2 or array.size == 0:
         raise SettingError(
             f"{quote(name)} has shape {array.shape}; a scene is material ids, (height, width)"
         )
-    limits.check_grid(quote(name), array.shape[1], array.shape[0], limits.SAND_CELLS)
+    height, width = array.shape
+    allowance.check_grid(quote(name), width, height, limits.SAND_CELLS)
     with np.errstate(invalid="ignore"):
         ids = array.astype(np.uint8)
     is_wrong = (ids != array) | (ids >= len(materials.kinds))
@@ -59,45 +77,71 @@ def _from_array(array: NDArray[Any], name: str, materials: Materials) -> Ids:
     return ids
 
 
-def _from_picture(scene: Source, materials: Materials) -> Ids:
+def _from_picture(scene: Source, materials: Materials, allowance: Allowance) -> Ids:
+    """The material of the nearest colour for each pixel, or air for one that is mostly clear."""
     assert isinstance(scene.content, bytes)
-    pixels = read_image(scene.content, scene, limits.SAND_CELLS)
-    packed = pixels.view(np.uint32)[..., 0]
-    values, counts = np.unique(packed, return_counts=True)
-    colors = values.view(np.uint8).reshape(-1, 4).astype(np.int32)
+    pixels = read_image(scene.content, scene, allowance.of(limits.SAND_CELLS))
+    # With each pixel as one number, every colour is matched once, however often it occurs.
+    packed_pixels = pixels.view(np.uint32)[..., 0]
+    packed_colors, pixel_counts = np.unique(packed_pixels, return_counts=True)
+    rgba = packed_colors.view(np.uint8).reshape(-1, 4).astype(np.int32)
+    alpha = rgba[:, 3]
 
-    nearest, least = np.zeros(values.size, np.uint8), np.full(values.size, 2**30)
-    for number, color in enumerate(materials.colors):
-        distance = np.square(colors[:, :3] - color).sum(axis=1)
-        nearest[distance < least] = number
-        least = np.minimum(least, distance)
-    alpha = colors[:, 3]
+    nearest, distances = _nearest_colors(rgba[:, :3], materials.colors)
     nearest[alpha < _HALF_OPAQUE] = AIR
 
-    is_inexact = (alpha != 0) & ((least != 0) | (alpha != 255))
-    if is_inexact.any():
-        guessed = np.bincount(nearest[is_inexact], counts[is_inexact], len(materials.kinds))
-        _warn_of_guesses(scene, guessed.astype(int), set(nearest[~is_inexact].tolist()), materials)
-    return nearest[values.searchsorted(packed)]
+    is_exact = (alpha == 0) | ((alpha == _OPAQUE) & (distances == 0))
+    if not is_exact.all():
+        guessed = np.bincount(nearest[~is_exact], weights=pixel_counts[~is_exact]).astype(np.int64)
+        drawn_exactly = {AIR, *nearest[is_exact].tolist()}
+        _warn_of_guesses(scene, guessed, drawn_exactly, list(materials.kinds))
+    return nearest[packed_colors.searchsorted(packed_pixels)]
 
 
-def _warn_of_guesses(name: str, guessed: Indices, drawn: set[int], materials: Materials) -> None:
-    """Materials that were drawn nowhere in their own colour come first, as the likely mistakes."""
-    names = list(materials.kinds)
-    order = sorted(guessed.nonzero()[0], key=lambda one: (one in drawn | {AIR}, -guessed[one]))
-    parts = [f"{guessed[one]:,} {names[one]}" for one in order[:_MOST_NAMED]]
+def _nearest_colors(
+    colors: NDArray[np.int32], palette: Sequence[Color]
+) -> tuple[NDArray[np.uint8], Indices]:
+    """For each colour, the index of the nearest in the palette and the square of its distance."""
+    nearest = np.zeros(len(colors), np.uint8)
+    least = np.full(len(colors), np.iinfo(np.int64).max)
+    for index, candidate in enumerate(palette):
+        distances = np.square(colors - candidate).sum(axis=1)
+        nearest[distances < least] = index
+        least = np.minimum(least, distances)
+    return nearest, least
+
+
+def _warn_of_guesses(
+    picture: str, guessed: Indices, drawn_exactly: set[int], names: Sequence[str]
+) -> None:
+    """Say how many pixels were guessed to be each material. `guessed` counts them by its id."""
+
+    def importance(material: int) -> tuple[bool, int]:
+        # A material that was drawn nowhere in its own colour is the likeliest to be a mistake.
+        return material not in drawn_exactly, guessed[material]
+
+    materials = sorted(np.flatnonzero(guessed).tolist(), key=importance, reverse=True)
+    named = materials[:_MOST_NAMED_IN_A_WARNING]
+    listing = ", ".join(f"{guessed[material]:,} {names[material]}" for material in named)
+    if len(named) < len(materials):
+        listing += " and more"
     warn(
-        f"{quote(name)}: {guessed.sum():,} pixels matched no material exactly and became the "
-        f"nearest: {', '.join(parts)}{' and more' * (len(order) > _MOST_NAMED)}; draw in the exact "
-        "colours, without smoothing, on black or transparent, and save it as PNG"
+        f"{quote(picture)}: {guessed.sum():,} pixels matched no material exactly and became the "
+        f"nearest: {listing}; draw in the exact colours, without smoothing, on black or "
+        "transparent, and save it as PNG"
     )
 
 
-def _stand_in(cells: Ids, size: tuple[int, int], name: str) -> Ids:
-    (height, width), spare = cells.shape, np.subtract(size, cells.shape[::-1])
-    if (spare < 0).any():
+def _stood_on_the_floor(cells: Ids, size: tuple[int, int], name: str) -> Ids:
+    """A grid of this size, with the cells in the middle of its floor and air around them."""
+    height, width = cells.shape
+    whole_width, whole_height = size
+    if width > whole_width or height > whole_height:
         raise SettingError(
-            f"{quote(name)} is {width}x{height} and does not fit in {size[0]}x{size[1]}; "
+            f"{quote(name)} is {width}x{height} and does not fit in {whole_width}x{whole_height}; "
             "give a larger size, or none"
         )
-    return np.pad(cells, ((spare[1], 0), (spare[0] // 2, spare[0] - spare[0] // 2)))
+    above = whole_height - height
+    left = (whole_width - width) // 2
+    right = whole_width - width - left
+    return np.pad(cells, ((above, 0), (left, right)))

@@ -1,30 +1,31 @@
-"""Falling sand, as a world."""
+"""The `Sand` class that users see. It keeps the table of materials, and an engine does the rest."""
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Annotated, Any, ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field, NonNegativeInt
+from pydantic import NonNegativeInt
 
-from gridarium.core import limits
 from gridarium.core.geometry.bounds import Indices
 from gridarium.core.geometry.view import View
 from gridarium.core.parts import BLUE, Action, Chart, Display, Tool
-from gridarium.core.pictures.drawing import Picture, draw_grid
+from gridarium.core.pictures.drawing import Picture, Selection, draw_grid
 from gridarium.core.snapshots.reading import Snapshot
 from gridarium.core.world import World
 from gridarium.sand import classic
 from gridarium.sand.engine import Engine, Ids
-from gridarium.sand.materials import ERASE
-from gridarium.sand.materials_file import read_materials
+from gridarium.sand.materials import stored
+from gridarium.sand.materials.reading import read_materials
+from gridarium.sand.materials.table import AIR_NAME, ERASE, Materials
+from gridarium.sand.migrations.format_1 import from_format_1
 from gridarium.sand.sandbox.cell import AIR
 from gridarium.sand.sandbox.sandbox import Sandbox
 from gridarium.sand.settings import PRESETS, SandSettings, usual_scene
 from gridarium.sand.start import first_cells
 
-_SANDBOX = Display(
+_SANDBOX_DISPLAY = Display(
     about="Choose a material and draw; hold the button to pour. Powders pile up, liquids find "
     "their level and gases rise, the heavy below the light. Neighbours react: try lava on water, "
     "fire on wood, seeds in a pond, or a source touched with oil.",
@@ -33,13 +34,14 @@ _SANDBOX = Display(
     tool="sand",
     brush=3,
 )
-_CLASSIC = replace(
-    _SANDBOX,
+_CLASSIC_DISPLAY = replace(
+    _SANDBOX_DISPLAY,
     about="A grain of sand moves into the first free cell among below, below left and below "
     "right. Water does not move. Cells are visited from left to right, so the sand drifts.",
 )
 _UNCHARTED = ("air", "wall", "source", "drain")
-_SavedNames = Annotated[list[str], Field(max_length=limits.MATERIALS)]
+_FIRST_MATERIALS = (*classic.NAMES, "wall")
+"""The materials whose ids are the same in every sandbox."""
 
 
 class Sand(World):
@@ -49,12 +51,23 @@ class Sand(World):
     """
 
     settings: SandSettings
-    _counts: list[int] | None
 
     presets = PRESETS
     outcomes = ("settled_at",)
-    formats: ClassVar = {kind: replace(one, readable=True) for kind, one in World.formats.items()}
+    # Sand can start from every kind of file that it saves.
+    formats: ClassVar = {
+        extension: replace(kind, readable=True) for extension, kind in World.formats.items()
+    }
     actions: ClassVar = {"clear": Action("Clear")}
+    _migrations: ClassVar = {1: from_format_1}
+
+    _materials: Materials
+    _engine: Engine
+    _moving: int
+    """How many cells moved in the last step."""
+    _settled_at: int | None
+    _counts: list[int] | None
+    """The engine's counts, if they have been asked for since the cells last changed."""
 
     @property
     def materials(self) -> tuple[str, ...]:
@@ -77,90 +90,106 @@ class Sand(World):
 
     @property
     def tools(self) -> Mapping[str, Tool]:
-        air, *kinds = self._materials.kinds.items()
-        tools = {
-            name: Tool(name.replace("_", " ").capitalize(), kind.color, kind.about, repeats=True)
-            for name, kind in kinds
-        }
-        return tools | {ERASE: Tool("Erase", air[1].color, repeats=True)}
+        kinds = self._materials.kinds
+        tools = {}
+        for name, kind in kinds.items():
+            if name != AIR_NAME:
+                label = name.replace("_", " ").capitalize()
+                tools[name] = Tool(label, kind.color, kind.about, repeats=True)
+        tools[ERASE] = Tool("Erase", kinds[AIR_NAME].color, repeats=True)
+        return tools
 
     def paint(self, tool: str, x: int, y: int, **stroke: Any) -> None:
-        """A material's name, or "erase". Powders, liquids and gases go round solids."""
-        super().paint(ERASE if tool == self.materials[AIR] else tool, x, y, **stroke)
+        """Draw with a material, by its name, or with "erase".
+
+        A solid replaces whatever it is drawn on. Powders, liquids and gases go round solids.
+        """
+        if tool == AIR_NAME:
+            tool = ERASE
+        super().paint(tool, x, y, **stroke)
 
     def stats(self) -> dict[str, int | float]:
-        counts = self._counts = self._counts or self._engine.counts()
-        return {**dict(zip(self.materials, counts, strict=True)), "moving": self._moving}
+        if self._counts is None:
+            self._counts = self._engine.counts()
+        counts_by_name = dict(zip(self.materials, self._counts, strict=True))
+        return {**counts_by_name, "moving": self._moving}
 
     def clear(self) -> None:
         """Turn every cell to air."""
-        self._begin(np.zeros_like(self.cells))
+        self._start_engine(np.zeros_like(self.cells))
 
     @property
     def _started_from(self) -> object:
         return self.settings.scene or usual_scene(self.settings)
 
     def _setup(self) -> None:
-        self._load_materials()
-        ids = first_cells(self.settings, self._materials)
-        self.settings = self.settings.model_copy(update={"size": ids.shape[::-1]})
-        self._begin(ids)
-
-    def _load_materials(self) -> None:
         materials = read_materials(self.settings.materials)
-        self._materials = materials.only(classic.NAMES) if self.settings.classic else materials
-        self.colors = self._materials.colors
-        lines = {
-            name: f"#{bytes(kind.color).hex()}"
-            for name, kind in self._materials.kinds.items()
-            if name not in _UNCHARTED
-        }
-        charts = Chart("Materials", lines), Chart("Moving", {"moving": BLUE})
-        self.display = replace(_CLASSIC if self.settings.classic else _SANDBOX, charts=charts)
+        if self.settings.classic:
+            materials = materials.only(classic.NAMES)
+        self._use_materials(materials)
+        ids = first_cells(self.settings, materials, self._allowance)
+        height, width = ids.shape
+        self.settings = self.settings.model_copy(update={"size": (width, height)})
+        self._start_engine(ids)
 
-    def _begin(self, ids: Ids) -> None:
-        self._engine: Engine = (
-            classic.Classic(ids, self._materials)
-            if self.settings.classic
-            else Sandbox(ids, self._materials, self.settings.seed or 0, self.settings.reactions)
-        )
+    def _use_materials(self, materials: Materials) -> None:
+        self._materials = materials
+        self.colors = materials.colors
+        display = _CLASSIC_DISPLAY if self.settings.classic else _SANDBOX_DISPLAY
+        self.display = replace(display, charts=_charts_of(materials))
+
+    def _start_engine(self, ids: Ids) -> None:
+        if self.settings.classic:
+            self._engine = classic.Classic(ids, self._materials)
+        else:
+            seed = self.settings.seed or 0
+            self._engine = Sandbox(ids, self._materials, seed, self.settings.reactions)
         self._moving = 0
-        self._disturb()
+        self._note_change()
 
-    def _disturb(self) -> None:
-        self._settled_at: int | None = None
+    def _note_change(self) -> None:
+        """Forget what was known about the cells as they were."""
+        self._settled_at = None
         self._counts = None
 
     def _advance(self, limit: int) -> int:
         if self.settled:
             return limit
-        self._moving, was_at_rest = self._engine.step(self.steps, self.threads)
-        self._settled_at, self._counts = self.steps if was_at_rest else None, None
+        result = self._engine.step(self.steps, self.threads)
+        self._note_change()
+        self._moving = result.moves
+        if result.was_at_rest:
+            self._settled_at = self.steps
         return 1
 
     def _facts(self) -> dict[str, Any]:
         return {"settled_at": self._settled_at} if self.settled else {}
 
     def _render(self, view: View) -> Picture:
-        return draw_grid(
-            self.bounds[2:], lambda shown: self._engine.colors(shown, self.steps), view
-        )
+        def colors(shown: Selection) -> Picture:
+            return self._engine.colors(shown, self.steps)
+
+        _, _, width, height = self.bounds
+        return draw_grid((width, height), colors, view)
 
     def _still(self, view: View) -> Picture:
-        """At one pixel a cell the colours are flat, so that the picture loads back as it was."""
-        return super()._render(view) if view.scale == 1 else self._render(view)
+        # At one pixel a cell the colours are flat, so that the picture loads back as it was.
+        if view.scale == 1:
+            return super()._render(view)
+        return self._render(view)
 
     def _inspect(self, x: int, y: int) -> dict[str, Any]:
         return self._engine.inspect(x, y)
 
     def _paint(self, tool: str, xs: Indices, ys: Indices) -> None:
-        self._engine.paint(AIR if tool == ERASE else self.materials.index(tool), xs, ys, self.steps)
-        self._disturb()
+        material = AIR if tool == ERASE else self.materials.index(tool)
+        self._engine.paint(material, xs, ys, self.steps)
+        self._note_change()
 
     def _configure(self, settings: SandSettings) -> None:
         if settings.reactions != self.settings.reactions:
             self._engine.set_reacting(settings.reactions)
-            self._disturb()
+            self._note_change()
         self.settings = settings
 
     def _state(self) -> dict[str, Any]:
@@ -169,20 +198,41 @@ class Sand(World):
             "names": self.materials,
             "moving": self._moving,
             "settled_at": self._settled_at,
+            **stored.as_state(self._materials),
             **self._engine.state(),
         }
 
     def _restore(self, snapshot: Snapshot) -> None:
-        if not self.settings.size:
+        if self.settings.size is None:
             raise snapshot.damaged("it has no size")
-        self._load_materials()
-        # Going by name, because a new built-in material would shift the ids of a user's.
-        names, known = snapshot.value("names", _SavedNames), self._materials.ids
-        ids = snapshot.array("cells", self.settings.size[::-1], np.uint8)
-        if ids.max() >= len(names) or not set(names) <= set(known):
+        self._use_materials(stored.materials_in(snapshot))
+        self._check_names(snapshot)
+        width, height = self.settings.size
+        ids = snapshot.array("cells", (height, width), np.uint8)
+        if ids.max() >= len(self.materials):
             raise snapshot.damaged("it holds materials that it does not define")
-        renumbered = np.array([known[name] for name in names], np.uint8)
-        self._begin(renumbered[ids])
-        self._engine.restore(snapshot, renumbered)
+        self._start_engine(ids)
+        self._engine.restore(snapshot)
         self._moving = snapshot.value("moving", NonNegativeInt)
         self._settled_at = snapshot.value("settled_at", NonNegativeInt | None)
+
+    def _check_names(self, snapshot: Snapshot) -> None:
+        """Check that a snapshot's materials have the ids that its cells and the engine assume."""
+        names = self.materials
+        if names != snapshot.value("names", tuple[str, ...]):
+            raise snapshot.damaged("the materials that it names are not those that it defines")
+        if self.settings.classic:
+            if names != classic.NAMES:
+                raise snapshot.damaged(f"its materials must be {', '.join(classic.NAMES)}")
+        elif names[: len(_FIRST_MATERIALS)] != _FIRST_MATERIALS:
+            raise snapshot.damaged(f"its materials must begin with {', '.join(_FIRST_MATERIALS)}")
+
+
+def _charts_of(materials: Materials) -> tuple[Chart, ...]:
+    """A chart of the counts, with each line in its material's colour, and one of the movement."""
+    lines = {
+        name: f"#{bytes(kind.color).hex()}"
+        for name, kind in materials.kinds.items()
+        if name not in _UNCHARTED
+    }
+    return Chart("Materials", lines), Chart("Moving", {"moving": BLUE})

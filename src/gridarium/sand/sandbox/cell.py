@@ -1,8 +1,16 @@
 """One cell of the sandbox, packed into 32 bits so that a move is a single swap.
 
+    bits 0-7     material
+    bits 8-10    shade
+    bits 11-15   speed  } together its motion; a source keeps its memory here instead
+    bits 16-18   drift  }
+    bits 19-21   the flags FALLS, REACTS and FRESH
+    bits 22-29   weight
+    bits 30-31   the flags MOVED and FIRM
+
 A cell carries the facts about its material that decide most moves, so that a row can be sorted
-into movers and the rest without looking anything up. The tests below take one cell or a `window`
-of them.
+into movers and the rest without looking anything up. The tests below, such as `is_air`, take
+either one cell, or a `window` of 64 cells, for which they give a word with a bit for each.
 """
 
 from typing import Any
@@ -10,111 +18,148 @@ from typing import Any
 from gridarium.core.native.kernel import inline
 
 MATERIAL = 0xFF
-SHADES, SHADE_SHIFT = 8, 8
-SHADE = SHADES - 1 << SHADE_SHIFT
 
-# Downwards, in quarters of a cell a step. The field wraps round: its highest values are upwards.
-SPEED_SHIFT, QUARTERS = 11, 4
-SPEED = 31 << SPEED_SHIFT
-TOP_SPEED, TOP_UPWARD_SPEED = 19, -12
-LONGEST_FALL = (TOP_SPEED + QUARTERS - 1) // QUARTERS
+SHADES = 8
+SHADE_SHIFT = 8
+SHADE = (SHADES - 1) << SHADE_SHIFT
 
-# To the right, in cells a step, plus `_NO_DRIFT`. Zero unless the cell has been thrown.
-DRIFT_SHIFT, TOP_DRIFT = 16, 3
-DRIFT = 7 << DRIFT_SHIFT
-_NO_DRIFT = TOP_DRIFT + 1
+# Speed is downwards, in quarters of a cell a step. The codes above `TOP_SPEED` wrap round to mean
+# negative speeds, which are upwards.
+QUARTERS = 4
+SPEED_CODES = 32
+SPEED_SHIFT = 11
+SPEED = (SPEED_CODES - 1) << SPEED_SHIFT
+TOP_SPEED = 19
+TOP_UPWARD_SPEED = TOP_SPEED + 1 - SPEED_CODES
+LONGEST_FALL = 5
+"""The most cells that anything falls in a step: `TOP_SPEED` quarters, rounded up."""
+
+# Drift is to the right, in cells a step. Only a cell that has been thrown, by a splash or a blast,
+# has one. It is stored with an offset, so that the field is zero for every other cell.
+DRIFT_SHIFT = 16
+DRIFT = 0b111 << DRIFT_SHIFT
+TOP_DRIFT = 3
+_DRIFT_OFFSET = TOP_DRIFT + 1
 
 MOTION = SPEED | DRIFT
-MEMORY, MEMORY_SHIFT = MOTION, SPEED_SHIFT  # A source never moves, and keeps here what it copies.
 
-FALLS = 1 << 19  # a powder or a liquid
+# A source never moves, so these bits are free to hold the material that it copies.
+MEMORY = MOTION
+MEMORY_SHIFT = SPEED_SHIFT
+
+FALLS = 1 << 19
+"""The cell is a powder or a liquid."""
 REACTS = 1 << 20
-FRESH = 1 << 21  # made by a reaction in this step
+"""The cell's material decays, copies, or comes first in some reaction."""
+FRESH = 1 << 21
+"""The cell was made in this step, and takes no further part in its reactions."""
 
-# Materials ranked by density. The last two flags lie above it, so they outweigh everything.
+# Weight is the material's rank by density. `MOVED` and `FIRM` lie above it, so in a comparison of
+# weights that keeps either flag, a cell with that flag is heavier than anything.
 WEIGHT_SHIFT = 22
 WEIGHT = 0xFF << WEIGHT_SHIFT
-MOVED = 1 << 30  # in this step
-FIRM = 1 << 31  # a powder or a solid
+MOVED = 1 << 30
+"""The cell has moved in this step."""
+FIRM = 1 << 31
+"""The cell is a powder or a solid."""
+
+PHASE = FALLS | FIRM
+"""These two flags together tell a cell's phase."""
+GAS = 0
+LIQUID = FALLS
+POWDER = FALLS | FIRM
+SOLID = FIRM
 
 AIR = 0
 EDGE = 255
 """The material beyond the grid, with which nothing reacts."""
-EDGE_CELL = EDGE | WEIGHT | FIRM
+EDGE_CELL = EDGE | SOLID | WEIGHT
 
 
 @inline
 def is_air(cell: Any) -> Any:
-    return cell & MATERIAL == AIR
+    return (cell & MATERIAL) == AIR
 
 
 @inline
 def is_thin(cell: Any) -> Any:
-    """Air or a gas."""
-    return cell & (FALLS | FIRM) == 0
+    """Whether a cell is air or another gas."""
+    return (cell & PHASE) == GAS
 
 
 @inline
 def is_liquid(cell: Any) -> Any:
-    return cell & (FALLS | FIRM) == FALLS
+    return (cell & PHASE) == LIQUID
 
 
 @inline
 def is_solid(cell: Any) -> Any:
-    return cell & (FALLS | FIRM) == FIRM
+    return (cell & PHASE) == SOLID
 
 
 @inline
 def is_resting(cell: Any) -> Any:
-    """A powder or liquid that is neither on its way nor has moved in this step."""
-    return cell & (FALLS | MOTION | MOVED) == FALLS
+    """Whether a cell is a powder or a liquid that has no motion, and has not moved in this step."""
+    return (cell & (FALLS | MOTION | MOVED)) == FALLS
 
 
 @inline
 def is_falling(cell: Any) -> Any:
-    return (cell & (FALLS | DRIFT) == FALLS) & (cell & SPEED != 0)
+    """Whether a cell is a powder or a liquid on its way straight down."""
+    goes_straight = (cell & (FALLS | DRIFT)) == FALLS
+    return goes_straight & ((cell & SPEED) != 0)
 
 
 @inline
 def is_thrown(cell: Any) -> Any:
-    return (cell & FALLS != 0) & (cell & DRIFT != 0)
+    return ((cell & FALLS) != 0) & ((cell & DRIFT) != 0)
+
+
+@inline
+def is_reactive(cell: Any) -> Any:
+    """Whether a cell is of a material that reacts, and was not made in this step."""
+    return (cell & (REACTS | FRESH)) == REACTS
 
 
 @inline
 def outweighs(cell: Any, other: Any) -> Any:
-    """And the other has not moved in this step."""
-    return cell & WEIGHT > other & (WEIGHT | MOVED)
+    """Whether the other cell is lighter, and has not moved in this step."""
+    return (cell & WEIGHT) > (other & (WEIGHT | MOVED))
 
 
 @inline
 def can_enter(cell: Any, other: Any) -> Any:
-    """Whether the other is a lighter fluid that has not moved in this step."""
-    return cell & WEIGHT > other & (WEIGHT | MOVED | FIRM)
+    """Whether the other cell is a lighter liquid or gas, and has not moved in this step."""
+    return (cell & WEIGHT) > (other & (WEIGHT | MOVED | FIRM))
 
 
 @inline
 def moved(cell: int) -> int:
-    """Air is never marked: any number of things may pass through one gap in a step."""
-    return cell | MOVED * (not is_air(cell))
+    """The cell marked as `MOVED`, unless it is air: many may pass through one gap in a step."""
+    return cell if is_air(cell) else cell | MOVED
 
 
 @inline
 def speed_of(cell: int) -> int:
-    speed = (cell & SPEED) >> SPEED_SHIFT
-    return speed if speed <= TOP_SPEED else speed - 32
+    code = (cell & SPEED) >> SPEED_SHIFT
+    return code if code <= TOP_SPEED else code - SPEED_CODES
 
 
 @inline
 def drift_of(cell: int) -> int:
-    return ((cell & DRIFT) >> DRIFT_SHIFT) - _NO_DRIFT
+    """The drift of a cell that has been thrown."""
+    return ((cell & DRIFT) >> DRIFT_SHIFT) - _DRIFT_OFFSET
 
 
 @inline
 def with_speed(cell: int, speed: int) -> int:
-    """Going straight down, or at rest."""
-    return cell & ~MOTION | speed << SPEED_SHIFT
+    """The cell going straight down at this speed, or at rest if that is 0."""
+    return (cell & ~MOTION) | (speed << SPEED_SHIFT)
 
 
 @inline
 def thrown(cell: int, drift: int, speed: int) -> int:
-    return cell & ~MOTION | speed << SPEED_SHIFT & SPEED | drift + _NO_DRIFT << DRIFT_SHIFT
+    """The cell in flight, with this drift and speed. Either may be negative."""
+    speed_bits = (speed << SPEED_SHIFT) & SPEED
+    drift_bits = (drift + _DRIFT_OFFSET) << DRIFT_SHIFT
+    return (cell & ~MOTION) | speed_bits | drift_bits

@@ -1,12 +1,15 @@
 """The sandbox's cells, and which of them are awake.
 
 The cells are one flat array, with a frame of `EDGE` cells so that no kernel asks where the grid
-ends. Each row is cut into segments of 64 cells, and a step visits only the segments that are
-awake. Whatever changes, or could have but for a roll of the dice, wakes the segments around it for
-this step and the next. So in a sleeping segment nothing could happen, and sleep never changes the
+ends. Kernels name a cell by its index in that array, which they call `at`.
+
+Each row is cut into **segments** of 64 cells, and a step visits only the segments that are awake.
+Whatever changes, or could have but for a roll of the dice, wakes the segments around it for this
+step and the next. So in a sleeping segment nothing could happen, and sleep never changes the
 outcome; nor does it matter when one thread sees what another has woken.
 """
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,33 +20,39 @@ from gridarium.core.native.kernel import inline, kernel
 from gridarium.core.native.window import WINDOW, window
 from gridarium.sand.sandbox.cell import EDGE_CELL, moved
 
-# A segment's alertness, which runs down by itself as far as STALE.
+# These are the levels of a segment's alertness. Each step lowers it by one, as far as STALE.
+WOKEN = 3  # It was woken in this step.
+AWAKE = 2  # It was woken in the step before.
+STALE = 1  # It sleeps, but the record of its liquid in `bodies.py` is out of date.
 ASLEEP = 0
-STALE = 1  # Asleep, but the record of its liquid in `bodies` is out of date.
-AWAKE = 2
-WOKEN = 3
 
-_MARGIN = WINDOW  # So that a window may begin or end outside the frame.
+# These are the four sides of a cell.
+SIDES = 4
+ABOVE, RIGHT, BELOW, LEFT = range(SIDES)
+
+BAND = 32
+"""The number of rows in a band, which `Bands` explains."""
+
+_MARGIN = WINDOW  # It lets a window begin or end outside the frame.
+_CELLS_IN_A_CACHE_LINE = 16
 
 
 class Grid(NamedTuple):
     cells: NDArray[np.uint32]
     alertness: NDArray[np.uint8]
+    """The level of each segment. One spare item lies between each row and the next."""
     width: int
     height: int
     stride: int
-    """From a cell to the one below. One edge cell lies between each row and the next."""
+    """The distance from a cell to the one below. One edge cell lies between two rows."""
     segments: int
-    """In a row."""
-
-
-BAND = 32
+    """The number of segments in a row."""
 
 
 class Bands(NamedTuple):
-    """A thread's share of the rows: a band from `top`, and another `every` so many rows.
+    """One thread's share of the rows: a band that starts at `top`, and one `every` so many rows.
 
-    Rows are reacted and spread in bands, first every other one and then the rest. Nothing reaches
+    Rows are reacted and spread in bands, first every other band and then the rest. Nothing reaches
     half a band away, so the bands of one half can be taken in any order. They shift at each step.
     """
 
@@ -52,33 +61,48 @@ class Bands(NamedTuple):
 
 
 def new_grid(width: int, height: int) -> Grid:
-    """All edge cells, and all awake."""
-    stride, segments = width + 1, -(-width // WINDOW)
-    cells = np.full(_MARGIN + (height + 2) * stride + 2 * _MARGIN, EDGE_CELL, np.uint32)
-    alertness = np.full(1 + height * (segments + 1) + WINDOW, AWAKE, np.uint8)
+    """A grid in which every cell is an edge cell, and every segment is awake."""
+    stride = width + 1
+    framed_cells = (height + 2) * stride
+    cells = np.full(_MARGIN + framed_cells + (2 * _MARGIN), EDGE_CELL, np.uint32)
+
+    segments = math.ceil(width / WINDOW)
+    framed_segments = 1 + (height * (segments + 1))
+    alertness = np.full(framed_segments + _MARGIN, AWAKE, np.uint8)
     return Grid(cells, alertness, width, height, stride, segments)
 
 
 def as_rows(grid: Grid) -> NDArray[np.uint32]:
-    """The cells within the frame, indexed [y, x]. Not a copy."""
+    """A view of the cells within the frame, indexed [y, x]."""
     start = _MARGIN + grid.stride
-    return grid.cells[start : start + grid.height * grid.stride].reshape(grid.height, -1)[:, :-1]
+    end = start + (grid.height * grid.stride)
+    rows = grid.cells[start:end].reshape(grid.height, grid.stride)
+    return rows[:, : grid.width]
 
 
 @inline
 def index_of(grid: Grid, x: int, y: int) -> int:
-    return _MARGIN + (y + 1) * grid.stride + x
+    return _MARGIN + ((y + 1) * grid.stride) + x
 
 
 @inline
 def place_of(grid: Grid, at: int) -> tuple[int, int]:
     """The x and y of an index."""
-    y, x = divmod(at - _MARGIN, grid.stride)
-    return x, y - 1
+    framed_y, x = divmod(at - _MARGIN, grid.stride)
+    return x, framed_y - 1
+
+
+@inline
+def neighbor(grid: Grid, at: int, side: int) -> int:
+    """The index of the cell on one side of another."""
+    if side in (ABOVE, BELOW):
+        return at + (grid.stride if side == BELOW else -grid.stride)
+    return at + (1 if side == RIGHT else -1)
 
 
 @inline
 def get(grid: Grid, at: int) -> int:
+    # An unsigned index spares Numba's test for a negative one.
     return signed(grid.cells[Word(at)])
 
 
@@ -89,44 +113,47 @@ def put(grid: Grid, at: int, cell: int) -> None:
 
 @inline
 def move(grid: Grid, cell: int, at: int, to: int) -> None:
-    """Put `cell` at `to`, and what was there at `at`."""
+    """Put `cell` at `to`, and what was there at `at`, and mark both as moved."""
     put(grid, at, moved(get(grid, to)))
     put(grid, to, moved(cell))
 
 
 @inline
 def look(grid: Grid, at: int) -> Any:
-    """A window of cells. It may run on past the end of the row; `within` masks that."""
+    """The window of cells from an index. It may run past the end of the row; see `within`."""
     return window(grid.cells, at)
 
 
 @inline
 def fetch_ahead(grid: Grid, at: int) -> None:
     """Bring the window above into the cache. The processor does not foresee a walk upwards."""
-    for offset in range(0, WINDOW, 16):
+    for offset in range(0, WINDOW, _CELLS_IN_A_CACHE_LINE):
         prefetch(grid.cells, at - grid.stride + offset)
 
 
 @inline
 def within(first: int, end: int) -> Word:
-    """The bits of a window from `first` that come before `end`."""
+    """A mask for a window that starts at `first`, with the bits of the items before `end`."""
     return low_bits(min(end - first, WINDOW))
 
 
 @inline
 def rows_upwards(grid: Grid, top: int) -> range:
-    """Those of one band."""
-    return range(min(top + BAND, grid.height) - 1, max(top, 0) - 1, -1)
+    """The rows of the band that starts at `top`, from the lowest up, as far as the grid goes."""
+    lowest = min(top + BAND, grid.height) - 1
+    highest = max(top, 0)
+    return range(lowest, highest - 1, -1)
 
 
 @inline
 def segment_index(grid: Grid, segment: int, y: int) -> int:
-    return 1 + y * (grid.segments + 1) + segment
+    """The place of a row's segment in `alertness`."""
+    return 1 + (y * (grid.segments + 1)) + segment
 
 
 @inline
 def awake_among(grid: Grid, y: int, first: int, end: int) -> Word:
-    """Which of a row's segments are awake, for up to 64 of them from `first`."""
+    """A bit for each awake segment in a group: up to 64 of a row's, from `first` until `end`."""
     awake: Word = window(grid.alertness, segment_index(grid, first, y)) > STALE
     return awake & within(first, end)
 
@@ -142,6 +169,7 @@ def wake(grid: Grid, x: int, top: int, bottom: int) -> None:
 
 @kernel
 def count_woken(alertness: NDArray[np.uint8]) -> int:
+    """How many segments have been woken in this step."""
     woken = 0
     for index in range(0, alertness.size - WINDOW + 1, WINDOW):
         woken += popcount(window(alertness, index) == WOKEN)
@@ -150,5 +178,7 @@ def count_woken(alertness: NDArray[np.uint8]) -> int:
 
 @kernel
 def grow_drowsy(alertness: NDArray[np.uint8]) -> None:
+    """Lower the alertness of every segment that is awake, at the end of a step."""
     for index in range(alertness.size):
-        alertness[index] -= alertness[index] > STALE
+        is_awake = alertness[index] > STALE
+        alertness[index] -= is_awake  # Without a branch, the loop is vectorised.

@@ -1,0 +1,5 @@
+"""Sand's materials and reactions, which are data.
+
+`table.py` says what they are. They come from TOML files (`reading.py`, with `pairs.py`) or from a
+snapshot (`stored.py`), and pass the same `checks.py` either way.
+"""

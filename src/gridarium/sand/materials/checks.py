@@ -1,0 +1,99 @@
+"""The rules that every table of materials must keep, and the words for a breach of each."""
+
+import re
+from collections.abc import Collection, Mapping
+from typing import Any, TypeVar, get_args
+
+from pydantic import ValidationError
+
+from gridarium.core import limits
+from gridarium.core.errors import LimitError, guess, quote, suggest
+from gridarium.core.parsing.validation import first_mistake
+from gridarium.sand.materials.table import AIR_NAME, ERASE, ITSELF, Material, Phase, Section
+
+PHASES: tuple[str, ...] = get_args(Phase)
+
+_VALID_NAME = re.compile(r"[a-z][a-z0-9_]{0,39}")
+# A material's name is also a tool, and a key of the world's summary.
+_SUMMARY_KEYS = ("world", "step", "seed", "settled", "settled_at", "moving")
+_RESERVED_NAMES = (*_SUMMARY_KEYS, *PHASES, ERASE, ITSELF)
+_ROUNDING_ERROR = 1e-9
+
+_AnySection = TypeVar("_AnySection", bound=Section)
+
+
+class MistakeError(Exception):
+    """A mistake at some key. Whoever is reading the table catches it, and names the file."""
+
+    def __init__(self, key: str, reason: str) -> None:
+        super().__init__(f"{key}: {reason}")
+
+
+def checked(model: type[_AnySection], values: Mapping[str, Any], heading: str) -> _AnySection:
+    """The values under a heading, such as `materials.sand`, as a `model`."""
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        mistake = first_mistake(error, model)
+    if mistake.is_unknown:
+        raise MistakeError(heading, mistake.reason)
+    inner_keys = [key for key in mistake.keys if key and isinstance(key, str)]
+    path = ".".join([heading, *inner_keys])
+    if mistake.is_missing:
+        raise MistakeError(path, mistake.reason)
+    raise MistakeError(f"{path} = {quote(mistake.value)}", mistake.reason)
+
+
+def check_new_name(name: str, earlier_names: Collection[str], tags: Collection[str]) -> None:
+    """Check that one more material may be added to a table, under this name."""
+    if not _VALID_NAME.fullmatch(name):
+        reason = "a name is up to 40 small letters, digits and _, from a letter"
+        raise MistakeError(f"materials.{quote(name)}", with_guess(reason, name, earlier_names))
+    if name in _RESERVED_NAMES or name in tags:
+        reason = "that name has another meaning; choose a different one"
+        raise MistakeError(f"materials.{name}", reason)
+    if len(earlier_names) == limits.MATERIALS:
+        raise LimitError(f"there are more than {limits.MATERIALS} materials, the limit")
+
+
+def with_guess(reason: str, name: str, known: Collection[str]) -> str:
+    """The reason, followed by the known name that `name` may be a slip for, if there is one."""
+    advice = guess(name, known)
+    return f"{reason}; {advice}" if advice else reason
+
+
+def check_known(name: str, key: str, known: Collection[str]) -> None:
+    if name not in known:
+        raise MistakeError(key, f"there is no material {quote(name)}; {suggest(name, known)}")
+
+
+def check_tag_names(kinds: Mapping[str, Material]) -> None:
+    """Check that a reaction could not mistake any tag for a material or a phase."""
+    for name, kind in kinds.items():
+        for tag in kind.tags:
+            if tag in kinds or tag in PHASES:
+                raise MistakeError(f"materials.{name}.tags", f"{tag!r} is a material or a phase")
+
+
+def check_material(name: str, kinds: Mapping[str, Material]) -> None:
+    """Check that a material's keys agree with each other, and with the other materials."""
+    kind = kinds[name]
+    heading = f"materials.{name}"
+    for other_name, other in kinds.items():
+        if other_name != name and other.color == kind.color:
+            reason = f"{other_name!r} has this colour too, so pictures could not tell them apart"
+            raise MistakeError(f"{heading}.color", reason)
+
+    for product in kind.decay:
+        check_known(product, f"{heading}.decay", kinds)
+    if name in kind.decay:
+        raise MistakeError(f"{heading}.decay", "a material cannot decay into itself")
+    if sum(kind.decay.values()) > 1 + _ROUNDING_ERROR:
+        raise MistakeError(f"{heading}.decay", "the chances add up to more than 1")
+
+    if kind.breaks_into is not None:
+        check_known(kind.breaks_into, f"{heading}.breaks_into", kinds)
+    if kind.copies and kind.phase != "solid":
+        raise MistakeError(f"{heading}.copies", "only a solid can copy")
+    if name == AIR_NAME and (kind.phase != "gas" or kind.decay):
+        raise MistakeError(heading, "air must stay a gas that does not decay")
