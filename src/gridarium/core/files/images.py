@@ -22,6 +22,22 @@ _BYTES_SLOW_TO_COMPRESS = 2**24
 _DEEP_GREY_MODES = ("I", "I;16", "I;16B", "I;16L", "F")
 _SAVE_PLAINLY = "save it with 8 or 16 bits, or with floats from 0 to 1"
 
+_PPM_GAP = rb"(\s|#[^\r\n]*+)++"  # White space and comments.
+_PPM_SIDE = rb"0*+[1-9][0-9]*+"
+# How each format begins. Where its signature is plain letters, more is asked for, so that no text
+# is taken for a picture.
+_STARTS = {
+    "PNG": rb"\x89PNG",
+    "GIF": rb"GIF8[79]a.*?\x00",  # A zero byte ends each of its blocks.
+    "BMP": rb"BM.{13}\x00\x00\x00",  # The zeros are the high bytes of its header's length.
+    "JPEG": rb"\xff\xd8\xff",
+    "WEBP": rb"RIFF.{4}WEBP",
+    "TIFF": rb"(II|MM)([*+]\x00|\x00[*+])",
+    "PPM": rb"P[1-6f]" + _PPM_GAP + _PPM_SIDE + _PPM_GAP + _PPM_SIDE + _PPM_GAP,
+    # TGA has no signature. These are the values of its palette flag, its type and its bit depth.
+    "TGA": rb".[\x00\x01][\x01-\x03\x09-\x0b].{13}[\x01\x08\x0f\x10\x18\x20]",
+}
+
 
 def read_image(content: bytes, name: str, most_pixels: int) -> NDArray[np.uint8]:
     """A picture's RGBA pixels, of shape (height, width, 4), the way up that a viewer shows them.
@@ -47,11 +63,8 @@ def read_image(content: bytes, name: str, most_pixels: int) -> NDArray[np.uint8]
 
 
 def may_be_image(content: bytes) -> bool:
-    """False for what is plainly text. Every picture format but PPM has a zero byte early on."""
-    is_utf_16 = content.startswith((b"\xff\xfe", b"\xfe\xff"))
-    return bool(re.match(rb"P[1-6]\s+[#0-9]", content)) or (
-        b"\0" in content[:1024] and not is_utf_16
-    )
+    """Whether a file begins as one of the picture formats does. It may still be damaged."""
+    return any(re.match(start, content, re.DOTALL) for start in _STARTS.values())
 
 
 def _rgba(image: Image.Image, name: str) -> NDArray[np.uint8]:
