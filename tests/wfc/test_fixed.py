@@ -81,7 +81,9 @@ def test_a_colour_that_the_sample_lacks_is_located():
 
 def test_only_the_cells_that_clash_are_named():
     rows = [["?"] * 12 for _ in range(6)]
-    rows[0][0], rows[5][11], rows[3][6], rows[3][7], rows[3][8] = "oak", "sea", "sea", "oak", "pine"
+    rows[0][0] = "oak"
+    rows[3][6:9] = ["sea", "oak", "pine"]
+    rows[5][11] = "sea"
     Path("map.txt").write_text("\n".join(map(",".join, rows)))
     with pytest.raises(ga.Unsolvable, match=r"clash: 'sea 0' at x=6, y=3; 'oak 0' at x=7, y=3$"):
         solved("coast", fixed="map.txt")

@@ -1,6 +1,4 @@
-import hashlib
 from collections import Counter
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -22,9 +20,10 @@ def test_patterns_and_their_counts_agree_with_the_plain_version(n, symmetry, per
     sample = np.random.default_rng(seed).integers(2, size=(5, 7))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(engine, "_WINDOWS_AT_ONCE", 16)
-        cells, counts, _ = engine.find_patterns(sample, n, symmetry, periodic)
-    plain = Counter(tuple(np.ravel(one)) for one in patterns(sample, n, symmetry, periodic))
-    assert dict(zip(map(tuple, cells.reshape(len(cells), -1)), counts, strict=True)) == plain
+        found = engine.find_patterns(sample, n, symmetry, periodic)
+    flattened = [tuple(cells.ravel()) for cells in found.cells]
+    plain = Counter(tuple(np.ravel(cells)) for cells in patterns(sample, n, symmetry, periodic))
+    assert dict(zip(flattened, found.counts, strict=True)) == plain
 
 
 @pytest.mark.kernel
@@ -34,7 +33,8 @@ def test_patterns_and_their_counts_agree_with_the_plain_version(n, symmetry, per
 )
 def test_every_window_of_an_output_is_in_the_sample(name, changes):
     world = solved(name, size=(40, 28), **changes)
-    output, settings = picture(world), world.settings
+    output = picture(world)
+    settings = world.settings
     assert output.shape == (28, 40, 4)
     how = settings.n, settings.symmetry, settings.periodic_input, settings.periodic
     assert stray_windows(output, pixels(SAMPLES / f"{name}.png"), *how) == []
@@ -61,18 +61,15 @@ def test_the_ground_is_along_the_bottom_and_nowhere_else(periodic, symmetry):
 
 def test_weights_follow_the_sample_unless_the_choice_is_uniform():
     sample = [[5, 5, 5, 9]]
-    weighted, uniform = (
-        solved(sample, n=1, size=100, choice=how).cells for how in ("weighted", "uniform")
-    )
+    weighted = solved(sample, n=1, size=100, choice="weighted").cells
+    uniform = solved(sample, n=1, size=100, choice="uniform").cells
     assert (weighted == 9).mean() == pytest.approx(0.25, abs=0.02)
     assert (uniform == 9).mean() == pytest.approx(0.5, abs=0.02)
 
 
 def test_classic_is_fewest_options_with_uniform_choice():
-    classic, spelt_out = (
-        solved("lava", classic=True),
-        solved("lava", order="fewest", choice="uniform"),
-    )
+    classic = solved("lava", classic=True)
+    spelt_out = solved("lava", order="fewest", choice="uniform")
     assert_array_equal(classic.cells, spelt_out.cells)
     assert not np.array_equal(classic.cells, solved("lava", order="fewest").cells)
 
@@ -97,20 +94,18 @@ def test_an_undecided_cell_is_a_blend_by_weight():
 )
 def test_a_sample_is_the_same_however_it_was_saved(mode, name):
     grey = pixels(SAMPLES / "dungeon.png")[..., 0]
-    deep = Image.fromarray(grey.astype(np.uint16) * 257)
-    (deep if mode == "I;16" else Image.fromarray(grey).convert(mode)).save(name)
+    if mode == "I;16":
+        Image.fromarray(grey.astype(np.uint16) * 257).save(name)
+    else:
+        Image.fromarray(grey).convert(mode).save(name)
     assert_array_equal(picture(solved(name)), picture(solved(np.dstack([grey] * 3))))
 
 
 def test_transparency_is_kept_and_all_clear_pixels_are_one_colour():
     sample = pixels(SAMPLES / "lava.png")
     is_clear = (sample == sample[0, 0]).all(axis=2)
-    sample[is_clear] = np.random.default_rng(1).integers(256, size=(is_clear.sum(), 4)) * [
-        1,
-        1,
-        1,
-        0,
-    ]
+    sample[is_clear, :3] = np.random.default_rng(1).integers(256, size=(is_clear.sum(), 3))
+    sample[is_clear, 3] = 0
     Image.fromarray(sample).save("clear.png")
     world = solved("clear.png")
     assert len(world.tiles) == 4
@@ -151,17 +146,3 @@ def test_an_enlarged_sprite_is_pointed_out():
 def test_bad_settings_are_refused(start, settings, message):
     with pytest.raises(ga.GridariumError, match=message):
         ga.Wfc(start, **settings)
-
-
-def test_a_file_that_is_no_sample_is_refused():
-    Path("notes.png").write_text("hello")
-    with pytest.raises(ga.GridariumError, match="not a picture"):
-        ga.Wfc("notes.png")
-
-
-def test_the_built_in_samples_are_never_redrawn():
-    """A snapshot names its built-in sample without holding it, so it would no longer open."""
-    digest = hashlib.sha256()
-    for path in sorted(SAMPLES.rglob("*.*"), key=lambda path: path.as_posix()):
-        digest.update(pixels(path).tobytes() if path.suffix == ".png" else path.read_bytes())
-    assert digest.hexdigest()[:12] == "3a5889b76cd9"

@@ -5,6 +5,7 @@ import subprocess
 import zipfile
 import zlib
 from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -12,33 +13,37 @@ from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image
 
 import gridarium as ga
-from tests.helpers import files_here, program
+from tests.helpers import drawn, files_here, program
 from tests.reference.wfc import SHAPES, neighbors, stray_windows, tileset_rules
-from tests.wfc.staging import SAMPLES, names, obeys, picture, pixels, solved
+from tests.wfc.staging import SAMPLES, copy_of_pipes, names, obeys, picture, pixels, solved
 
-FLIPPED, TURNED = 1 << 31, 1 << 29 | 1 << 30
+FLIPPED = 1 << 31
+TURNED = (1 << 29) | (1 << 30)
 IDS = np.array(
     [[5, 5, 5, 5], [5, 6, 6 | FLIPPED, 5], [5, 8 | TURNED, 0, 5], [5, 5, 5, 5], [5, 5, 5, 5]], "<u4"
 )
-RAW = IDS.tobytes()
+
+
+def in_base64(compression, compress):
+    text = base64.b64encode(compress(IDS.tobytes())).decode()
+    return f'<data encoding="base64" compression="{compression}"> {text} </data>'
+
+
 DATA = {
     "csv": f'<data encoding="csv">\n{",".join(map(str, IDS.ravel()))}\n</data>',
-    **{
-        name or "plain": f'<data encoding="base64" compression="{name}"> '
-        f"{base64.b64encode(compress(RAW)).decode()} </data>"
-        for name, compress in (("", bytes), ("zlib", zlib.compress), ("gzip", gzip.compress))
-    },
+    "plain": in_base64("", bytes),
+    "zlib": in_base64("zlib", zlib.compress),
+    "gzip": in_base64("gzip", gzip.compress),
     "xml": "<data>" + "".join(f'<tile gid="{one}"/>' for one in IDS.ravel()) + "</data>",
 }
 
 
 def write_map(data=DATA["csv"], more="", attributes=""):
-    """Its tileset is in another folder, and has a margin, spacing and oblong tiles."""
+    """Write a map whose tileset is in another folder, and has a margin and spacing."""
     Path("art").mkdir(exist_ok=True)
     Path("maps").mkdir(exist_ok=True)
-    Image.fromarray(np.random.default_rng(1).integers(256, size=(12, 12, 3), dtype=np.uint8)).save(
-        "art/sheet.png"
-    )
+    sheet = np.random.default_rng(1).integers(256, size=(12, 12, 3), dtype=np.uint8)
+    Image.fromarray(sheet).save("art/sheet.png")
     Path("art/set.tsx").write_text(
         '<tileset name="mine" tilewidth="4" tileheight="4" margin="1" spacing="2" columns="2">'
         '<image source="sheet.png" width="12" height="12"/>'
@@ -63,9 +68,8 @@ def drawn_by_tiled(path, monkeypatch):
 @pytest.mark.parametrize("name", ["coast", "pipes"])
 @pytest.mark.parametrize("periodic", [False, True])
 def test_every_adjacency_is_one_that_the_tileset_allows(name, periodic):
-    assert obeys(
-        solved(name, size=(60, 40), periodic=periodic), *tileset_rules(SAMPLES / f"{name}.xml")
-    )
+    world = solved(name, size=(60, 40), periodic=periodic)
+    assert obeys(world, *tileset_rules(SAMPLES / f"{name}.xml"))
 
 
 @pytest.mark.parametrize("symmetry", SHAPES)
@@ -73,9 +77,7 @@ def test_every_adjacency_is_one_that_the_tileset_allows(name, periodic):
 def test_each_symmetry_class_gives_exactly_the_pairs_of_its_shape(symmetry, orientations):
     Path("set").mkdir()
     for name, shape in (("a", SHAPES[symmetry]), ("b", SHAPES["F"])):
-        Image.fromarray(np.array([[cell == "#" for cell in row] for row in shape.split("|")])).save(
-            f"set/{name}.png"
-        )
+        Image.fromarray(255 * drawn(*shape.split("|"))).save(f"set/{name}.png")
     Path("set.xml").write_text(
         f'<set><tiles><tile name="a" symmetry="{symmetry}"/><tile name="b" symmetry="F"/></tiles>'
         '<neighbors><neighbor left="a {}" right="b {}"/></neighbors></set>'.format(*orientations)
@@ -136,10 +138,22 @@ def test_both_folder_layouts_and_zips_of_them_are_read_and_travel_with_a_snapsho
     ],
 )
 def test_a_mistake_in_a_tileset_is_named(old, new, message):
-    shutil.copytree(SAMPLES / "pipes", "pipes")
-    Path("pipes.xml").write_text((SAMPLES / "pipes.xml").read_text().replace(old, new))
+    path = copy_of_pipes()
+    path.write_text(path.read_text().replace(old, new))
     with pytest.raises(ga.GridariumError, match=message):
         ga.Wfc("pipes.xml")
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [("", "subset 'mine' has no tiles"), ('<tile name="bent"/>', "did you mean 'bend'")],
+)
+def test_a_mistake_in_a_subset_is_named(content, message):
+    path = copy_of_pipes()
+    subset = f'<subset name="mine">{content}</subset>'
+    path.write_text(path.read_text().replace("<subsets>", f"<subsets>{subset}"))
+    with pytest.raises(ga.FileError, match=message):
+        ga.Wfc(path, subset="mine")
 
 
 @pytest.mark.parametrize(("width", "n"), [(16, 1), (16, 2), (8, 1)])
@@ -155,17 +169,17 @@ def test_a_picture_of_a_map_is_learnt_by_its_tiles(width, n):
     assert output.shape[:2] == (18 * 16, 20 * width)
     for found, known in zip(neighbors(cut(output)), neighbors(cut(example)), strict=True):
         assert found <= known
-    assert (
-        stray_windows(np.array(cut(output), object), np.array(cut(example), object), n, 1, False)
-        == []
-    )
+    output_tiles = np.array(cut(output), object)
+    example_tiles = np.array(cut(example), object)
+    assert stray_windows(output_tiles, example_tiles, n, symmetry=1, periodic_input=False) == []
 
 
 @pytest.mark.parametrize("encoding", DATA)
 def test_a_tiled_map_keeps_its_ids_and_its_tileset(encoding):
     solved(write_map(DATA[encoding]), size=12).save("out.tmx")
     text = Path("out.tmx").read_text()
-    ids = np.array(text.split('"csv">')[1].split("<")[0].split(","), int).reshape(12, 12).tolist()
+    written_ids = ElementTree.parse("out.tmx").findtext("layer/data").split(",")
+    ids = np.array(written_ids, int).reshape(12, 12).tolist()
     for found, known in zip(neighbors(ids), neighbors(IDS.tolist()), strict=True):
         assert found <= known
     assert set(np.ravel(ids)) == set(IDS.ravel())
@@ -240,8 +254,7 @@ def test_a_tile_may_be_part_of_a_picture_of_its_own():
 
 @pytest.mark.parametrize("tile", ["bend", "tee"])
 def test_a_tile_that_faces_another_way_is_doubted(tile):
-    shutil.copytree(SAMPLES / "pipes", "pipes")
-    shutil.copy(SAMPLES / "pipes.xml", "pipes.xml")
+    copy_of_pipes()
     Image.fromarray(np.rot90(pixels(f"pipes/{tile}.png"))).save(f"pipes/{tile}.png")
     with pytest.warns(ga.GridariumWarning, match=f"{tile}.png' seems to need a quarter turn"):
         ga.Wfc("pipes.xml")

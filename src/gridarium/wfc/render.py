@@ -1,4 +1,8 @@
-"""The picture: each cell's tile, or a blend of those that it might yet be, by their weights."""
+"""The picture of an output: each cell's tile, or a blend by weight of those that it may yet be.
+
+It is made in two passes. First each cell in sight is given a *look*, which is the picture of a tile
+or of a blend. Then each pixel is copied from the look of its cell.
+"""
 
 import math
 from typing import NamedTuple
@@ -7,119 +11,169 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridarium.core.geometry.bounds import Indices
-from gridarium.core.geometry.view import View
+from gridarium.core.geometry.view import View, pixel_places
 from gridarium.core.native.bits import Words, set_bits
 from gridarium.core.native.kernel import kernel
 from gridarium.core.pictures.drawing import OUTSIDE, Picture
-from gridarium.wfc.model.model import Pixels
+from gridarium.wfc.model.tiles import OPAQUE, Pixels
+from gridarium.wfc.solver.bitsets import WORD_BITS
 from gridarium.wfc.solver.solver import Solver
+from gridarium.wfc.solver.wave import UNDECIDED
+
+_Pictures = NDArray[np.float32]
+"""Pictures that can be blended, indexed [picture, y, x, channel]."""
+
+_NO_CELL = -1
 
 
 class _Axis(NamedTuple):
-    """For each pixel along it."""
+    """How the pixels along one axis of the picture lie over the output's cells."""
 
-    cell: Indices
-    """Which of the cells in sight, or -1 outside the grid."""
-    within: Indices
-    """Which pixel of that cell's picture."""
+    cells_in_sight: Indices
+    """The x, or the y, of each cell that shows."""
+    cell_of_pixel: Indices
+    """Each pixel's place in `cells_in_sight`, or `_NO_CELL` if it is beyond the edge."""
+    within_cell: Indices
+    """Which pixel of its cell's look each pixel shows."""
 
 
-def render(solver: Solver, size: tuple[int, int], view: View) -> Picture:
-    """Transparent parts are drawn over black."""
+def render(solver: Solver, view: View) -> Picture:
+    """The picture in a viewport. Transparent parts of the tiles are drawn over black."""
     rgba = solver.model.tiles.pictures.astype(np.float32)
-    pictures = _shrunk(rgba[..., :3] * rgba[..., 3:] / np.float32(255), view.scale)
-    xs, across = _axis(view.x, view.width, view.scale, size[0], pictures.shape[2])
-    ys, down = _axis(view.y, view.height, view.scale, size[1], pictures.shape[1])
-    return _draw(solver, pictures, ys, xs, down, across)
+    over_black = (rgba[..., :3] * rgba[..., 3:]) / np.float32(OPAQUE)
+    pictures = _shrunk(over_black, view.scale)
+    _, tile_height, tile_width, _ = pictures.shape
+    width, height = solver.layout.output_size
+    across = _axis_of_view(pixel_places(view.x, view.width, view.scale), width, tile_width)
+    down = _axis_of_view(pixel_places(view.y, view.height, view.scale), height, tile_height)
+    return _draw(solver, pictures, down, across)
 
 
-def render_exactly(solver: Solver, size: tuple[int, int], zoom: int) -> Pixels:
-    """Every pixel of every tile, `zoom` times over, with transparency if the tiles have any."""
-    pictures = solver.model.tiles.pictures
-    channels = 3 if (pictures[..., 3] == 255).all() else 4
-    across, down = (
-        _Axis(*np.divmod(np.arange(cells * side * zoom) // zoom, side))
-        for cells, side in zip(size, pictures.shape[2:0:-1], strict=True)
-    )
-    ys, xs = np.arange(size[1]), np.arange(size[0])
-    return _draw(solver, pictures[..., :channels].astype(np.float32), ys, xs, down, across)
+def render_exactly(solver: Solver, zoom: int) -> Pixels:
+    """Every pixel of every tile, `zoom` times as large, with transparency if the tiles have any."""
+    tiles = solver.model.tiles
+    is_opaque = (tiles.pictures[..., 3] == OPAQUE).all()
+    pictures = tiles.pictures[..., :3] if is_opaque else tiles.pictures
+    tile_width, tile_height = tiles.size
+    width, height = solver.layout.output_size
+    across = _whole_axis(width, tile_width, zoom)
+    down = _whole_axis(height, tile_height, zoom)
+    return _draw(solver, pictures.astype(np.float32), down, across)
 
 
-def _shrunk(pictures: NDArray[np.float32], scale: float) -> NDArray[np.float32]:
-    """With no more pixels than will show, each the mean of those that it stands for."""
-    for axis in (1, 2):
-        side = pictures.shape[axis]
-        if (pixels := math.ceil(min(scale, side))) < side:
-            edges = np.arange(pixels + 1) * side // pixels
-            shape = (-1, *[1] * (3 - axis))
-            pictures = np.add.reduceat(pictures, edges[:-1], axis) / np.diff(edges).reshape(shape)
-    return np.ascontiguousarray(pictures, np.float32)
+def _shrunk(pictures: _Pictures, scale: float) -> _Pictures:
+    """The pictures with no more pixels than will show, each the mean of those it stands for."""
+    shorter = _shrunk_in_height(pictures, scale)
+    narrower = _shrunk_in_height(shorter.swapaxes(1, 2), scale).swapaxes(1, 2)
+    return np.ascontiguousarray(narrower, np.float32)
 
 
-def _axis(start: float, pixels: int, scale: float, cells: int, side: int) -> tuple[Indices, _Axis]:
-    places = (start + np.arange(pixels) / scale + 1e-6).clip(-1, cells)
-    shown, numbers = np.unique(places.clip(0, cells - 1).astype(np.int64), return_inverse=True)
-    numbers[(places < 0) | (places >= cells)] = -1
-    return shown, _Axis(numbers, (places % 1 * side).astype(np.int64).clip(max=side - 1))
+def _shrunk_in_height(pictures: _Pictures, scale: float) -> _Pictures:
+    height = pictures.shape[1]
+    new_height = math.ceil(min(scale, height))
+    if new_height == height:
+        return pictures
+    edges = (np.arange(new_height + 1) * height) // new_height
+    sums = np.add.reduceat(pictures, edges[:-1], axis=1)
+    rows_summed = np.diff(edges).reshape(new_height, 1, 1)
+    means: _Pictures = sums / rows_summed
+    return means
 
 
-def _draw(
-    solver: Solver,
-    pictures: NDArray[np.float32],
-    ys: Indices,
-    xs: Indices,
-    down: _Axis,
-    across: _Axis,
-) -> Pixels:
-    model = solver.model
-    cells, rows, columns = np.broadcast_arrays(*solver.layout.owners(ys[:, None], xs))
-    chosen = solver.chosen[cells]
-    looks = model.patterns[chosen, rows, columns].astype(np.int64)
+def _axis_of_view(places: NDArray[np.float64], cell_count: int, tile_side: int) -> _Axis:
+    """The axis whose pixels begin at these places, which are counted in cells."""
+    is_outside = (places < 0) | (places >= cell_count)
+    nearest_cells = places.clip(0, cell_count - 1).astype(np.int64)
+    cells_in_sight, cell_of_pixel = np.unique(nearest_cells, return_inverse=True)
+    cell_of_pixel[is_outside] = _NO_CELL
+    fractions = places % 1
+    within_cell = (fractions * tile_side).astype(np.int64).clip(max=tile_side - 1)
+    return _Axis(cells_in_sight, cell_of_pixel, within_cell)
 
-    # Most undecided cells are like the one before, and share its blend.
-    is_open = chosen < 0
-    options, places = solver.options[cells[is_open]], (rows * model.n + columns)[is_open]
-    is_new = np.ones(len(options), bool)
-    is_new[1:] = (options[1:] != options[:-1]).any(axis=1) | (places[1:] != places[:-1])
-    looks[is_open] = len(pictures) + is_new.cumsum() - 1
-    blends = np.zeros((is_new.sum(), pictures[0].size), np.float32)
-    if blends.size:
-        tiles, flat = model.patterns.reshape(-1, model.n**2), pictures.reshape(len(pictures), -1)
-        _blend(options[is_new], places[is_new], tiles, solver.tables.weights, flat, blends)
 
-    every_look = np.concatenate((pictures, blends.reshape(-1, *pictures.shape[1:])))
-    picture = np.empty((down.cell.size, across.cell.size, pictures.shape[3]), np.uint8)
-    _paste(every_look.round().astype(np.uint8), looks, down, across, picture)
+def _whole_axis(cell_count: int, tile_side: int, zoom: int) -> _Axis:
+    """The axis that shows every cell, and each pixel of a tile `zoom` times."""
+    true_pixels = np.arange(cell_count * tile_side).repeat(zoom)
+    cell_of_pixel, within_cell = np.divmod(true_pixels, tile_side)
+    return _Axis(np.arange(cell_count), cell_of_pixel, within_cell)
+
+
+def _draw(solver: Solver, pictures: _Pictures, down: _Axis, across: _Axis) -> Pixels:
+    looks, look_of_cell = _looks(solver, pictures, down.cells_in_sight, across.cells_in_sight)
+    channels = pictures.shape[3]
+    picture = np.empty((down.cell_of_pixel.size, across.cell_of_pixel.size, channels), np.uint8)
+    _paste(looks, look_of_cell, down, across, picture)
     return picture
+
+
+def _looks(solver: Solver, pictures: _Pictures, ys: Indices, xs: Indices) -> tuple[Pixels, Indices]:
+    """The looks, which are the tiles and then the blends, and the look of each cell in sight."""
+    model = solver.model
+    cells, pattern_ys, pattern_xs = np.broadcast_arrays(*solver.layout.owners(ys[:, None], xs))
+    chosen = solver.chosen[cells]
+    look_of_cell = model.patterns[chosen, pattern_ys, pattern_xs].astype(np.int64)
+
+    is_undecided = chosen == UNDECIDED
+    options = solver.options[cells[is_undecided]]
+    places = (pattern_ys[is_undecided] * model.n) + pattern_xs[is_undecided]
+    # Most undecided cells are just like the one before, and share its blend.
+    needs_blend = np.ones(len(options), bool)
+    needs_blend[1:] = (options[1:] != options[:-1]).any(axis=1) | (places[1:] != places[:-1])
+    blend_of_cell = needs_blend.cumsum() - 1
+    look_of_cell[is_undecided] = len(pictures) + blend_of_cell
+
+    blends = _blends(solver, pictures, options[needs_blend], places[needs_blend])
+    looks = np.concatenate((pictures, blends)).round().astype(np.uint8)
+    return looks, look_of_cell
+
+
+def _blends(solver: Solver, pictures: _Pictures, options: Words, places: Indices) -> _Pictures:
+    """For each bitset, the blend of the tiles that its options have at one place in a pattern."""
+    flat_pictures = pictures.reshape(len(pictures), -1)
+    flat_patterns = solver.model.patterns.reshape(solver.model.option_count, -1)
+    blends = np.zeros((len(options), flat_pictures.shape[1]), np.float32)
+    if len(blends) > 0:  # A finished picture then needs no wait for this kernel to load.
+        _blend(options, places, flat_patterns, solver.tables.weights, flat_pictures, blends)
+    return blends.reshape(-1, *pictures.shape[1:])
 
 
 @kernel
 def _blend(
     options: Words,
     places: Indices,
-    tiles: NDArray[np.int32],
+    patterns: NDArray[np.int32],
     weights: NDArray[np.float64],
     pictures: NDArray[np.float32],
     blends: NDArray[np.float32],
 ) -> None:
-    for cell in range(len(options)):
-        total = 0.0
+    """Fill each row of `blends` with a running mean, which each option draws towards its tile."""
+    for blend in range(len(blends)):
+        weight_so_far = 0.0
         for word in range(options.shape[1]):
-            for bit in set_bits(options[cell, word]):
-                option = 64 * word + bit
-                total += weights[option]
-                share, tile = np.float32(weights[option] / total), tiles[option, places[cell]]
+            for bit in set_bits(options[blend, word]):
+                option = (WORD_BITS * word) + bit
+                tile = patterns[option, places[blend]]
+                weight_so_far += weights[option]
+                share = np.float32(weights[option] / weight_so_far)
                 for i in range(pictures.shape[1]):
-                    blends[cell, i] += share * (pictures[tile, i] - blends[cell, i])
+                    blends[blend, i] += share * (pictures[tile, i] - blends[blend, i])
 
 
 @kernel
-def _paste(pictures: Pixels, looks: Indices, down: _Axis, across: _Axis, picture: Pixels) -> None:
-    for y in range(picture.shape[0]):
-        for x in range(picture.shape[1]):
-            if down.cell[y] < 0 or across.cell[x] < 0:
+def _paste(
+    looks: Pixels, look_of_cell: Indices, down: _Axis, across: _Axis, picture: Pixels
+) -> None:
+    """Fill the picture, each pixel from the look of its cell."""
+    height, width, channels = picture.shape
+    for y in range(height):
+        row = down.cell_of_pixel[y]
+        y_in_look = down.within_cell[y]
+        for x in range(width):
+            column = across.cell_of_pixel[x]
+            if row < 0 or column < 0:
                 picture[y, x, 0], picture[y, x, 1], picture[y, x, 2] = OUTSIDE
                 continue
-            look = looks[down.cell[y], across.cell[x]]
-            for channel in range(picture.shape[2]):
-                picture[y, x, channel] = pictures[look, down.within[y], across.within[x], channel]
+            look = look_of_cell[row, column]
+            x_in_look = across.within_cell[x]
+            for channel in range(channels):
+                picture[y, x, channel] = looks[look, y_in_look, x_in_look, channel]

@@ -9,15 +9,21 @@ from gridarium.core.settings.model import SIZE_HELP, Settings, setting
 from gridarium.core.settings.specs import Size
 
 Order = Literal["entropy", "fewest", "scanline"]
+"""The ways to pick the next cell to decide."""
 
-PICTURE_SIZE, MAP_SIZE = (48, 48), (24, 24)
 USUAL_SAMPLE = "islands"
+
+# An output has one of these sizes if neither the user nor a preset gives another.
+PICTURE_SIZE = (48, 48)
+MAP_SIZE = (24, 24)
+
+_SAMPLE_EXTENSIONS = (*PICTURE_EXTENSIONS, ".npy", ".xml", ".zip", ".tmx", ".json")
 
 _WIDE: dict[str, Any] = {"size": (96, 64)}
 _UPRIGHT: dict[str, Any] = {"size": (96, 48), "periodic": True, "symmetry": 2, "ground": True}
 _TILED = {"size": (30, 20)}
 
-# Each is a file in samples/.
+# Each preset has a file of its name in samples/.
 PRESETS = {
     "islands": Preset("Sea, shallows, beaches and woods.", _WIDE),
     "dungeon": Preset("Rooms, doors and corridors.", _WIDE),
@@ -36,9 +42,7 @@ class WfcSettings(Settings):
 
     argument = "sample"
     most_cells = limits.WFC_CELLS
-    opens = dict.fromkeys(
-        (*PICTURE_EXTENSIONS, ".npy", ".xml", ".zip", ".tmx", ".json"), "sample"
-    ) | {".txt": "fixed"}
+    opens = dict.fromkeys(_SAMPLE_EXTENSIONS, "sample") | {".txt": "fixed"}
 
     sample: Source | None = setting(
         None,

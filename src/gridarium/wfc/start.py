@@ -1,90 +1,77 @@
-"""From a sample to a model: what kind it is, and so which reader takes it."""
+"""From a world's settings to what step 0 is made of: the model, and the cells that are fixed."""
 
-import os
-from contextlib import suppress
-from functools import cache, lru_cache
-from pathlib import Path
+from functools import lru_cache
+
+import numpy as np
 
 from gridarium.core import limits
-from gridarium.core.errors import FileError, quote
+from gridarium.core.errors import SettingError, collecting_warnings, quote, warn
 from gridarium.core.files.arrays import array_in
-from gridarium.core.files.images import may_be_image, read_image
-from gridarium.core.files.names import as_path
 from gridarium.core.files.source import Source
-from gridarium.wfc.files.bundle import Bundle, is_bundle, is_xml, pack, unpack
-from gridarium.wfc.files.plain_rules import read_rules
-from gridarium.wfc.files.tiled.reading import gather_tilesets, read_tmx
-from gridarium.wfc.files.tileset import gather_pictures, read_tileset
-from gridarium.wfc.model.from_example import from_array, from_map, from_pixels, warn_if_enlarged
+from gridarium.core.limits import Allowance
+from gridarium.wfc.built_in import BuiltInSample
+from gridarium.wfc.files.fixed_cells import read_fixed_cells
+from gridarium.wfc.files.samples import read_sample
+from gridarium.wfc.model.from_example import compacted, from_array
 from gridarium.wfc.model.model import Model
-from gridarium.wfc.model.sample_settings import Reading
-
-_BUILT_IN = Path(__file__).with_name("samples")
-
-
-def with_its_files(value: object) -> Source:
-    """Like `Source.read`, but a tileset, its folder, or a map is packed with what it names."""
-    if isinstance(value, Source) or not isinstance(value, str | os.PathLike):
-        return Source.read(value)
-    path = as_path(value)
-    if os.path.isdir(path):  # noqa: PTH112 (never raises)
-        for main in (path / "data.xml", Path(f"{path}.xml")):
-            if main.is_file():
-                return with_its_files(main)
-    source = Source.read(value)
-    if isinstance(source.content, bytes) and is_xml(source.content) and path.is_file():
-        return Source(source, pack(path, _gather))
-    return source
+from gridarium.wfc.model.sample_settings import SampleSettings
+from gridarium.wfc.model.tiles import OPEN, TileGrid
+from gridarium.wfc.settings import MAP_SIZE, PICTURE_SIZE, WfcSettings
 
 
-def _gather(bundle: Bundle) -> None:
-    """Read all that any settings could need. Mistakes are reported when the pack is read."""
-    root = bundle.xml(bundle.main)
-    with suppress(FileError, ValueError):
-        (gather_tilesets if root.tag == "map" else gather_pictures)(bundle, root)
+def fit_for_snapshots(sample: Source) -> Source:
+    """The sample, in fewer bytes if it is an array that a snapshot would otherwise leave out."""
+    if isinstance(sample.content, np.ndarray) and sample.content.nbytes > limits.FILE_BYTES:
+        return Source(sample, compacted(sample.content, sample))
+    return sample
 
 
-def model_of(sample: Source, reading: Reading) -> Model:
-    if sample.content is None:
-        sample = Source(sample, _built_in(sample.lower()).content)
+def model_of(sample: Source, settings: SampleSettings, allowance: Allowance) -> Model:
+    """The model of a sample, which may be a file, an array or a `BuiltInSample`."""
     array = array_in(sample)
     if array is not None:
-        return from_array(array, sample, reading)
-    assert isinstance(sample.content, bytes)
-    model = _from_bytes(sample.content, str(sample), reading)
-    warn_if_enlarged(model, sample)
+        return from_array(array, sample, settings)
+
+    content = sample.file if isinstance(sample, BuiltInSample) else sample.content
+    assert isinstance(content, bytes)
+    model, doubts = _read_once(content, str(sample), settings, allowance)
+    _warn_of(doubts)
     return model
 
 
-@cache
-def _built_in(name: str) -> Source:
-    (path,) = _BUILT_IN.glob(f"{name}.*")
-    return with_its_files(path)
+@lru_cache(2)
+def _read_once(
+    content: bytes, name: str, settings: SampleSettings, allowance: Allowance
+) -> tuple[Model, list[str]]:
+    """The model in a file, and the warnings that reading it gave.
+
+    Variations of one sample share this work, but each must be warned, and each must keep to its own
+    allowance. So the warnings are part of what is remembered, and the allowance is part of the key.
+    """
+    try:
+        with collecting_warnings() as doubts:
+            return read_sample(content, name, settings, allowance), doubts
+    except Exception:
+        _warn_of(doubts)  # They may help to explain the error.
+        raise
 
 
-@lru_cache(2)  # Variations of one sample share the work.
-def _from_bytes(content: bytes, name: str, reading: Reading) -> Model:
-    if is_bundle(content):
-        return _from_xml(unpack(content, name), reading)
-    if content[:200].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{"):
-        reading.only(name, "plain rules")
-        return read_rules(content, name)
-    if not may_be_image(content):
-        raise FileError(
-            f"{quote(name)} is not a picture, an XML tileset, a Tiled map or rules as JSON"
+def _warn_of(doubts: list[str]) -> None:
+    for doubt in doubts:
+        warn(doubt)
+
+
+def fixed_cells_of(settings: WfcSettings, model: Model, allowance: Allowance) -> TileGrid:
+    """The tile that each cell must have, or `OPEN`. Its shape gives the output its size."""
+    if settings.fixed is None:
+        usual_size = PICTURE_SIZE if model.kind == "picture" else MAP_SIZE
+        width, height = settings.size or usual_size
+        return np.full((height, width), OPEN, np.int32)
+
+    fixed = read_fixed_cells(settings.fixed, model.tiles, settings.layer, allowance)
+    height, width = fixed.shape
+    if settings.size is not None and settings.size != (width, height):
+        raise SettingError(
+            f"{quote(settings.fixed)} is {width}x{height} cells; give that size, or none"
         )
-    return from_pixels(read_image(content, name, limits.WFC_SAMPLE_PIXELS), name, reading)
-
-
-def _from_xml(bundle: Bundle, reading: Reading) -> Model:
-    root = bundle.xml(bundle.main)
-    if root.tag == "set":
-        reading.only(bundle.main, "a tileset", "subset")
-        return read_tileset(bundle, root, reading.subset)
-    if root.tag == "map":
-        reading.only(bundle.main, "a Tiled map", "n", "symmetry", "periodic_input", "layer")
-        return from_map(*read_tmx(bundle, root, reading.layer), bundle.main, reading)
-    raise FileError(
-        f"{quote(bundle.main)} begins with {quote(root.tag)}; a tileset begins with <set>, "
-        "and a Tiled map with <map>"
-    )
+    return fixed

@@ -1,6 +1,6 @@
-"""Wave Function Collapse, as a world."""
+"""The class `Wfc`, which users see. It fills in the contract, and leaves the work to a `Draft`."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -18,17 +18,20 @@ from gridarium.core.parts import BLUE, ORANGE, Action, Chart, Display, Format, T
 from gridarium.core.pictures.drawing import Picture
 from gridarium.core.snapshots.reading import Snapshot
 from gridarium.core.world import World
+from gridarium.wfc.built_in import STATE_KEY, BuiltInSample, with_saved_file, with_todays_file
 from gridarium.wfc.draft.draft import Draft
-from gridarium.wfc.files.fixed_cells import read_fixed
-from gridarium.wfc.files.plain_rules import as_json
-from gridarium.wfc.files.tile_text import write_text
+from gridarium.wfc.draft.tools import tools_for, use_tool
+from gridarium.wfc.files.plain_rules import rules_as_json
+from gridarium.wfc.files.samples import read_with_its_files
+from gridarium.wfc.files.text_map import write_text_map
 from gridarium.wfc.files.tiled.writing import write_tmx
-from gridarium.wfc.model.model import OPEN, Model, Tiles
-from gridarium.wfc.model.sample_settings import Reading, unused_by
+from gridarium.wfc.migrations.format_1 import from_format_1
+from gridarium.wfc.model.model import Model
+from gridarium.wfc.model.sample_settings import SampleSettings, unused_settings
+from gridarium.wfc.model.tiles import OPEN, Tiles
 from gridarium.wfc.render import render, render_exactly
-from gridarium.wfc.settings import MAP_SIZE, PICTURE_SIZE, PRESETS, USUAL_SAMPLE, WfcSettings
-from gridarium.wfc.solver.solver import Status
-from gridarium.wfc.start import model_of, with_its_files
+from gridarium.wfc.settings import PRESETS, USUAL_SAMPLE, WfcSettings
+from gridarium.wfc.start import fit_for_snapshots, fixed_cells_of, model_of
 
 _DISPLAY = Display(
     about="Every cell starts with all its options, drawn as a blend. The least open cell takes "
@@ -41,8 +44,6 @@ _DISPLAY = Display(
     ),
     rate=250,
 )
-_MOST_TILE_TOOLS = 64
-_LARGEST_ICON = 64
 _NOTICES = {
     "partial": "",
     "solved": "finished",
@@ -61,11 +62,13 @@ class Wfc(World):
 
     presets = PRESETS
     formats: ClassVar = {
-        **{kind: replace(one, readable=True) for kind, one in World.formats.items()},
-        ".txt": Format("the tiles' names", lambda wfc, path: wfc._save_map(write_text, path)),
-        ".tmx": Format("a Tiled map", lambda wfc, path: wfc._save_map(write_tmx, path), True),
+        # A picture or an array can be read back too, as a sample.
+        **{extension: replace(kind, readable=True) for extension, kind in World.formats.items()},
+        ".txt": Format("the tiles' names", lambda wfc, path: wfc._save_text_map(path)),
+        ".tmx": Format("a Tiled map", lambda wfc, path: wfc._save_tiled_map(path), readable=True),
     }
     actions: ClassVar = {"solve": Action()}
+    _migrations: ClassVar = {1: from_format_1}
 
     @classmethod
     def from_rules(
@@ -82,172 +85,154 @@ class Wfc(World):
         `neighbors` has "right" (or "left") and "down" (or "up"). Each maps a tile to those that may
         be on that side of it, or lists such pairs.
         """
-        rules = as_json(tiles=tiles, neighbors=neighbors, weights=weights, colors=colors)
+        rules = rules_as_json(tiles=tiles, neighbors=neighbors, weights=weights, colors=colors)
         return cls(Source("rules", rules), **settings)
 
     def solve(self) -> None:
         """Run to the end, or raise `Unsolvable` or `GaveUp`."""
         self.step(self.default_steps)
 
+    # Looking
+
     @property
     def cells(self) -> NDArray[np.int32]:
         """A key of `tiles` for each cell, or -1 while it is undecided."""
-        return np.append(self._model.tiles.values, OPEN).astype(np.int32)[self._numbers()]
+        values = np.append(self._tiles.values, OPEN)  # OPEN is -1, and so picks the last.
+        return values.astype(np.int32)[self._draft.grid()]
 
     @property
     def tiles(self) -> dict[int, str]:
         """What each value in `cells` stands for: a tile's name, or a colour like "#40a4df"."""
-        return dict(zip(self._model.tiles.values.tolist(), self._model.tiles.names, strict=True))
+        return dict(zip(self._tiles.values.tolist(), self._tiles.names, strict=True))
 
     @property
     def settled(self) -> bool:
         """Whether the output is finished."""
-        return self._collapse.status == "solved"
+        return self._draft.status == "solved"
 
     @property
     def progress(self) -> float:
-        return self._collapse.decided() / self._collapse.given.size
+        return self._draft.decided() / self._draft.fixed.size
 
     @property
     def notice(self) -> str:
-        return _NOTICES[self._collapse.status]
+        return _NOTICES[self._draft.status]
 
     @cached_property
     def display(self) -> Display:  # type: ignore[override]
-        model = self._model
-        _, height, width, _ = model.tiles.pictures.shape
-        inset = "" if model.preview is None else data_url(model.preview)
+        model = self._draft.model
         return replace(
             _DISPLAY,
-            detail=max(width, height),
-            cell_pixels=(width, height),
-            inset=inset,
-            unused=unused_by(model),
+            detail=max(model.tiles.size),
+            cell_pixels=model.tiles.size,
+            inset="" if model.preview is None else data_url(model.preview),
+            unused=unused_settings(model),
         )
 
     @cached_property
     def tools(self) -> Mapping[str, Tool]:
-        tools = {
-            "erase": Tool("Erase", (0, 0, 0), "Opens cells, pinned or not, to be made afresh."),
-            "keep": Tool("Keep", (255, 255, 255), "Pins cells as they are."),
-        }
-        tiles = self._model.tiles
-        for name, picture, color in zip(
-            tiles.names[:_MOST_TILE_TOOLS], tiles.pictures, tiles.colors, strict=False
-        ):
-            icon = data_url(picture) if max(picture.shape[:2]) <= _LARGEST_ICON else ""
-            tools[f"pin {name}"] = Tool(name, tuple(color[:3].tolist()), f"Pins {name}.", icon=icon)
-        return tools
+        return tools_for(self._tiles)
 
     def stats(self) -> dict[str, int | float]:
-        decided, repairs = self._collapse.decided(), int(self._collapse.solver.tally["repairs"])
-        return {
-            "decided": decided,
-            "remaining": self._collapse.given.size - decided,
-            "repairs": repairs,
-        }
+        decided = self._draft.decided()
+        remaining = self._draft.fixed.size - decided
+        return {"decided": decided, "remaining": remaining, "repairs": self._draft.repairs}
 
     @property
-    def _model(self) -> Model:
-        return self._collapse.model
+    def _tiles(self) -> Tiles:
+        return self._draft.model.tiles
+
+    def _facts(self) -> dict[str, Any]:
+        return {"status": self._draft.status, "patterns": self._draft.model.option_count}
+
+    def _inspect(self, x: int, y: int) -> dict[str, Any]:
+        tile = int(self._draft.tiles_at(np.array(y), np.array(x)))
+        return {
+            "tile": None if tile == OPEN else self._tiles.names[tile],
+            "options": self._draft.option_count_at(y, x),
+            "pinned": bool(self._draft.fixed[y, x] != OPEN),
+        }
+
+    def _render(self, view: View) -> Picture:
+        return render(self._draft.solver, view)
+
+    def _still(self, view: View) -> Picture:
+        zoom, remainder = divmod(view.scale, max(self._tiles.size))
+        if remainder != 0:
+            warn("the picture is too large at its true size, so it is zoomed out; .tmx is exact")
+            return self._render(view)
+        return render_exactly(self._draft.solver, int(zoom))
+
+    # Starting
 
     @classmethod
     def _fill_in_arguments(cls, arguments: dict[str, Any]) -> dict[str, Any]:
-        # A built-in sample's size gives way to that of the fixed cells.
-        size = {"size": None} if "fixed" in arguments else {}
-        return {"sample": Source(USUAL_SAMPLE), **size, **arguments}
+        defaults: dict[str, Any] = {"sample": Source(USUAL_SAMPLE)}
+        if "fixed" in arguments:
+            defaults["size"] = None  # A preset's size gives way to that of the fixed cells.
+        return defaults | arguments
 
     @classmethod
     def _read_setting(cls, setting: str, value: object) -> Source:
-        return with_its_files(value)
-
-    def _numbers(self) -> NDArray[np.int32]:
-        _, _, width, height = self.bounds
-        return self._collapse.tiles(np.arange(height)[:, None], np.arange(width))
-
-    def _save_map(self, write: Callable[[Any, Tiles, Path], None], path: Path) -> None:
-        write(self._numbers(), self._model.tiles, path)
-
-    def _read_sample(self) -> Model:
-        settings, sample = self.settings, self.settings.sample
-        assert sample is not None
-        reading = Reading(*(getattr(settings, name) for name in Reading._fields))
-        model = model_of(sample, reading)
-        self.settings = settings.model_copy(update=reading.filled_in(model.kind)._asdict())
-        if settings.ground and model.ground is None:
-            raise SettingError(f"ground does not apply to {quote(sample)}, which is a tileset")
-        return model
+        return read_with_its_files(value)
 
     def _setup(self) -> None:
-        model, settings = self._read_sample(), self.settings
-        if settings.fixed is not None:
-            given = read_fixed(settings.fixed, model.tiles, settings.layer)
-        else:
-            size = settings.size or (PICTURE_SIZE if model.kind == "picture" else MAP_SIZE)
-            given = np.full(size[::-1], OPEN, np.int32)
-        size = given.shape[1], given.shape[0]
-        if settings.size not in (None, size):
-            raise SettingError(
-                f"{quote(settings.fixed)} is {size[0]}x{size[1]} cells; give that size, or none"
-            )
-        self.settings = settings.model_copy(update={"size": size})
-        self._collapse = Draft(model, self.settings, given)
+        assert self.settings.sample is not None
+        sample = with_todays_file(self.settings.sample)
+        model = self._take_sample(fit_for_snapshots(sample))
+        fixed = fixed_cells_of(self.settings, model, self._allowance)
+        height, width = fixed.shape
+        self._settle(size=(width, height))
+        self._draft = Draft(model, self.settings, fixed, self._allowance)
+
+    def _take_sample(self, sample: Source) -> Model:
+        """Make the sample's model, and settle the settings that depend on its kind."""
+        sample_settings = SampleSettings.of(self.settings)
+        model = model_of(sample, sample_settings, self._allowance)
+        if self.settings.ground and model.ground is None:
+            raise SettingError(f"ground does not apply to {quote(sample)}, which is a tileset")
+        self._settle(sample=sample, **sample_settings.defaults_for(model.kind))
+        return model
+
+    def _settle(self, **values: Any) -> None:
+        """Write values into the settings, so that no snapshot depends on today's defaults."""
+        self.settings = self.settings.model_copy(update=values)
+
+    # Changing
 
     def _advance(self, limit: int) -> int:
-        return self._collapse.advance(self.steps, limit)
+        return self._draft.advance(self.steps, limit)
 
     def _advance_watching(self, limit: int) -> int:
-        return self._advance(limit)
+        return self._advance(limit)  # A draft stops by itself when it is finished.
 
     def _check_result(self) -> None:
-        self._collapse.check()
-
-    def _facts(self) -> dict[str, Any]:
-        return {"status": self._collapse.status, "patterns": len(self._model.weights)}
-
-    def _render(self, view: View) -> Picture:
-        return render(self._collapse.solver, self.bounds[2:], view)
-
-    def _still(self, view: View) -> Picture:
-        zoom, rest = divmod(view.scale, max(self._model.tiles.pictures.shape[1:3]))
-        if rest:
-            warn("the picture is too large at its true size, so it is zoomed out; .tmx is exact")
-            return self._render(view)
-        return render_exactly(self._collapse.solver, self.bounds[2:], int(zoom))
-
-    def _inspect(self, x: int, y: int) -> dict[str, Any]:
-        collapse, place = self._collapse, (np.array(y), np.array(x))
-        tile, (cell, _, _) = collapse.tiles(*place), collapse.solver.layout.owners(*place)
-        return {
-            "tile": None if tile == OPEN else self._model.tiles.names[int(tile)],
-            "options": int(np.bitwise_count(collapse.solver.options[cell]).sum()),
-            "pinned": bool(collapse.given[y, x] != OPEN),
-        }
+        self._draft.raise_if_failed()
 
     def _paint(self, tool: str, xs: Indices, ys: Indices) -> None:
-        if tool == "erase":
-            self._collapse.erase(ys, xs)
-        elif tool == "keep":
-            self._collapse.pin(ys, xs, self._collapse.tiles(ys, xs))
-        else:
-            self._collapse.pin(
-                ys, xs, list(self._model.tiles.names).index(tool.removeprefix("pin "))
-            )
+        use_tool(self._draft, tool, ys, xs)
+
+    # Files
+
+    def _save_text_map(self, path: Path) -> None:
+        write_text_map(self._draft.grid(), self._tiles, path)
+
+    def _save_tiled_map(self, path: Path) -> None:
+        write_tmx(self._draft.grid(), self._tiles, path)
 
     def _state(self) -> dict[str, Any]:
-        collapse = self._collapse
-        own = {"given": collapse.given, "status": collapse.status, "trouble": collapse.trouble}
-        return own | collapse.solver.state()
+        state = self._draft.state()
+        if isinstance(self.settings.sample, BuiltInSample):
+            state[STATE_KEY] = self.settings.sample.file
+        return state
 
     def _restore(self, snapshot: Snapshot) -> None:
-        sample = self.settings.sample
-        if not self.settings.size or sample is None or (sample.content is None and not self.preset):
-            raise snapshot.damaged("it lacks its size or its sample")
-        model = self._read_sample()
-        given = snapshot.array("given", self.settings.size[::-1], np.int32)
-        if given.min() < OPEN or given.max() >= len(model.tiles.names):
+        if self.settings.size is None:
+            raise snapshot.damaged("it lacks its size")
+        width, height = self.settings.size
+        model = self._take_sample(with_saved_file(self.settings.sample, snapshot))
+        fixed = snapshot.array("given", (height, width), np.int32)
+        if fixed.min() < OPEN or fixed.max() >= len(model.tiles.names):
             raise snapshot.damaged("it pins tiles that its sample does not have")
-        collapse = self._collapse = Draft(model, self.settings, given)
-        if not collapse.trouble:
-            collapse.solver.restore(snapshot)
-            collapse.resume(snapshot.value("status", Status), snapshot.value("trouble", str))
+        self._draft = Draft(model, self.settings, fixed, self._allowance)
+        self._draft.restore(snapshot)

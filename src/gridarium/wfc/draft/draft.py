@@ -1,155 +1,219 @@
-"""One output on its way: the solver, the cells that it must keep, and how it stands."""
+"""A draft: the solver of one output, the cells that it must keep, and how the search stands."""
 
 import copy
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gridarium.core.errors import GaveUp, SettingError, Unsolvable, warn
 from gridarium.core.geometry.bounds import Indices
+from gridarium.core.limits import Allowance
 from gridarium.core.native.bits import Words
-from gridarium.wfc.draft import failures
-from gridarium.wfc.draft.constraints import allowed_options
-from gridarium.wfc.model.model import OPEN, Given, Model
+from gridarium.core.snapshots.reading import Snapshot
+from gridarium.wfc.draft.failures import Place, explain_clash, explain_giving_up, explain_no_answer
+from gridarium.wfc.draft.starting_options import starting_options
+from gridarium.wfc.model.model import Model
+from gridarium.wfc.model.tiles import OPEN, TileGrid
 from gridarium.wfc.settings import WfcSettings
 from gridarium.wfc.solver.layout import Layout
-from gridarium.wfc.solver.solver import Solver, Status, check_memory
+from gridarium.wfc.solver.memory import check_memory
+from gridarium.wfc.solver.restoring import restore_solver
+from gridarium.wfc.solver.solver import Solver, Status
+from gridarium.wfc.solver.wave import UNDECIDED
 
 
 class Draft:
-    def __init__(self, model: Model, settings: WfcSettings, given: Given) -> None:
-        self.model, self.given, self._settings = model, given, settings
-        height, width = given.shape
+    """An output that may be unfinished. Its methods take cells of the output, not of the solver."""
+
+    status: Status
+    trouble: str
+    """Why there is no result. It is empty unless the search has failed."""
+
+    def __init__(
+        self, model: Model, settings: WfcSettings, fixed: TileGrid, allowance: Allowance
+    ) -> None:
+        self.model = model
+        self.fixed = fixed
+        self._settings = settings
+
+        height, width = fixed.shape
         layout = Layout.of((width, height), model.n, settings.periodic)
-        if min(layout.width, layout.height) < 1:
+        if layout.width < 1 or layout.height < 1:
             raise SettingError(
                 f"size {width}x{height} is smaller than one {model.n}x{model.n} pattern"
             )
-        check_memory(model, layout)
+        check_memory(model, layout, allowance)
+
         order = "fewest" if settings.classic else settings.order
         weighted = settings.choice == "weighted" and not settings.classic
         self.solver = Solver(model, layout, order, weighted, settings.seed or 0)
-        self.status: Status = "partial"
-        self.trouble = self._begin(given)
-        """Why there is no result, once that is so."""
+        self.trouble = self._begin(fixed)
         self._take_stock()
 
-    def _holds(self, given: Given) -> bool:
-        solver = self.solver
-        return solver.begin(
-            allowed_options(self.model, solver.layout, self._settings.ground, given)
-        )
+    # Starting
 
-    def _begin(self, given: Given) -> str:
-        """Start the solver from these cells, or say why it cannot be."""
-        if self._holds(given):
+    def _begin(self, fixed: TileGrid) -> str:
+        """Start the solver from these fixed cells. If they allow no start, return the reason."""
+        if self._try_to_begin(fixed):
             return ""
-        near, nothing = self._conflict(), np.full_like(given, OPEN)
-        if (given != OPEN).any() and self._holds(nothing):
-            reason = failures.clash(self.model, given, near, self._holds)
+        conflict = self._last_conflict()
+        all_open = np.full_like(fixed, OPEN)
+        if (fixed != OPEN).any() and self._try_to_begin(all_open):
+            reason = explain_clash(self.model, fixed, conflict, self._try_to_begin)
         else:
-            reason = self._no_way()
-        self.solver.start[:] = allowed_options(self.model, self.solver.layout, False, nothing)
-        self.solver.reset(self.solver.start)
+            reason = explain_no_answer(self.model, self._settings, self.fixed)
+
+        # The world can still be drawn, so every cell is left with all its options.
+        solver = self.solver
+        solver.start[:] = starting_options(self.model, solver.layout, all_open, ground=False)
+        solver.load_unchecked(solver.start)
         return reason
 
-    def _conflict(self) -> tuple[int, int]:
+    def _try_to_begin(self, fixed: TileGrid) -> bool:
+        layout = self.solver.layout
+        allowed = starting_options(self.model, layout, fixed, ground=self._settings.ground)
+        return self.solver.begin(allowed)
+
+    def _last_conflict(self) -> Place:
         y, x = divmod(int(self.solver.tally["conflict"]), self.solver.layout.width)
         return x, y
 
-    def _no_way(self) -> str:
-        height, width = self.given.shape
-        demands = {
-            "wraps round": self._settings.periodic,
-            "has the ground": self._settings.ground,
-            "keeps the fixed cells": (self.given != OPEN).any(),
-        }
-        that = " and ".join(demand for demand, is_made in demands.items() if is_made)
-        advice = failures.dead_ends(self.model)
-        if self._settings.periodic and not advice:
-            advice = "; a pattern that repeats may need another size"
-        return (
-            f"the sample allows no {width}x{height} output{f' that {that}' if that else ''}{advice}"
-        )
-
     def _take_stock(self) -> None:
-        self._pinned = (self.given != OPEN).nonzero()
-        self.status = (
-            "unsolvable" if self.trouble else "solved" if self.solver.is_solved else "partial"
-        )
+        """Bring the status and the list of fixed cells up to date, after a start or an edit."""
+        fixed_ys, fixed_xs = np.nonzero(self.fixed != OPEN)
+        self._owners_of_fixed, _, _ = self.solver.layout.owners(fixed_ys, fixed_xs)
+        if self.trouble:
+            self.status = "unsolvable"
+        elif self.solver.is_solved:
+            self.status = "solved"
+        else:
+            self.status = "partial"
 
-    def check(self) -> None:
-        """Raise the reason why there is no result, if there is one."""
+    # Running
+
+    def advance(self, first_step: int, most_steps: int) -> int:
+        """Take some steps, and say how many. If it takes none, it has finished or failed."""
+        solver = self.solver
+        order_before = solver.order
+        taken = 0
+        while taken == 0 and self.status == "partial":
+            taken, self.status = solver.advance(first_step, most_steps, self._settings.effort)
+        if solver.order != order_before:
+            warn("repairs stalled, so it began again in scanline order, which shifts the mix")
+
+        if self.status == "unsolvable" and not self.trouble:
+            self.trouble = explain_no_answer(self.model, self._settings, self.fixed)
+            solver.load_unchecked(solver.start)
+        elif self.status == "gave_up" and not self.trouble:
+            self.trouble = explain_giving_up(self.model, self.repairs, self._last_conflict())
+        return taken
+
+    def raise_if_failed(self) -> None:
         if self.status == "unsolvable":
             raise Unsolvable(f"no answer exists: {self.trouble}")
         if self.status == "gave_up":
             raise GaveUp(f"gave up at the effort limit: {self.trouble}")
 
-    def advance(self, step: int, limit: int) -> int:
-        """Returns the steps taken. With none, it has finished or failed."""
-        taken, solver, order = 0, self.solver, self.solver.order
-        while not taken and self.status == "partial":
-            taken, self.status = solver.advance(step, limit, self._settings.effort)
-        if solver.order != order:
-            warn("repairs stalled, so it began again in scanline order, which shifts the mix")
-        if self.status == "unsolvable" and not self.trouble:
-            self.trouble = self._no_way()
-            solver.reset(solver.start)
-        elif self.status == "gave_up" and not self.trouble:
-            self.trouble = (
-                "{:,} repairs did not clear the contradictions, the last near x={}, y={}. "
-                "An answer may still exist; try another seed or size, or more effort{}"
-            ).format(solver.tally["repairs"], *self._conflict(), failures.dead_ends(self.model))
-        return taken
+    # Looking
 
-    def tiles(self, ys: Indices, xs: Indices) -> NDArray[np.int32]:
-        """The tile in each of these cells, or `OPEN`."""
-        cells, rows, columns = self.solver.layout.owners(ys, xs)
-        chosen = self.solver.chosen[cells]
-        return np.where(chosen < 0, self.given[ys, xs], self.model.patterns[chosen, rows, columns])
+    @property
+    def repairs(self) -> int:
+        return int(self.solver.tally["repairs"])
 
     def decided(self) -> int:
-        """How many cells of the output have their tile."""
-        ys, xs = self._pinned
-        waiting = self.solver.chosen[self.solver.layout.owners(ys, xs)[0]] < 0
-        return int(self.solver.tally["decided"] + waiting.sum())
+        """How many cells have their tile. A fixed cell has, even before its pattern is decided."""
+        only_fixed = self.solver.chosen[self._owners_of_fixed] == UNDECIDED
+        return int(self.solver.tally["decided"] + only_fixed.sum())
 
-    def resume(self, status: Status, trouble: str) -> None:
-        """With the solver as a snapshot left it."""
-        self._take_stock()
-        if status in ("unsolvable", "gave_up"):
-            self.status, self.trouble = status, trouble or "as it was saved"
+    def grid(self) -> TileGrid:
+        """The tile in every cell."""
+        height, width = self.fixed.shape
+        return self.tiles_at(np.arange(height)[:, None], np.arange(width))
+
+    def tiles_at(self, ys: Indices, xs: Indices) -> NDArray[np.int32]:
+        """The tile in each of these cells, or `OPEN`."""
+        cells, pattern_ys, pattern_xs = self.solver.layout.owners(ys, xs)
+        chosen = self.solver.chosen[cells]
+        chosen_tiles = self.model.patterns[chosen, pattern_ys, pattern_xs]
+        return np.where(chosen == UNDECIDED, self.fixed[ys, xs], chosen_tiles)
+
+    def option_count_at(self, y: int, x: int) -> int:
+        """How many options are left for the pattern that decides a cell."""
+        cell, _, _ = self.solver.layout.owners(np.array(y), np.array(x))
+        return int(np.bitwise_count(self.solver.options[cell]).sum())
+
+    # Editing
 
     def pin(self, ys: Indices, xs: Indices, tiles: NDArray[np.int32] | int) -> None:
-        """Fix these cells, and redo as much around them as has to be. A clash changes nothing."""
-        given = self.given.copy()
-        given[ys, xs] = tiles
-        old, self.solver = self.solver, copy.deepcopy(self.solver)
-        if trouble := self._begin(given):
-            self.solver = old
+        """Fix these cells, and redo as much around them as it must. A clash changes nothing."""
+        fixed = self.fixed.copy()
+        fixed[ys, xs] = tiles
+        old_solver = self.solver
+        self.solver = copy.deepcopy(old_solver)
+        if trouble := self._begin(fixed):
+            self.solver = old_solver
             raise SettingError(f"that cannot be pinned: {trouble}")
-        self.given, self.trouble = given, ""
-        self._redo(old.options, np.zeros(given.shape, bool), ys, xs)
+        self.fixed = fixed
+        self.trouble = ""
 
-    def erase(self, ys: Indices, xs: Indices) -> None:
-        """Open these cells, whether they were pinned or not."""
-        before, erased = self.solver.options.copy(), np.zeros(self.given.shape, bool)
-        self.given[ys, xs], erased[ys, xs] = OPEN, True
-        self.trouble = self._begin(self.given)
-        self._redo(before, erased, ys, xs)
-
-    def _redo(self, before: Words, cells: NDArray[np.bool_], ys: Indices, xs: Indices) -> None:
-        """Reopen `cells`, and if the rest does not then fit, ever more around (xs, ys)."""
-        reach = 0
-        while not self.trouble and not self.solver.redo(before, self._patterns_near(cells, reach)):
-            cells[ys, xs], reach = True, 2 * reach + 1
+        # The pins may well agree with all that was decided, and then nothing need be redone.
+        no_cells = np.zeros(self.solver.layout.cell_count, bool)
+        if not self.solver.redo(old_solver.options, reopened=no_cells):
+            self._redo_around(old_solver.options, ys, xs, reach=1)
         self._take_stock()
 
-    def _patterns_near(self, cells: NDArray[np.bool_], reach: int) -> NDArray[np.bool_]:
-        """The solver's cells whose pattern comes within `reach` of one of these."""
-        layout, span = self.solver.layout, 2 * reach + self.model.n
-        margins = (reach + 1, reach + self.model.n - 1), (0, 0)
-        for _ in range(2):  # Down the columns, and then along the rows.
-            sums = np.pad(cells, margins, "wrap" if layout.periodic else "constant").cumsum(axis=0)
-            cells = (sums[span:] > sums[:-span]).T
-        return cells[: layout.height, : layout.width].ravel()
+    def erase(self, ys: Indices, xs: Indices) -> None:
+        """Open these cells, whether they were fixed or not."""
+        earlier = self.solver.options.copy()
+        self.fixed[ys, xs] = OPEN
+        self.trouble = self._begin(self.fixed)
+        if not self.trouble:
+            self._redo_around(earlier, ys, xs, reach=0)
+        self._take_stock()
+
+    def _redo_around(self, earlier: Words, ys: Indices, xs: Indices, reach: int) -> None:
+        """Reopen all within `reach` of these cells, and ever more until what is left fits."""
+        is_edited = np.zeros(self.fixed.shape, bool)
+        is_edited[ys, xs] = True
+        while not self.solver.redo(earlier, reopened=self._patterns_near(is_edited, reach)):
+            reach = (2 * reach) + 1
+
+    def _patterns_near(self, is_edited: NDArray[np.bool_], reach: int) -> NDArray[np.bool_]:
+        """For each of the solver's cells, whether its pattern comes within reach of an edit."""
+        layout = self.solver.layout
+        before = reach
+        after = reach + self.model.n - 1  # A pattern lies below and to the right of its cell.
+        is_near_in_column = _any_in_column(is_edited, before, after, layout.periodic)
+        is_near = _any_in_column(is_near_in_column.T, before, after, layout.periodic).T
+        return is_near[: layout.height, : layout.width].ravel()
+
+    # Snapshots
+
+    def state(self) -> dict[str, Any]:
+        """What a snapshot holds of the draft."""
+        own = {"given": self.fixed, "status": self.status, "trouble": self.trouble}
+        return own | self.solver.state()._asdict()
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """Carry on from a snapshot, whose fixed cells this draft has just been made with."""
+        if self.trouble:  # It failed at the very start, just as the saved draft did.
+            return
+        restore_solver(self.solver, snapshot)
+        self._take_stock()
+        status = snapshot.value("status", Status)
+        trouble = snapshot.value("trouble", str)
+        if status in ("unsolvable", "gave_up"):
+            self.status = status
+            self.trouble = trouble or "as it was saved"
+
+
+def _any_in_column(
+    flags: NDArray[np.bool_], above: int, below: int, periodic: bool
+) -> NDArray[np.bool_]:
+    """For each cell, whether a flag is set in its column from so far above it to so far below."""
+    # The difference between two running totals is the number of flags between them.
+    margins = ((above + 1, below), (0, 0))
+    totals = np.pad(flags, margins, "wrap" if periodic else "constant").cumsum(axis=0)
+    span = above + 1 + below
+    return totals[span:] > totals[:-span]

@@ -1,1 +1,4 @@
-"""The formats in which people keep tilesets, maps and rules."""
+"""The formats in which people keep samples, fixed cells and finished maps.
+
+`samples.py` and `fixed_cells.py` take a file of any kind, and hand it to the reader of its format.
+"""

@@ -1,120 +1,78 @@
-"""A tileset or a map together with the files that it names.
+"""A bundle: the XML file of a tileset or a Tiled map, together with the files that it names.
 
-Read from disk, they are packed into one zip, so that a snapshot, a copy or an upload needs nothing
-beside it. Only `pack` touches the disk, and only for a path that the user gave.
+The readers of those formats ask a bundle for each file, and so need not know whether the files lie
+on the disk or in a zip. `packing.py` makes a bundle of either.
 """
 
-import io
-import os
 import posixpath
-import zipfile
-from collections.abc import Callable
-from pathlib import Path
+from typing import Protocol
 from xml.etree import ElementTree
 
 from gridarium.core import limits
 from gridarium.core.errors import FileError, LimitError, quote
-from gridarium.core.files.reading import ZIP_DAMAGE, read_file
+from gridarium.core.files.images import read_image
+from gridarium.core.limits import Allowance
+from gridarium.wfc.model.tiles import Pixels
 
-_ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
-_PACKED_BY_US = b"gridarium: the first file is the main one"
-_DAMAGE = (*ZIP_DAMAGE, OSError)
+
+class Store(Protocol):
+    """The place where a bundle's files are kept."""
+
+    def fetch(self, name: str) -> bytes | None:
+        """The content of a file, or None if there is no such file."""
+
+    def advice_on_missing(self, name: str) -> str:
+        """The end of the message that says that a file is missing. It may be empty."""
 
 
 class Bundle:
-    """`main` is the name of the XML file; other names are relative to where that one is."""
+    """The files that have been asked for so far. Together they keep to the limit on one file."""
 
-    def __init__(self, main: str, fetch: Callable[[str], bytes | None], advice: str = "") -> None:
-        self.main, self._fetch, self._advice = main, fetch, advice
+    def __init__(self, main: str, store: Store, allowance: Allowance) -> None:
+        self.main = main
+        """The name of the XML file from which the others are reached."""
+        self.allowance = allowance
         self.files: dict[str, bytes] = {}
-        self._room = limits.allowed(limits.FILE_BYTES)
+        self._store = store
+        self._total_bytes = 0
 
     def has(self, name: str) -> bool:
-        if name not in self.files and (content := self._fetch(name)) is not None:
-            self._room -= len(content)
-            if self._room < 0:
-                raise _too_large(self.main)
-            self.files[name] = content
-        return name in self.files
+        """Whether there is such a file. If there is, it is now in `files`."""
+        if name in self.files:
+            return True
+        content = self._store.fetch(name)
+        if content is None:
+            return False
+        self._total_bytes += len(content)
+        check_file_bytes(self.main, self._total_bytes, self.allowance)
+        self.files[name] = content
+        return True
 
     def read(self, name: str) -> bytes:
         if not self.has(name):
-            raise FileError(
-                f"{quote(self.main)} needs {quote(name)}, which is missing{self._advice}"
-            )
+            advice = self._store.advice_on_missing(name)
+            raise FileError(f"{quote(self.main)} needs {quote(name)}, which is missing{advice}")
         return self.files[name]
 
     def xml(self, name: str) -> ElementTree.Element:
+        """The root element of an XML file."""
         try:
             return ElementTree.fromstring(self.read(name).lstrip())
         except (ElementTree.ParseError, ValueError, LookupError) as error:
             raise FileError(f"{quote(name)} is not valid XML: {error}") from None
 
+    def picture(self, name: str) -> Pixels:
+        return read_image(self.read(name), name, self.allowance.of(limits.WFC_SAMPLE_PIXELS))
+
 
 def beside(name: str, reference: str) -> str:
-    """The file that `reference` means when the file `name` says it."""
-    return posixpath.normpath(posixpath.join(posixpath.dirname(name), reference.replace("\\", "/")))
+    """The name of the file that is meant when the file `name` refers to `reference`."""
+    folder = posixpath.dirname(name)
+    return posixpath.normpath(posixpath.join(folder, reference.replace("\\", "/")))
 
 
-def is_bundle(content: bytes) -> bool:
-    """Whether it is for `unpack`."""
-    return content.startswith(_ZIP_MAGIC) or is_xml(content)
-
-
-def is_xml(content: bytes) -> bool:
-    return content[:200].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<")
-
-
-def pack(path: Path, gather: Callable[[Bundle], object]) -> bytes:
-    """A zip of the file at `path` and all that `gather` reads through it."""
-
-    def fetch(name: str) -> bytes | None:
-        is_there = os.path.isfile(path.parent / name)  # noqa: PTH113 (never raises)
-        return read_file(path.parent / name) if is_there else None
-
-    bundle = Bundle(path.name, fetch)
-    gather(bundle)
-    stream = io.BytesIO()
-    with zipfile.ZipFile(stream, "w") as archive:
-        archive.comment = _PACKED_BY_US
-        for name, content in bundle.files.items():
-            archive.writestr(zipfile.ZipInfo(name), content)
-    return stream.getvalue()
-
-
-def unpack(content: bytes, name: str) -> Bundle:
-    """Of a zip, or of a lone XML file."""
-    if not content.startswith(_ZIP_MAGIC):
-        return Bundle(name, {name: content}.get, "; put it in a .zip with its pictures")
-    try:
-        archive = zipfile.ZipFile(io.BytesIO(content))
-    except _DAMAGE as error:
-        raise FileError(f"{quote(name)} is a damaged zip file: {error}") from None
-    members = {
-        member.filename.replace("\\", "/"): member
-        for member in archive.infolist()
-        if not posixpath.basename(member.filename).startswith("._")  # What macOS adds.
-    }
-
-    def fetch(wanted: str) -> bytes | None:
-        if wanted not in members:
-            return None
-        if members[wanted].file_size > limits.allowed(limits.FILE_BYTES):
-            raise _too_large(name)
-        try:
-            return archive.read(members[wanted])
-        except _DAMAGE as error:
-            raise FileError(f"cannot unpack {quote(wanted)} from {quote(name)}: {error}") from None
-
-    mains = [one for one in members if one.lower().endswith((".xml", ".tmx"))]
-    mains = list(members)[:1] if archive.comment == _PACKED_BY_US else mains
-    if len(mains) != 1:
-        found = ", ".join(map(quote, mains[:5])) or "none"
-        raise FileError(f"{quote(name)} must hold one .xml tileset or .tmx map; it has {found}")
-    return Bundle(mains[0], fetch)
-
-
-def _too_large(name: str) -> LimitError:
-    return LimitError(
-        f"{quote(name)} comes to more than {limits.allowed(limits.FILE_BYTES) >> 20} MB, the limit"
-    )
+def check_file_bytes(name: str, count: int, allowance: Allowance) -> None:
+    """Refuse a bundle that comes to too many bytes once it is unpacked."""
+    most = allowance.of(limits.FILE_BYTES)
+    if count > most:
+        raise LimitError(f"{quote(name)} comes to more than {most // 2**20} MB, the limit")

@@ -1,4 +1,8 @@
-"""Reading the cells that an output must keep."""
+"""Reading the cells that an output must keep, from a file of any kind or from an array.
+
+Whatever the source, its cells must be found among the sample's tiles: by value in a flat array, by
+name in a text map, and by their looks in a picture or a Tiled map.
+"""
 
 from typing import Any
 
@@ -8,88 +12,139 @@ from numpy.typing import NDArray
 from gridarium.core import limits
 from gridarium.core.errors import FileError, SettingError, quote
 from gridarium.core.files.arrays import array_in
-from gridarium.core.files.images import may_be_image, read_image, rgba_of
+from gridarium.core.files.images import read_image, rgba_of
 from gridarium.core.files.source import Source
 from gridarium.core.geometry.bounds import Indices
-from gridarium.wfc.files.bundle import Bundle, is_bundle, unpack
-from gridarium.wfc.files.tile_text import read_text
+from gridarium.core.limits import Allowance
+from gridarium.wfc.files.bundle import Bundle
+from gridarium.wfc.files.kinds import kind_of_file
+from gridarium.wfc.files.packing import unpack
+from gridarium.wfc.files.text_map import read_text_map
+from gridarium.wfc.files.tiled.layers import is_infinite
 from gridarium.wfc.files.tiled.reading import read_tmx
-from gridarium.wfc.model.from_example import cut_into_tiles
-from gridarium.wfc.model.model import OPEN, Given, Pixels, Tiles, number_rows
+from gridarium.wfc.model.distinct import number_items
+from gridarium.wfc.model.tiles import OPEN, Pixels, TileGrid, Tiles, color_name, cut_into_tiles
 
 
-def read_fixed(source: Source, tiles: Tiles, layer: str | None) -> Given:
-    """`layer` is that of a Tiled sample, and so of a Tiled map to go with it."""
+def read_fixed_cells(
+    source: Source, tiles: Tiles, layer: str | None, allowance: Allowance
+) -> TileGrid:
+    """The tile that each cell must have. Of a Tiled map, `layer` is the only one to read."""
     array = array_in(source)
-    if array is not None and array.ndim == 2 and array.size:
-        return _from_values(array, source, tiles)
     if array is not None:
-        return _from_pixels(rgba_of(array, source), source, tiles)
-    assert isinstance(source.content, bytes)
-    if is_bundle(source.content):
-        return _from_tiled(unpack(source.content, source), tiles, layer)
-    if not may_be_image(source.content):
-        return read_text(source.content, source, tiles)
-    return _from_pixels(read_image(source.content, source, limits.WFC_SAMPLE_PIXELS), source, tiles)
+        if array.ndim == 2 and array.size > 0:
+            return _from_values(array, source, tiles, allowance)
+        return _from_pixels(rgba_of(array, source), source, tiles, allowance)
+
+    content = source.content
+    assert isinstance(content, bytes)
+    match kind_of_file(content):
+        case "picture":
+            pixels = read_image(content, source, allowance.of(limits.WFC_SAMPLE_PIXELS))
+            return _from_pixels(pixels, source, tiles, allowance)
+        case "zip" | "xml":
+            return _from_tiled_map(unpack(content, source, allowance), tiles, layer)
+        case "json" | "other":  # The name of a tile may begin with a brace.
+            return read_text_map(content, source, tiles, allowance)
 
 
-def _from_values(array: NDArray[Any], name: str, tiles: Tiles) -> Given:
-    limits.check_grid(quote(name), array.shape[1], len(array), limits.WFC_CELLS)
-    numbers = tiles.values.searchsorted(array).clip(max=tiles.values.size - 1)
+def _from_values(array: NDArray[Any], name: str, tiles: Tiles, allowance: Allowance) -> TileGrid:
+    """The fixed cells in an array that is like the world's `cells`."""
+    height, width = array.shape
+    allowance.check_grid(quote(name), width, height, limits.WFC_CELLS)
+    nearest_tiles = tiles.values.searchsorted(array).clip(max=tiles.values.size - 1)
     is_open = array == OPEN
-    for y, x in np.argwhere((tiles.values[numbers] != array) & ~is_open)[:1]:
+    is_unknown = (tiles.values[nearest_tiles] != array) & ~is_open
+    if is_unknown.any():
+        y, x = np.argwhere(is_unknown)[0]
         raise SettingError(
             f"{quote(name)} has {array[y, x]} at x={x}, y={y}, which the sample does not have; "
             "-1 leaves a cell open"
         )
-    return np.where(is_open, OPEN, numbers).astype(np.int32)
+    return np.where(is_open, OPEN, nearest_tiles).astype(np.int32)
 
 
-def _from_tiled(bundle: Bundle, tiles: Tiles, layer: str | None) -> Given:
-    """Its tiles are known by their pictures, and its empty cells are open."""
-    name, root = bundle.main, bundle.xml(bundle.main)
+def _from_pixels(pixels: Pixels, name: str, tiles: Tiles, allowance: Allowance) -> TileGrid:
+    """The fixed cells in a picture of the output, whose transparent cells are open."""
+    cells = cut_into_tiles(pixels, name, tiles.size)
+    rows, columns, *picture_shape = cells.shape
+    allowance.check_grid(quote(name), columns, rows, limits.WFC_CELLS)
+    pictures = cells.reshape(rows * columns, *picture_shape)
+    grid = np.arange(rows * columns).reshape(rows, columns)
+    return _matched_by_looks(grid, pictures, name, tiles)
+
+
+def _from_tiled_map(bundle: Bundle, tiles: Tiles, layer: str | None) -> TileGrid:
+    """The fixed cells in a Tiled map, whose empty cells are open."""
+    name = bundle.main
+    root = bundle.xml(name)
     if root.tag != "map":
         raise FileError(f"{quote(name)} is not a Tiled map, a picture or a text map")
-    if root.get("infinite") == "1":
+    if is_infinite(root):
         raise FileError(f"{quote(name)} has no size; in its Map Properties, turn Infinite off")
-    grid, own = read_tmx(bundle, root, layer)
-    if own.pictures.shape[1:] != tiles.pictures.shape[1:]:
+    grid, map_tiles = read_tmx(bundle, root, layer)
+    if map_tiles.size != tiles.size:
         raise SettingError(f"the tiles of {quote(name)} are not the size of the sample's")
-    # By the sample's own names or ids, tiles that look alike are told apart too.
-    numbers = {tile: number for number, tile in enumerate(tiles.names)}
-    same = np.array([numbers.get(tile, OPEN) for tile in own.names], np.int32)
-    is_drawn = own.pictures[..., 3].any(axis=(1, 2))
-    if (same[is_drawn] != OPEN).all() and (tiles.pictures[same] == own.pictures)[is_drawn].all():
-        return np.where(is_drawn, same, OPEN)[grid]
-    return _matched(own.pictures, grid, name, tiles)
+
+    # Names are tried first, because they also tell apart tiles that look alike.
+    namesakes = _namesakes(map_tiles, tiles)
+    if namesakes is not None:
+        return namesakes[grid]
+    return _matched_by_looks(grid, map_tiles.pictures, name, tiles)
 
 
-def _from_pixels(pixels: Pixels, name: str, tiles: Tiles) -> Given:
-    _, height, width, _ = tiles.pictures.shape
-    blocks = cut_into_tiles(pixels, name, width, height)
-    limits.check_grid(quote(name), blocks.shape[1], len(blocks), limits.WFC_CELLS)
-    grid = np.arange(len(blocks) * blocks.shape[1]).reshape(blocks.shape[:2])
-    return _matched(blocks.reshape(-1, height, width, 4), grid, name, tiles)
+def _namesakes(map_tiles: Tiles, tiles: Tiles) -> NDArray[np.int32] | None:
+    """For each tile of a map, the sample's tile of that name, or `OPEN` if it is transparent.
+
+    The result is None unless every visible tile has a namesake that looks the same.
+    """
+    numbers = {name: number for number, name in enumerate(tiles.names)}
+    namesakes = np.array([numbers.get(name, OPEN) for name in map_tiles.names], np.int32)
+    is_visible = _is_visible(map_tiles.pictures)
+    if (namesakes[is_visible] == OPEN).any():
+        return None
+    if not np.array_equal(tiles.pictures[namesakes[is_visible]], map_tiles.pictures[is_visible]):
+        return None
+    return np.where(is_visible, namesakes, OPEN)
 
 
-def _matched(pictures: Pixels, grid: Indices, name: str, tiles: Tiles) -> Given:
-    """`grid` says which of the pictures is in each cell."""
-    count, is_given = len(tiles.pictures), pictures[..., 3].any(axis=(1, 2))
-    firsts, numbers = number_rows(np.concatenate((tiles.pictures, pictures[is_given])))
-    matches = np.full(len(pictures), OPEN, np.int32)
-    matches[is_given] = firsts[numbers[count:]]
-    given: Given = matches[grid]
-    for y, x in np.argwhere(given >= count)[:1]:
-        pixels = pictures[grid[y, x]].tobytes()
-        what = f"#{pixels.hex()}".removesuffix("ff") if len(pixels) == 4 else "a tile"
+def _matched_by_looks(grid: Indices, pictures: Pixels, name: str, tiles: Tiles) -> TileGrid:
+    """The tile that looks like each cell. `grid` says which of the `pictures` is in each."""
+    tile_count = len(tiles.names)
+    is_visible = _is_visible(pictures)
+    # The sample's tiles come first, so the first picture like one of them is always one of them.
+    firsts, numbers = number_items(np.concatenate((tiles.pictures, pictures[is_visible])))
+    first_alike = firsts[numbers]
+
+    tile_of_picture = np.full(len(pictures), OPEN, np.int32)
+    tile_of_picture[is_visible] = first_alike[tile_count:]
+    fixed: TileGrid = tile_of_picture[grid]
+
+    is_unknown = fixed >= tile_count
+    if is_unknown.any():
+        y, x = np.argwhere(is_unknown)[0]
+        stranger = color_name(pictures[grid[y, x]]) if tiles.size == (1, 1) else "a tile"
         raise SettingError(
-            f"{quote(name)} has {what} at x={x}, y={y}, which the sample does not have; "
+            f"{quote(name)} has {stranger} at x={x}, y={y}, which the sample does not have; "
             "leave open cells wholly transparent"
         )
-    twins = np.flatnonzero(firsts[numbers[:count]] != np.arange(count))
-    for twin in twins[np.isin(firsts[numbers[twins]], given)][:1]:
-        alike = " and ".join(quote(tiles.names[one]) for one in (firsts[numbers[twin]], twin))
+    _check_no_twins(fixed, first_alike[:tile_count], name, tiles)
+    return fixed
+
+
+def _check_no_twins(fixed: TileGrid, first_alike: Indices, name: str, tiles: Tiles) -> None:
+    """Refuse a cell that could be either of two tiles. `first_alike` has an entry for each tile."""
+    is_twin = first_alike != np.arange(len(first_alike))
+    is_in_doubt = is_twin & np.isin(first_alike, fixed)
+    if is_in_doubt.any():
+        twin = np.flatnonzero(is_in_doubt)[0]
         raise SettingError(
-            f"{quote(name)}: {alike} look the same, so fix them in a .txt map instead"
+            f"{quote(name)}: {quote(tiles.names[first_alike[twin]])} and "
+            f"{quote(tiles.names[twin])} look the same, so fix them in a .txt map instead"
         )
-    return given
+
+
+def _is_visible(pictures: Pixels) -> NDArray[np.bool_]:
+    """Whether each picture has any pixel that is not wholly transparent."""
+    alphas = pictures[..., 3]
+    return np.asarray(alphas.any(axis=(1, 2)))

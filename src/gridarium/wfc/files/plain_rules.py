@@ -1,5 +1,10 @@
-"""Tiles, weights and neighbours as plain data: from Python, or the same as a JSON file."""
+"""Plain rules: tiles, weights and neighbours as JSON.
 
+Rules that are given in Python are written as JSON too, so that one reader checks both, and so that
+a snapshot can hold them as it would a file.
+"""
+
+import codecs
 import json
 from collections.abc import Iterable, Mapping
 from enum import Enum
@@ -9,84 +14,144 @@ import numpy as np
 from pydantic import BaseModel, Field, ValidationError
 
 from gridarium.core.errors import SettingError, quote, suggest
+from gridarium.core.files.arrays import plain
+from gridarium.core.geometry.bounds import Indices
 from gridarium.core.parsing.colors import WrittenColor
 from gridarium.core.parsing.validation import first_mistake
-from gridarium.wfc.model.model import Model, Tiles, check_tile_count, from_pairs, made_up_color
+from gridarium.wfc.model.from_pairs import from_pairs
+from gridarium.wfc.model.model import Model
+from gridarium.wfc.model.tiles import (
+    OPAQUE,
+    Tiles,
+    check_tile_count,
+    made_up_color,
+    one_pixel_pictures,
+)
 
 _Direction = Literal["right", "down", "left", "up"]
 _Weight = Annotated[float, Field(ge=0)]
+_Pair = tuple[str, str]
 
 
 class _Rules(BaseModel, extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True):
+    """The form of the JSON file."""
+
     tiles: Annotated[list[str], Field(min_length=1)]
-    neighbors: dict[_Direction, dict[str, list[str]] | list[tuple[str, str]]]
+    neighbors: dict[_Direction, dict[str, list[str]] | list[_Pair]]
     weights: dict[str, _Weight] | list[_Weight] = {}
     colors: dict[str, WrittenColor] = {}
 
 
-def as_json(**rules: Any) -> bytes:
-    def plain(value: Any) -> Any:
-        if isinstance(value, Enum):
-            return value.value
-        if isinstance(value, Mapping):
-            return {str(plain(key)): plain(item) for key, item in value.items()}
-        if isinstance(value, Iterable) and not isinstance(value, str):
-            return [plain(item) for item in value]
-        return value.item() if isinstance(value, np.generic) else value
+def rules_as_json(**parts: Any) -> bytes:
+    """The file that holds these parts of the rules. A part that is None is left out."""
+    document = {name: _as_json_value(part) for name, part in parts.items() if part is not None}
+    return json.dumps(document, default=str).encode()
 
-    given = {key: plain(value) for key, value in rules.items() if value is not None}
-    return json.dumps(given, default=str).encode()
+
+def _as_json_value(value: Any) -> Any:
+    if isinstance(value, Enum):
+        return value.value
+    if isinstance(value, Mapping):
+        return {str(_as_json_value(key)): _as_json_value(item) for key, item in value.items()}
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return [_as_json_value(item) for item in value]
+    return plain(value)
 
 
 def read_rules(content: bytes, name: str) -> Model:
+    rules = _parsed(content, name)
+    numbers = _tile_numbers(rules, name)
+    weights = _weights_by_tile(rules, name)
+    across = _pairs_along_axis(rules, name, "right", "left")
+    down = _pairs_along_axis(rules, name, "down", "up")
+
+    mentioned = {tile for pair in across | down for tile in pair}
+    mentioned.update(weights, rules.colors)
+    if unknown := mentioned - numbers.keys():
+        tile = min(unknown)
+        advice = suggest(tile, numbers)
+        raise SettingError(f"{quote(name)}: there is no tile {quote(tile)}; {advice}")
+
+    return from_pairs(
+        "tileset",
+        _colored_tiles(rules),
+        [weights.get(tile, 1) for tile in rules.tiles],
+        _as_numbers(across, numbers),
+        _as_numbers(down, numbers),
+    )
+
+
+def _parsed(content: bytes, name: str) -> _Rules:
     try:
-        rules = _Rules.model_validate_json(content.removeprefix(b"\xef\xbb\xbf"))
+        return _Rules.model_validate_json(content.removeprefix(codecs.BOM_UTF8))
     except ValidationError as error:
         mistake = first_mistake(error, _Rules)
-        where = f"{quote(name)}: {quote(mistake.path)}" if mistake.keys else quote(name)
+        where = quote(name)
+        if mistake.keys:
+            where += f": {quote(mistake.path)}"
         raise SettingError(f"{where}: {mistake.reason}") from None
-    check_tile_count(len(rules.tiles), quote(name))
+
+
+def _tile_numbers(rules: _Rules, name: str) -> dict[str, int]:
+    check_tile_count(name, len(rules.tiles))
     numbers = {tile: number for number, tile in enumerate(rules.tiles)}
-    if len(numbers) < len(rules.tiles) or any(not tile.strip("? ") for tile in numbers):
+    has_repeats = len(numbers) < len(rules.tiles)
+    has_blanks = any(not tile.strip("? ") for tile in numbers)  # In a text map, ? is an open cell.
+    if has_repeats or has_blanks:
         raise SettingError(f"{quote(name)}: each tile needs a name of its own")
-
-    weights = rules.weights
-    if isinstance(weights, list):
-        if len(weights) != len(numbers):
-            raise SettingError(f"{quote(name)} has {len(numbers)} tiles but {len(weights)} weights")
-        weights = dict(zip(numbers, weights, strict=True))
-    across, down = _axis(rules, name, "right", "left"), _axis(rules, name, "down", "up")
-    for tile in sorted({*weights, *rules.colors, *(one for pair in across | down for one in pair)}):
-        if tile not in numbers:
-            raise SettingError(
-                f"{quote(name)}: there is no tile {quote(tile)}; {suggest(tile, numbers)}"
-            )
-
-    colors = [
-        (*rules.colors[tile], 255) if tile in rules.colors else made_up_color(number)
-        for tile, number in numbers.items()
-    ]
-    tiles = Tiles.numbered(rules.tiles, np.array(colors, np.uint8).reshape(-1, 1, 1, 4))
-    pairs = (np.array([(numbers[a], numbers[b]) for a, b in axis]) for axis in (across, down))
-    return from_pairs("tileset", tiles, [weights.get(tile, 1) for tile in numbers], *pairs)
+    return numbers
 
 
-def _axis(rules: _Rules, name: str, forwards: _Direction, back: _Direction) -> set[tuple[str, str]]:
-    """Either direction says it all. If both are given they must agree."""
-
-    def pairs(direction: _Direction) -> set[tuple[str, str]]:
-        given = rules.neighbors.get(direction, [])
-        if isinstance(given, dict):
-            return {(tile, other) for tile, others in given.items() for other in others}
-        return set(given)
-
-    if not {forwards, back} & set(rules.neighbors):
-        raise SettingError(f"{quote(name)}: neighbors needs {forwards!r} or {back!r}")
-    ahead, behind = pairs(forwards), {pair[::-1] for pair in pairs(back)}
-    if {forwards, back} <= set(rules.neighbors) and ahead != behind:
-        one, other = min(ahead ^ behind)
+def _weights_by_tile(rules: _Rules, name: str) -> dict[str, float]:
+    if isinstance(rules.weights, dict):
+        return rules.weights
+    if len(rules.weights) != len(rules.tiles):
         raise SettingError(
-            f"{quote(name)}: {forwards!r} and {back!r} disagree on whether {quote(other)} may be "
-            f"{forwards} from {quote(one)}; mend that, or give only one of the two"
+            f"{quote(name)} has {len(rules.tiles)} tiles but {len(rules.weights)} weights"
         )
-    return ahead | behind
+    return dict(zip(rules.tiles, rules.weights, strict=True))
+
+
+def _pairs_along_axis(
+    rules: _Rules, name: str, forwards: _Direction, backwards: _Direction
+) -> set[_Pair]:
+    """The pairs whose second tile may lie `forwards` from the first.
+
+    Either direction is enough to give them all. If both are given, they must agree.
+    """
+    has_forwards = forwards in rules.neighbors
+    has_backwards = backwards in rules.neighbors
+    if not has_forwards and not has_backwards:
+        raise SettingError(f"{quote(name)}: neighbors needs {forwards!r} or {backwards!r}")
+
+    said_forwards = _pairs_towards(rules, forwards)
+    said_backwards = {(first, second) for second, first in _pairs_towards(rules, backwards)}
+    if has_forwards and has_backwards and said_forwards != said_backwards:
+        first, second = min(said_forwards.symmetric_difference(said_backwards))
+        raise SettingError(
+            f"{quote(name)}: {forwards!r} and {backwards!r} disagree on whether {quote(second)} "
+            f"may be {forwards} from {quote(first)}; mend that, or give only one of the two"
+        )
+    return said_forwards | said_backwards
+
+
+def _pairs_towards(rules: _Rules, direction: _Direction) -> set[_Pair]:
+    """Each (tile, neighbour) that is written under one direction, in either of its forms."""
+    written = rules.neighbors.get(direction, [])
+    if isinstance(written, dict):
+        return {(tile, neighbor) for tile, neighbors in written.items() for neighbor in neighbors}
+    return set(written)
+
+
+def _as_numbers(pairs: set[_Pair], numbers: dict[str, int]) -> Indices:
+    return np.array([(numbers[first], numbers[second]) for first, second in pairs], np.int64)
+
+
+def _colored_tiles(rules: _Rules) -> Tiles:
+    colors = []
+    for number, tile in enumerate(rules.tiles):
+        if tile in rules.colors:
+            colors.append((*rules.colors[tile], OPAQUE))
+        else:
+            colors.append(made_up_color(number))
+    return Tiles.numbered(rules.tiles, one_pixel_pictures(colors))

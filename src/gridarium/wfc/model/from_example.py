@@ -1,4 +1,8 @@
-"""Learning a model from an example: a picture, an array, or a map of tiles."""
+"""Making a model from an example of the result: a picture, an array of numbers, or a map of tiles.
+
+Every n x n window of an output is then one that the example has. `name` is the example's name,
+which the messages quote.
+"""
 
 from dataclasses import replace
 from typing import Any
@@ -10,143 +14,162 @@ from gridarium.core import limits
 from gridarium.core.errors import LimitError, SettingError, quote, warn
 from gridarium.core.files.images import rgba_of
 from gridarium.core.geometry.bounds import Indices
-from gridarium.wfc.model.model import (
-    Model,
+from gridarium.wfc.model.distinct import number_items
+from gridarium.wfc.model.enlargement import advice_to_shrink, enlargement_of
+from gridarium.wfc.model.from_pairs import from_pairs
+from gridarium.wfc.model.model import Kind, Model
+from gridarium.wfc.model.patterns import Patterns, TooManyPatternsError, find_patterns, overlaps
+from gridarium.wfc.model.sample_settings import PATTERN_SETTINGS, SampleSettings
+from gridarium.wfc.model.tiles import (
+    OPAQUE,
     Pixels,
     Tiles,
     check_tile_count,
-    from_pairs,
+    color_name,
+    cut_into_tiles,
     made_up_color,
-    number_rows,
+    one_pixel_pictures,
 )
-from gridarium.wfc.model.patterns import TooManyError, find_patterns, overlaps
-from gridarium.wfc.model.sample_settings import Reading
 
 _LARGEST_PREVIEW = 256
-_LEAST_GREY_RANGE = 32
+_BRIGHTEST_GREYS = range(32, 256)  # An array whose greatest value is in this range is drawn grey.
+_MOST_TILES_WITHOUT_A_REPEAT = 4  # If more tiles than this all differ, their size is in doubt.
+
+_PACKED_COLOR = np.dtype(">u4")
+"""A pixel's four bytes as one number. It is big-endian, so colours sort by their red first."""
 
 
-def from_array(array: NDArray[Any], name: str, reading: Reading) -> Model:
+def from_array(array: NDArray[Any], name: str, settings: SampleSettings) -> Model:
+    """The model of an array of RGB or RGBA pixels, or of a flat one whose values are its tiles."""
     if array.ndim != 2:
-        return from_pixels(rgba_of(array, name), name, reading)
-    reading.only(name, "an array of numbers", "n", "symmetry", "periodic_input")
+        return from_pixels(rgba_of(array, name), name, settings)
+
+    settings.allow_only(*PATTERN_SETTINGS, name=name, which_is="an array of numbers")
+    patterns = _patterns_of(_whole_numbers(array, name), name, settings.completed_for("picture"))
+    values, patterns = _with_tile_numbers(patterns)
+    names = [str(value) for value in values]
+    tiles = Tiles(names, _pictures_for_numbers(values.tolist()), values.astype(np.int64))
+    return _overlapping_model("picture", tiles, patterns)
+
+
+def compacted(array: NDArray[Any], name: str) -> NDArray[Any]:
+    """An array that gives the same model as this one, and has only four bytes for each cell."""
+    if array.ndim == 2:
+        return _whole_numbers(array, name)
+    return rgba_of(array, name)
+
+
+def _whole_numbers(array: NDArray[Any], name: str) -> NDArray[np.int32]:
     with np.errstate(invalid="ignore"):
         whole = array.astype(np.int32)
-    if not array.size or (whole != array).any() or whole.min() < 0:
+    if array.size == 0 or (whole != array).any() or whole.min() < 0:
         raise SettingError(f"{quote(name)}: a flat sample must hold whole numbers from 0 up")
-    cells, counts, ground = _patterns(whole, name, reading)
-    values, patterns = np.unique(cells, return_inverse=True)
-    is_grey = _LEAST_GREY_RANGE <= values[-1] <= 255
-    colors = [(one, one, one, 255) if is_grey else made_up_color(one) for one in values.tolist()]
-    pictures = np.array(colors, np.uint8).reshape(-1, 1, 1, 4)
-    tiles = Tiles([str(one) for one in values], pictures, values.astype(np.int64))
-    return _overlapping(tiles, patterns.reshape(cells.shape), counts, ground)
+    return whole
 
 
-def from_pixels(pixels: Pixels, name: str, reading: Reading) -> Model:
-    preview = pixels if max(pixels.shape) <= _LARGEST_PREVIEW else None
-    if reading.tile_size:
-        reading.only(name, "cut into tiles", "n", "symmetry", "periodic_input", "tile_size")
-        return replace(
-            from_map(*_cut_up(pixels, name, *reading.tile_size), name, reading), preview=preview
-        )
-    reading.only(name, "a picture", "n", "symmetry", "periodic_input")
-    # Big-endian, so that colours are numbered in the order of their red, green, blue and alpha.
-    cells, counts, ground = _patterns(pixels.view(">u4")[..., 0].astype(np.uint32), name, reading)
-    values, patterns = np.unique(cells, return_inverse=True)
-    names = [f"#{one:08x}".removesuffix("ff") for one in values.tolist()]
-    tiles = Tiles.numbered(names, values.astype(">u4").view(np.uint8).reshape(-1, 1, 1, 4))
-    return replace(
-        _overlapping(tiles, patterns.reshape(cells.shape), counts, ground), preview=preview
-    )
+def _pictures_for_numbers(values: list[int]) -> Pixels:
+    """Greys if the values seem to be those of a grey picture, and otherwise made-up colours."""
+    if max(values) in _BRIGHTEST_GREYS:
+        return one_pixel_pictures([(value, value, value, OPAQUE) for value in values])
+    return one_pixel_pictures([made_up_color(value) for value in values])
 
 
-def _cut_up(pixels: Pixels, name: str, width: int, height: int) -> tuple[Indices, Tiles]:
-    blocks = cut_into_tiles(pixels, name, width, height)
-    flat = blocks.reshape(-1, height, width, 4)
-    firsts, numbers = number_rows(flat)
+def from_pixels(pixels: Pixels, name: str, settings: SampleSettings) -> Model:
+    """The model of a picture. If the settings give a tile size, it is the picture of a map."""
+    if settings.tile_size:
+        settings.allow_only(*PATTERN_SETTINGS, "tile_size", name=name, which_is="cut into tiles")
+        grid, tiles = _map_in_picture(pixels, name, settings.tile_size)
+        model = from_map(grid, tiles, name, settings)
+    else:
+        settings.allow_only(*PATTERN_SETTINGS, name=name, which_is="a picture")
+        model = _from_colors(pixels, name, settings)
+
+    if max(pixels.shape) <= _LARGEST_PREVIEW:
+        return replace(model, preview=pixels)
+    return model
+
+
+def _from_colors(pixels: Pixels, name: str, settings: SampleSettings) -> Model:
+    """The model of a picture in which each colour is a tile."""
+    grid = pixels.view(_PACKED_COLOR)[..., 0].astype(np.uint32)
+    patterns = _patterns_of(grid, name, settings.completed_for("picture"))
+    packed_colors, patterns = _with_tile_numbers(patterns)
+    pictures = one_pixel_pictures(packed_colors.astype(_PACKED_COLOR).view(np.uint8))
+    tiles = Tiles.numbered([color_name(picture) for picture in pictures], pictures)
+    return _overlapping_model("picture", tiles, patterns)
+
+
+def _map_in_picture(pixels: Pixels, name: str, tile_size: tuple[int, int]) -> tuple[Indices, Tiles]:
+    """The number of the tile in each cell of a map's picture, and those tiles."""
+    cells = cut_into_tiles(pixels, name, tile_size)
+    rows, columns, *picture_shape = cells.shape
+    pictures = cells.reshape(rows * columns, *picture_shape)
+    firsts, numbers = number_items(pictures)
+
+    count = len(firsts)
     advice = "; check the tile size, and that the picture is not a photo or a JPEG"
-    check_tile_count(len(firsts), quote(name), advice)
-    if len(firsts) == len(flat) > 4:
-        warn(f"no two of the {len(flat):,} tiles of {quote(name)} are alike{advice}")
-    tiles = Tiles.numbered([f"tile{number} 0" for number in range(len(firsts))], flat[firsts])
-    return numbers.reshape(blocks.shape[:2]), tiles
+    check_tile_count(name, count, advice)
+    if count == len(pictures) and count > _MOST_TILES_WITHOUT_A_REPEAT:
+        warn(f"no two of the {count:,} tiles of {quote(name)} are alike{advice}")
+
+    names = [f"tile{number} 0" for number in range(count)]
+    return numbers.reshape(rows, columns), Tiles.numbered(names, pictures[firsts])
 
 
-def cut_into_tiles(pixels: Pixels, name: str, width: int, height: int) -> Pixels:
-    """Indexed [row, column, y, x, channel]."""
-    high, wide, _ = pixels.shape
-    if wide % width or high % height:
-        raise SettingError(
-            f"{quote(name)} is {wide}x{high}, which is not a whole number of {width}x{height} tiles"
-        )
-    return pixels.reshape(high // height, height, wide // width, width, 4).swapaxes(1, 2)
-
-
-def from_map(grid: Indices, tiles: Tiles, name: str, reading: Reading) -> Model:
-    """Tiles may be neighbours as they are in the example; for n above 1, so must whole blocks."""
-    reading = reading.filled_in("map")
-    if reading.symmetry != 1:
+def from_map(grid: Indices, tiles: Tiles, name: str, settings: SampleSettings) -> Model:
+    """The model of a map, whose `grid` has the number of the tile in each cell."""
+    settings = settings.completed_for("map")
+    if settings.symmetry != 1:
         raise SettingError(f"symmetry must be 1 for {quote(name)}: the tiles of a map do not turn")
-    cells, counts, ground = _patterns(grid, name, reading)
-    if reading.n != 1:
-        return replace(_overlapping(tiles, cells, counts, ground), kind="map")
-    end = None if reading.periodic_input else -1
-    across = np.stack((grid, np.roll(grid, -1, axis=1)), axis=2)[:, :end]
-    down = np.stack((grid, np.roll(grid, -1, axis=0)), axis=2)[:end]
-    return replace(from_pairs("map", tiles, counts, across, down), ground=ground)
+    patterns = _patterns_of(grid, name, settings)
+    if settings.n != 1:
+        return _overlapping_model("map", tiles, patterns)
+
+    # Patterns of one tile do not overlap, so the example's pairs of neighbours are the rules.
+    across = np.stack((grid, np.roll(grid, -1, axis=1)), axis=2)
+    down = np.stack((grid, np.roll(grid, -1, axis=0)), axis=2)
+    if not settings.periodic_input:
+        across = across[:, :-1]
+        down = down[:-1]
+    model = from_pairs("map", tiles, patterns.counts, across, down)
+    return replace(model, ground=patterns.ground)
 
 
-def _patterns(grid: NDArray[Any], name: str, reading: Reading) -> tuple[NDArray[Any], ...]:
-    n, symmetry, periodic, *_ = reading.filled_in("picture")
-    assert n
-    assert symmetry
-    if n > min(grid.shape) and not periodic:
-        raise SettingError(f"{quote(name)} is {grid.shape[1]}x{len(grid)}, too small for n = {n}")
+def _patterns_of(grid: NDArray[Any], name: str, settings: SampleSettings) -> Patterns:
+    """The patterns of a grid, or a refusal with advice. The settings must have been completed."""
+    n = settings.n
+    assert n is not None
+    assert settings.symmetry is not None
+    height, width = grid.shape
+    if n > min(width, height) and not settings.periodic_input:
+        raise SettingError(f"{quote(name)} is {width}x{height}, too small for n = {n}")
     try:
-        return find_patterns(grid, n, symmetry, bool(periodic))
-    except TooManyError as count:
-        factor = _enlargement(grid)
-        advice = (
-            f"it {_shrinking_advice(grid, factor)}"
-            if factor > 1
-            else "a sample should be small pixel art in a few flat colours, not a photo or a "
-            "smoothed enlargement: shrink it and reduce its colours, lower n or symmetry, "
-            "or give a tile size if it is a map"
-        )
+        return find_patterns(grid, n, settings.symmetry, bool(settings.periodic_input))
+    except TooManyPatternsError as count:
         raise LimitError(
             f"{quote(name)} has {count} patterns of {n}x{n}, and the limit is "
-            f"{limits.WFC_OPTIONS:,}; {advice}"
+            f"{limits.WFC_OPTIONS:,}; {_advice_for_fewer_patterns(grid)}"
         ) from None
 
 
-def _overlapping(
-    tiles: Tiles, patterns: Indices, counts: NDArray[Any], ground: NDArray[Any]
-) -> Model:
-    narrow = patterns.astype(np.int32)
-    return Model("picture", tiles, narrow, counts, *overlaps(narrow), ground)
-
-
-def warn_if_enlarged(model: Model, name: str) -> None:
-    if model.kind == "picture" and model.preview is not None:
-        factor = _enlargement(model.preview)
-        if factor > model.n:
-            warn(f"{quote(name)} {_shrinking_advice(model.preview, factor)}")
-
-
-def _enlargement(grid: NDArray[Any]) -> int:
-    """The side of the flat squares that the picture is made of; 1 if it has too few to tell."""
-    steps = [
-        np.flatnonzero((one[1:] != one[:-1]).any(axis=tuple(range(1, one.ndim)))) + 1
-        for one in (grid, grid.swapaxes(0, 1))
-    ]
-    if min(map(len, steps)) < 3:
-        return 1
-    return int(np.gcd.reduce(np.concatenate((*steps, grid.shape[:2]))))
-
-
-def _shrinking_advice(grid: NDArray[Any], factor: int) -> str:
+def _advice_for_fewer_patterns(grid: NDArray[Any]) -> str:
+    factor = enlargement_of(grid)
+    if factor > 1:
+        return f"it {advice_to_shrink(grid, factor)}"
     return (
-        f"looks enlarged {factor} times, so patterns see too little of it; shrink it to "
-        f"{grid.shape[1] // factor}x{len(grid) // factor} without smoothing"
+        "a sample should be small pixel art in a few flat colours, not a photo or a "
+        "smoothed enlargement: shrink it and reduce its colours, lower n or symmetry, "
+        "or give a tile size if it is a map"
     )
+
+
+def _with_tile_numbers(patterns: Patterns) -> tuple[NDArray[Any], Patterns]:
+    """The sorted values that occur in the patterns, and the patterns as places in that list."""
+    values, numbers = np.unique(patterns.cells, return_inverse=True)
+    return values, patterns._replace(cells=numbers.reshape(patterns.cells.shape))
+
+
+def _overlapping_model(kind: Kind, tiles: Tiles, patterns: Patterns) -> Model:
+    cells = patterns.cells.astype(np.int32)
+    faces, links = overlaps(cells)
+    return Model(kind, tiles, cells, patterns.counts, faces, links, patterns.ground)

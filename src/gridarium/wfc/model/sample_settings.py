@@ -1,42 +1,66 @@
-"""The settings that decide how a sample is read, and which of them each kind takes."""
+"""The settings that decide how a sample becomes a model, and which kinds of sample take each."""
 
-from itertools import zip_longest
-from typing import Any, NamedTuple
+from dataclasses import asdict, dataclass, fields, replace
+from typing import Any, Self
 
 from gridarium.core.errors import SettingError, quote
-from gridarium.wfc.model.model import Model
+from gridarium.wfc.model.model import Kind, Model
+from gridarium.wfc.settings import WfcSettings
+
+PATTERN_SETTINGS = ("n", "symmetry", "periodic_input")
+"""The settings that apply to every example, whether it is a picture or a map."""
+
+_DEFAULTS: dict[Kind, dict[str, Any]] = {
+    "picture": {"n": 3, "symmetry": 8, "periodic_input": True},
+    "map": {"n": 1, "symmetry": 1, "periodic_input": False},
+    "tileset": {},
+}
 
 
-class Reading(NamedTuple):
-    """None leaves one to the kind of sample."""
+@dataclass(frozen=True)
+class SampleSettings:
+    """The part of `WfcSettings` that a model depends on. A setting that was left out is None."""
 
-    n: int | None = None
-    symmetry: int | None = None
-    periodic_input: bool | None = None
-    tile_size: tuple[int, int] | None = None
-    subset: str | None = None
-    layer: str | None = None
+    n: int | None
+    symmetry: int | None
+    periodic_input: bool | None
+    tile_size: tuple[int, int] | None
+    subset: str | None
+    layer: str | None
 
-    def filled_in(self, kind: str) -> "Reading":
-        """With the defaults for this kind of model."""
-        usual = {"picture": (3, 8, True), "map": (1, 1, False)}.get(kind, ())
-        values: list[Any] = [b if a is None else a for a, b in zip_longest(self, usual)]
-        return Reading(*values)
+    @classmethod
+    def of(cls, settings: WfcSettings) -> Self:
+        return cls(**{field.name: getattr(settings, field.name) for field in fields(cls)})
 
-    def only(self, name: str, kind: str, *allowed: str) -> None:
-        for setting, value in self._asdict().items():
+    def defaults_for(self, kind: Kind) -> dict[str, Any]:
+        """The values that this kind of sample gives to the settings that were left out."""
+        usual = _DEFAULTS[kind]
+        return {name: value for name, value in usual.items() if getattr(self, name) is None}
+
+    def completed_for(self, kind: Kind) -> Self:
+        """These settings, with this kind of sample's defaults for any that were left out."""
+        return replace(self, **self.defaults_for(kind))
+
+    def allow_only(self, *allowed: str, name: str, which_is: str) -> None:
+        """Refuse any other setting that was given. `name` and `which_is` describe the sample."""
+        for setting, value in asdict(self).items():
             if value is not None and setting not in allowed:
-                raise SettingError(f"{setting} does not apply to {quote(name)}, which is {kind}")
+                raise SettingError(
+                    f"{setting} does not apply to {quote(name)}, which is {which_is}"
+                )
 
 
-def unused_by(model: Model) -> tuple[str, ...]:
-    """Those that could not be changed without a refusal."""
-    is_tileset, is_tiled = model.kind == "tileset", model.tiles.tiled is not None
+def unused_settings(model: Model) -> tuple[str, ...]:
+    """The settings that get no control in the playground, since this sample would refuse them."""
+    is_tileset = model.kind == "tileset"
+    is_tiled_map = model.tiles.tiled is not None
     applies = {
-        **dict.fromkeys(("n", "periodic_input", "ground"), not is_tileset),
+        "n": not is_tileset,
+        "periodic_input": not is_tileset,
+        "ground": not is_tileset,
         "symmetry": model.kind == "picture",
-        "tile_size": not (is_tileset or is_tiled),
+        "tile_size": not (is_tileset or is_tiled_map),
         "subset": is_tileset,
-        "layer": is_tiled,
+        "layer": is_tiled_map,
     }
-    return tuple(name for name, does in applies.items() if not does)
+    return tuple(name for name in applies if not applies[name])

@@ -1,6 +1,6 @@
-"""How the solver's cells lie over the output's."""
+"""How the solver's cells, each of which holds a pattern, lie over the cells of the output."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -8,10 +8,11 @@ from gridarium.core.geometry.bounds import Indices
 
 
 class Layout(NamedTuple):
-    """How the solver's cells lie over the output's.
+    """The solver's grid.
 
-    Each pattern gives the output its top left cell. Unless the output wraps, patterns stop short of
-    the right and bottom edges, and the last ones give the overhang too.
+    Each of its cells gives the output one cell: the top left tile of its pattern. Unless the output
+    wraps, a pattern must lie wholly within it, so the solver's grid stops short of the right and
+    bottom edges. The output's cells beyond are the *overhang*, which the last patterns fill too.
     """
 
     width: int
@@ -20,11 +21,22 @@ class Layout(NamedTuple):
     periodic: bool
 
     @classmethod
-    def of(cls, size: tuple[int, int], n: int, periodic: bool) -> "Layout":
+    def of(cls, output_size: tuple[int, int], n: int, periodic: bool) -> Self:
+        width, height = output_size
         overhang = 0 if periodic else n - 1
-        return cls(size[0] - overhang, size[1] - overhang, overhang, periodic)
+        return cls(width - overhang, height - overhang, overhang, periodic)
+
+    @property
+    def cell_count(self) -> int:
+        return self.width * self.height
+
+    @property
+    def output_size(self) -> tuple[int, int]:
+        return self.width + self.overhang, self.height + self.overhang
 
     def owners(self, ys: Indices, xs: Indices) -> tuple[Indices, Indices, Indices]:
-        """For cells of the output: the solver's cell, and the row and column within its pattern."""
-        rows, columns = np.minimum(ys, self.height - 1), np.minimum(xs, self.width - 1)
-        return rows * self.width + columns, ys - rows, xs - columns
+        """The solver's cell that decides each output cell, and the y and x within its pattern."""
+        rows = np.minimum(ys, self.height - 1)
+        columns = np.minimum(xs, self.width - 1)
+        cells = (rows * self.width) + columns
+        return cells, ys - rows, xs - columns

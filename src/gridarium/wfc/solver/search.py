@@ -1,137 +1,214 @@
-"""A step: choose an option for one cell, propagate, and deal with any contradiction.
+"""A step of the search: choose an option for one cell, propagate, and deal with any contradiction.
 
-Starting again at each contradiction never finishes a large output, and nor does backtracking, since
-the bad choice may be thousands of choices old. So we backtrack only a few times, and then erase a
-block of cells around the trouble and let it fill again. The block grows as repairs fail in one
-place. When it takes in the whole grid that is a fresh start, with twice the patience for
-backtracking; a small grid is thus searched through in the end, which proves that it has no answer.
+Starting again at each contradiction never finishes a large output. Nor does backtracking, since the
+bad choice may be thousands of choices old. So we backtrack only a few times, and then *repair*: we
+reopen a block of cells around the conflict, and let it fill again.
+
+The block grows as repairs fail in one place. When it takes in the whole grid, that is a *restart*,
+which doubles the patience for backtracking. A small grid is thus searched right through in the end,
+and that can prove that it has no answer.
 """
 
 from gridarium.core.native.bits import ONE, ZERO, Word, set_bits, signed
 from gridarium.core.native.kernel import inline, kernel
 from gridarium.core.native.lanes import LANES
 from gridarium.core.native.random import random_word
-from gridarium.wfc.solver.propagation import CONSISTENT, propagate
-from gridarium.wfc.solver.ranking import DECIDED, Ranking, next_cell, rank_touched, survey
+from gridarium.wfc.solver.bitsets import WORD_BITS
+from gridarium.wfc.solver.propagation.propagate import propagate
+from gridarium.wfc.solver.ranking import ROOT, Ranking, next_cell, rank_touched, survey
 from gridarium.wfc.solver.tables import Tables
-from gridarium.wfc.solver.wave import Wave, copy_set, enqueue, forget, touch, undo
+from gridarium.wfc.solver.wave import (
+    CHOICE_CELL,
+    CHOICE_MARK,
+    CHOICE_OPTION,
+    DECIDED,
+    NO_CONFLICT,
+    NO_MARK,
+    UNDECIDED,
+    Wave,
+    copy_bitset,
+    enqueue,
+    forget,
+    has_room,
+    touch,
+    undo,
+)
 
 _FIRST_PATIENCE = 8
-_SMALLEST_BLOCK = 2  # cells on each side of the conflict
-_SHORT_TRAIL = 2048  # Entries. Kept about this short, the trail stays in the cache.
+_MOST_DOUBLINGS = 40
+_SHORT_TRAIL = 2048  # A trail of about this many entries stays in the processor's cache.
+_FRACTION_BITS = 53  # A float holds this many bits exactly.
+
+_SMALLEST_RADIUS = 2
+_HEAT_OF_FAST_GROWTH = 16  # Past about this heat, a block grows with the heat's square.
 _HOTTEST = 255
 
 
 @kernel
 def search(
-    wave: Wave, tables: Tables, ranking: Ranking, step: int, most_steps: int, most_work: int
+    wave: Wave, tables: Tables, ranking: Ranking, first_step: int, most_steps: int, most_work: int
 ) -> tuple[int, bool]:
-    """Work off the queue, then take steps. Returns how many, and False if there is no answer."""
-    tally, taken = wave.tallies[0], 0
+    """Work off the queue, then take steps until the output is solved or a limit is reached.
+
+    The result is the number of steps taken, and whether an answer may still exist.
+    """
+    tally = wave.tallies[0]
+    taken = 0
     while True:
         conflict = propagate(wave, tables)
-        if conflict != CONSISTENT:
-            tally["conflict"], tally["calm"] = conflict, 0
-            if not tally["depth"] and tally["is_exhaustive"]:
+        if conflict != NO_CONFLICT:
+            tally["conflict"] = conflict
+            tally["calm"] = 0
+            has_choices = tally["depth"] != 0
+            if not has_choices and tally["is_exhaustive"]:
                 return taken, False
-            if tally["depth"] and tally["backtracks"] < _patience(wave):
+            if has_choices and tally["backtracks"] < _patience(wave):
                 _backtrack(wave, tables)
             else:
                 _repair(wave, tables, conflict)
             continue
+
         rank_touched(wave, tables, ranking)
-        if wave.ranks[1] == DECIDED or taken == most_steps or tally["work"] >= most_work:
+        is_solved = wave.ranks[ROOT] == DECIDED
+        if is_solved or taken == most_steps or tally["work"] >= most_work:
             return taken, True
+
         tally["calm"] += 1
         if tally["calm"] > _patience(wave):
             tally["backtracks"] = 0
-        _choose(wave, tables, next_cell(wave), random_word(ranking.key, -1 - step - taken))
+        # The key's words from 0 up break ties between cells, so the steps use those below 0.
+        luck = random_word(ranking.key, -1 - (first_step + taken))
+        _trim_trail(wave, tables.words)
+        _choose(wave, tables, next_cell(wave), luck)
         taken += 1
 
 
 @inline
 def _patience(wave: Wave) -> int:
-    """The backtracks that one spell of trouble gets, and the calm choices that end the spell."""
-    patience: int = _FIRST_PATIENCE << min(wave.tallies[0]["restarts"], 40)
+    """How many backtracks one spell of trouble gets. As many calm choices end the spell."""
+    doublings = min(wave.tallies[0]["restarts"], _MOST_DOUBLINGS)
+    patience: int = _FIRST_PATIENCE << doublings
     return patience
 
 
 @inline
+def _trim_trail(wave: Wave, words: int) -> None:
+    """Make room for one more choice, and forget those that are too old to be taken back."""
+    tally = wave.tallies[0]
+    choices_to_keep = 2 * _patience(wave)
+    is_full = tally["depth"] == len(wave.choices) or not has_room(wave, tally["tail"])
+    # Forgetting moves all that is kept, so it waits until there is much more to drop.
+    is_long = tally["depth"] > 4 * choices_to_keep and tally["tail"] > _SHORT_TRAIL
+    if is_full:
+        entries = tally["tail"]
+    elif is_long:
+        entries = wave.choices[tally["depth"] - choices_to_keep, CHOICE_MARK]
+    else:
+        return
+    forget(wave, words, entries)
+
+
+@inline
 def _choose(wave: Wave, tables: Tables, cell: int, luck: Word) -> None:
-    tally, words = wave.tallies[0], tables.words
-    remembered = 2 * _patience(wave)
-    is_long = tally["depth"] > 4 * remembered and tally["tail"] > _SHORT_TRAIL
-    is_full = tally["depth"] == len(wave.choices) or tally["tail"] + 5 > wave.trail_cells.size
-    if is_long or is_full:
-        forget(
-            wave, words, tally["tail"] if is_full else wave.choices[tally["depth"] - remembered, 0]
-        )
+    """Draw one of a cell's options by weight, note the choice, and leave the cell only that."""
+    tally = wave.tallies[0]
+    words = tables.words
+    first_word = cell * words
 
-    option, left = 0, survey(wave, tables, cell).weight * signed(luck >> Word(11)) / 2.0**53
+    fraction = signed(luck >> Word(WORD_BITS - _FRACTION_BITS)) / (2.0**_FRACTION_BITS)
+    weight_to_pass = fraction * survey(wave, tables, cell).weight
+    option = 0
     for word in range(words):
-        for bit in set_bits(wave.options[cell * words + word]):
-            if left >= 0:
-                option = 64 * word + bit
-                left -= tables.weights[Word(option)]
+        for bit in set_bits(wave.options[first_word + word]):
+            if weight_to_pass >= 0:
+                option = (WORD_BITS * word) + bit
+                weight_to_pass -= tables.weights[Word(option)]
 
-    tally["mark"] = tally["tail"]
-    for column, value in enumerate((tally["tail"], cell, option)):
-        wave.choices[tally["depth"], column] = value
+    choice = tally["depth"]
+    wave.choices[choice, CHOICE_MARK] = tally["tail"]
+    wave.choices[choice, CHOICE_CELL] = cell
+    wave.choices[choice, CHOICE_OPTION] = option
     tally["depth"] += 1
+    tally["mark"] = tally["tail"]
+
     enqueue(wave, words, cell)
+    option_word = option // WORD_BITS
+    option_mask = ONE << Word(option % WORD_BITS)
     for word in range(words):
-        wave.options[cell * words + word] = (
-            ONE << Word(option % 64) if word == option // 64 else ZERO
-        )
+        wave.options[first_word + word] = option_mask if word == option_word else ZERO
 
 
 @inline
 def _backtrack(wave: Wave, tables: Tables) -> None:
     """Take back the last choice, and rule its option out."""
     tally = wave.tallies[0]
+    words = tables.words
     tally["depth"] -= 1
     tally["backtracks"] += 1
     tally["repairs"] += 1
+
     choice = tally["depth"]
-    cell, option = wave.choices[choice, 1], wave.choices[choice, 2]
-    undo(wave, tables.words, wave.choices[choice, 0])
-    enqueue(wave, tables.words, cell)
-    wave.options[cell * tables.words + option // 64] &= ~(ONE << Word(option % 64))
+    cell = wave.choices[choice, CHOICE_CELL]
+    option = wave.choices[choice, CHOICE_OPTION]
+    undo(wave, words, wave.choices[choice, CHOICE_MARK])
+
+    enqueue(wave, words, cell)
+    option_word = option // WORD_BITS
+    option_mask = ONE << Word(option % WORD_BITS)
+    wave.options[(cell * words) + option_word] &= ~option_mask
 
 
 @inline
 def _repair(wave: Wave, tables: Tables, conflict: int) -> None:
-    """Reopen a block. It only adds options to a consistent state, so it cannot itself fail."""
-    tally, (y, x) = wave.tallies[0], divmod(conflict, wave.width)
+    """Go back to the last consistent state, and reopen a block of cells around the conflict.
+
+    That only adds options to a consistent state, so it cannot itself lead to a contradiction.
+    """
+    tally = wave.tallies[0]
     heat = signed(wave.heat[conflict])
-    radius = _SMALLEST_BLOCK + heat + heat * heat // 16
-    is_total = tally["mark"] < 0 or radius >= max(wave.width, wave.height)
-    radius = max(wave.width, wave.height) if is_total else radius
+    radius = _SMALLEST_RADIUS + heat + ((heat * heat) // _HEAT_OF_FAST_GROWTH)
+    longest_side = max(wave.width, wave.height)
+    is_restart = tally["mark"] <= NO_MARK or radius >= longest_side
+    if is_restart:
+        radius = longest_side
+        tally["restarts"] += 1
+    tally["repairs"] += 1
+
     undo(wave, tables.words, max(tally["mark"], 0))
     tally["head"] = tally["tail"] = tally["depth"] = tally["backtracks"] = 0
-    tally["mark"], tally["is_exhaustive"] = -1, is_total
-    tally["repairs"] += 1
-    tally["restarts"] += is_total
+    tally["mark"] = NO_MARK
+    tally["is_exhaustive"] = is_restart
 
-    # Further out, undecided cells are reopened too: the block may be all that narrowed them.
-    reach = radius + radius // 2 + 1
-    for down in _offsets(y, reach, wave.height, wave.periodic):
-        for across in _offsets(x, reach, wave.width, wave.periodic):
-            cell = (y + down) % wave.height * wave.width + (x + across) % wave.width
+    # Further out, undecided cells are reopened too, since the block may be all that narrowed them.
+    # The cells that are not reopened are queued, so that they narrow the others again.
+    reach = radius + (radius // 2) + 1
+    conflict_y, conflict_x = divmod(conflict, wave.width)
+    for down in _offsets(conflict_y, reach, wave.height, wave.periodic):
+        y = (conflict_y + down) % wave.height
+        for across in _offsets(conflict_x, reach, wave.width, wave.periodic):
+            x = (conflict_x + across) % wave.width
+            cell = (y * wave.width) + x
             distance = max(abs(across), abs(down))
-            if distance <= radius or (distance < reach and wave.chosen[cell] < 0):
-                copy_set(tables.words, wave.start, cell, wave.options, cell)
+            if distance <= radius or (distance < reach and wave.chosen[cell] == UNDECIDED):
+                copy_bitset(tables.words, wave.start, cell, wave.options, cell)
                 touch(wave, cell)
             else:
                 enqueue(wave, tables.words, cell)
-            if distance <= _SMALLEST_BLOCK or is_total:
-                wave.heat[cell] = 0 if is_total else min(wave.heat[cell] + 1, _HOTTEST)
+
+            if is_restart:
+                wave.heat[cell] = 0
+            elif distance <= _SMALLEST_RADIUS:
+                wave.heat[cell] = min(wave.heat[cell] + 1, _HOTTEST)
             tally["work"] += tables.words // LANES
 
 
 @inline
-def _offsets(middle: int, reach: int, side: int, periodic: bool) -> range:
-    """Along one axis, naming no cell twice."""
+def _offsets(middle: int, reach: int, length: int, periodic: bool) -> range:
+    """The offsets from `middle` along an axis, as far as `reach`, which name no cell twice."""
     if periodic:
-        return range(-min(reach, side // 2), min(reach, (side - 1) // 2) + 1)
-    return range(-min(reach, middle), min(reach, side - 1 - middle) + 1)
+        room_before = length // 2
+        room_after = (length - 1) // 2
+    else:
+        room_before = middle
+        room_after = length - 1 - middle
+    return range(-min(reach, room_before), min(reach, room_after) + 1)

@@ -1,257 +1,260 @@
-"""The search as Python sees it: setting it up, running it in slices, and saving it."""
+"""The solver as Python sees it: it sets up a wave, and runs the search a moment at a time."""
 
-import math
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field
 
-from gridarium.core import limits
-from gridarium.core.errors import LimitError
 from gridarium.core.geometry.bounds import Indices
-from gridarium.core.native.bits import Word, Words
-from gridarium.core.native.lanes import aligned_words
+from gridarium.core.native.bits import Words
 from gridarium.core.native.random import keys_for
-from gridarium.core.native.window import WINDOW
-from gridarium.core.snapshots.reading import Snapshot
 from gridarium.wfc.model.model import Model
 from gridarium.wfc.settings import Order
+from gridarium.wfc.solver.bitsets import every_option
 from gridarium.wfc.solver.layout import Layout
-from gridarium.wfc.solver.ranking import DECIDED, ORDERS, SCANLINE, Ranking
+from gridarium.wfc.solver.ranking import ORDERS, ROOT, Ranking
+from gridarium.wfc.solver.reviews import Review, has_stalled, stint_of_work
 from gridarium.wfc.solver.search import search
-from gridarium.wfc.solver.tables import as_bitsets, tabulate, words_for
-from gridarium.wfc.solver.wave import QUEUED, TALLY, TOUCHED, Wave, neighbors_of
+from gridarium.wfc.solver.tables import tabulate
+from gridarium.wfc.solver.wave import DECIDED, NO_MARK, QUEUED, TALLY_FIELDS, TOUCHED, new_wave
 
 Status = Literal["partial", "solved", "unsolvable", "gave_up"]
 
-_WORK_PER_SLICE = 500_000
-# Work is counted in cells revised, of which a core does about 15 million a second. The search is
-# reviewed after each spell of it, and must have decided a further share of the cells.
-_SPELL, _SPELL_PER_CELL, _SPELLS = 15_000_000, 50, 50
+_WORK_PER_CALL = 500_000  # A kernel cannot be interrupted, so each call must be short.
+# These two keep a count of steps, which may be huge, within a kernel's 64-bit integers.
+_MOST_STEPS_PER_CALL = 2**40
+_STEP_NUMBERS = 2**62
 
 _NO_CELLS = np.zeros(0, np.int64)
-_SPARE_TRAIL = 2**16
-_MOST_CHOICES = 2**16
-_BYTES_PER_CELL = 64  # Besides three bitsets.
-_Count = Annotated[int, Field(ge=-1, lt=2**62)]
 
 
-class _Review(NamedTuple):
-    """The tally as it was at the last one."""
+class SearchState(NamedTuple):
+    """All that a search must keep in order to carry on. `Wave` describes the arrays."""
 
-    work: _Count = 0
-    decided: _Count = 0
-    repairs: _Count = 0
-
-
-def check_memory(model: Model, layout: Layout) -> None:
-    options = len(model.weights)
-    per_cell = 3 * 8 * words_for(options) + _BYTES_PER_CELL
-    most = limits.allowed(limits.WFC_BYTES)
-    needed, side = layout.width * layout.height * per_cell, math.isqrt(most // per_cell)
-    if needed > most:
-        raise LimitError(
-            f"{options:,} patterns at this size would take about {needed / 2**30:.1f} GB, and the "
-            f"limit is {most / 2**30:.2g} GB; try a size of {side} or less"
-        )
+    options: Words
+    trail_cells: NDArray[np.uint32]
+    trail_options: Words
+    choices: NDArray[np.int64]
+    heat: NDArray[np.uint8]
+    tally: dict[str, int]
+    order: Order
+    review: Review
 
 
 class Solver:
-    def __init__(self, model: Model, layout: Layout, order: str, weighted: bool, seed: int) -> None:
-        self.model, self.layout, self._weighted = model, layout, weighted
-        self._ranking = Ranking(ORDERS.index(order), keys_for(seed, 0, 1)[0], layout.overhang)
-        self._review = _Review()
+    """The search for one output. It must be given its options, by `begin`, before it can advance.
+
+    An array of options always has a row for each of the layout's cells, and each row is a bitset.
+    """
+
+    def __init__(
+        self, model: Model, layout: Layout, order: Order, weighted: bool, seed: int
+    ) -> None:
+        self.model = model
+        self.layout = layout
+        self.order = order
+        self._weighted = weighted
+        self._key = keys_for(seed, step=0, count=1)[0]
+        self._last_review = Review()
         self._allocate()
 
     def _allocate(self) -> None:
         self.tables = tabulate(self.model, self._weighted)
-        width, height, _, periodic = self.layout
-        cells, words = width * height, self.tables.words
-        options = aligned_words((cells + 1) * words + WINDOW // 8)
-        options[cells * words :] = 0
-        entries = 2 * cells + _SPARE_TRAIL
-        self._wave = Wave(
-            width,
-            height,
-            periodic,
-            options,
-            options.view(np.uint8),
-            start=np.empty(cells * words, Word),
-            neighbors=neighbors_of(width, height, periodic),
-            standing=np.zeros(cells + 1, np.uint8),
-            touched=np.empty(cells + 1, np.uint32),
-            trail_cells=np.empty(entries, np.uint32),
-            trail_options=aligned_words(entries * words),
-            choices=np.empty((min(cells, _MOST_CHOICES), 3), np.int64),
-            chosen=np.full(cells, -1, np.int32),
-            ranks=np.full(2 * cells, DECIDED, Word),
-            heat=np.zeros(cells, np.uint8),
-            spare=np.empty(2 * words, Word),
-            tallies=np.zeros(1, TALLY),
-        )
+        self.wave = new_wave(self.layout, self.tables.words)
+
+    # Looking. The arrays are views of the wave, and not copies.
 
     @property
     def options(self) -> Words:
-        """A bitset for each cell. Not a copy."""
-        return self._wave.options[: self._wave.start.size].reshape(-1, self.tables.words)
+        """The options that each cell has left."""
+        return self._as_rows(self.wave.options[: self.wave.start.size])
 
     @property
     def start(self) -> Words:
-        return self._wave.start.reshape(-1, self.tables.words)
+        """The options that each cell had when the search began."""
+        return self._as_rows(self.wave.start)
 
     @property
     def chosen(self) -> NDArray[np.int32]:
-        return self._wave.chosen
+        """The only option of each cell, or `UNDECIDED`."""
+        return self.wave.chosen
 
     @property
     def tally(self) -> Any:
-        return self._wave.tallies[0]
+        """The search's counters, by the names in `TALLY_FIELDS`."""
+        return self.wave.tallies[0]
 
     @property
     def is_solved(self) -> bool:
-        return bool(self._wave.ranks[1] == DECIDED)
+        return bool(self.wave.ranks[ROOT] == DECIDED)
+
+    @property
+    def _trail_options(self) -> Words:
+        return self._as_rows(self.wave.trail_options)
+
+    def _as_rows(self, bitsets: Words) -> Words:
+        return bitsets.reshape(-1, self.tables.words)
+
+    # Giving it options
 
     def begin(self, allowed: Words) -> bool:
-        """Start from these options, less what they rule out. False if that empties a cell."""
-        suspects = None
-        if not self.model.dead_ends.size:
-            # Between two cells that have every option there is nothing to find.
-            differs = allowed != as_bitsets(np.ones(len(self.model.weights), bool))
-            suspects = np.flatnonzero(differs.any(axis=1)) if differs.any() else _NO_CELLS
-        if not self.load(allowed, suspects):
+        """Start from these options, less all that they rule out. Say whether every cell has any."""
+        if not self.load(allowed, self._cells_that_may_narrow_others(allowed)):
             return False
         self.start[:] = self.options
         return True
 
-    def load(self, options: Words, suspects: Indices | None = None) -> bool:
-        """Take these options and propagate from the `suspects`, by default every cell.
+    def _cells_that_may_narrow_others(self, options: Words) -> Indices | None:
+        """The cells that propagation must begin from, or None if that is all of them."""
+        if self.model.dead_ends.size > 0:
+            return None
+        # With no dead ends, a cell that has every option rules out nothing beside it.
+        lacks_options = options != every_option(self.model.option_count)
+        if not lacks_options.any():  # This is the usual case, and far quicker to find.
+            return _NO_CELLS
+        return np.flatnonzero(lacks_options.any(axis=1))
 
-        If that empties a cell the answer is False, and other options must be loaded before use.
+    def load(self, options: Words, queue: Indices | None = None) -> bool:
+        """Take these options, and propagate from the cells in `queue`, which by default is all.
+
+        The result says whether every cell still has an option. If not, other options must be loaded
+        before the solver is used.
         """
-        wave, tally = self._wave, self.tally
-        queue = np.arange(len(options)) if suspects is None else suspects
+        wave = self.wave
+        tally = self.tally
+        every_cell = np.arange(self.layout.cell_count)
+        if queue is None:
+            queue = every_cell
         self.options[:] = options
-        wave.standing[:-1], wave.standing[queue] = TOUCHED, QUEUED
-        wave.touched[:-1], wave.trail_cells[: queue.size] = np.arange(len(options)), queue
-        # With no past to compare with, each is checked in full, even if it shrinks while it waits.
-        self._trail()[: queue.size] = 0
-        tally["head"] = tally["depth"] = tally["backtracks"] = tally["calm"] = 0
-        tally["tail"], tally["touched"] = queue.size, len(options)
-        tally["mark"], tally["is_exhaustive"], work = -1, True, tally["work"]
-        _, is_possible = search(wave, self.tables, self._ranking, 0, 0, 0)
-        tally["head"], tally["tail"], tally["work"] = 0, 0, work
-        return is_possible
 
-    def reset(self, options: Words) -> None:
+        # The last place in these two arrays belongs to the outside.
+        wave.standing[:-1] = TOUCHED
+        wave.touched[:-1] = every_cell
+        tally["touched"] = every_cell.size
+
+        wave.standing[queue] = QUEUED
+        wave.trail_cells[: queue.size] = queue
+        # With an empty past to compare with, a cell is revised by all that it has left.
+        self._trail_options[: queue.size] = 0
+        tally["head"] = 0
+        tally["tail"] = queue.size
+
+        tally["depth"] = tally["backtracks"] = tally["calm"] = 0
+        tally["mark"] = NO_MARK
+        tally["is_exhaustive"] = True
+
+        work_before = tally["work"]
+        _, is_consistent = self._search(first_step=0, most_steps=0, most_work=0)
+        tally["work"] = work_before
+        tally["head"] = tally["tail"] = 0
+        return is_consistent
+
+    def load_unchecked(self, options: Words) -> None:
         """Take options that are known to be consistent, or that are only for show."""
         self.load(options, _NO_CELLS)
 
-    def redo(self, options: Words, reopened: NDArray[np.bool_]) -> bool:
-        """Keep what `options` decided, outside the `reopened` cells. False if that cannot be."""
-        is_kept = ~reopened & (np.bitwise_count(options & self.start).sum(axis=1) == 1)
-        is_consistent = self.load(np.where(is_kept[:, None], options & self.start, self.start))
+    def redo(self, earlier: Words, reopened: NDArray[np.bool_]) -> bool:
+        """Keep the cells that were decided in the `earlier` options, but for the `reopened` ones.
+
+        The result says whether those cells fit with the present start.
+        """
+        still_allowed = earlier & self.start
+        was_decided = np.bitwise_count(still_allowed).sum(axis=1) == 1
+        is_kept = was_decided & ~reopened
+        np.copyto(still_allowed, self.start, where=~is_kept[:, None])
+        is_consistent = self.load(still_allowed)
+
         self.tally["is_exhaustive"] = not is_kept.any()
-        self._wave.heat[:] = self.tally["restarts"] = 0
-        self._review = _Review(int(self.tally["work"]), 0, int(self.tally["repairs"]))
+        self._forget_failures()
+        self._last_review = Review.of(self.tally)._replace(decided=0)
         return is_consistent
 
-    def _trail(self) -> Words:
-        return self._wave.trail_options.reshape(-1, self.tables.words)
+    def _forget_failures(self) -> None:
+        """Make the next repair a small one again, and the patience for backtracking short."""
+        self.wave.heat[:] = 0
+        self.tally["restarts"] = 0
 
-    def advance(self, step: int, most_steps: int, effort: float) -> tuple[int, Status]:
-        """Take a moment's worth of steps, which may be none, and say how many."""
-        tally, cells = self.tally, self.chosen.size
-        spell = int(effort * (_SPELL + cells * (_SPELL_PER_CELL + len(self.model.weights) // 2)))
-        if tally["work"] >= self._review.work + spell and not self._carry_on():
-            return 0, "gave_up"
-        work = min(self._review.work + max(spell, 1), int(tally["work"]) + _WORK_PER_SLICE)
-        steps = min(most_steps, 2**40)
-        taken, is_possible = search(
-            self._wave, self.tables, self._ranking, step % 2**62, steps, work
+    # Running
+
+    def advance(self, first_step: int, most_steps: int, effort: float) -> tuple[int, Status]:
+        """Search for a moment. The result is the steps taken, which may be none, and the status."""
+        stint = stint_of_work(self.layout.cell_count, self.model.option_count, effort)
+        work_done = int(self.tally["work"])
+        if work_done >= self._last_review.work + stint:
+            if has_stalled(self._last_review, Review.of(self.tally), self.layout.cell_count):
+                if self.order == "scanline":
+                    return 0, "gave_up"
+                self._begin_again_in_scanline_order()
+            self._last_review = Review.of(self.tally)
+
+        next_review = self._last_review.work + max(stint, 1)
+        taken, may_have_answer = self._search(
+            first_step=first_step % _STEP_NUMBERS,
+            most_steps=min(most_steps, _MOST_STEPS_PER_CALL),
+            most_work=min(next_review, work_done + _WORK_PER_CALL),
         )
-        return taken, "unsolvable" if not is_possible else "solved" if self.is_solved else "partial"
+        if not may_have_answer:
+            return taken, "unsolvable"
+        if self.is_solved:
+            return taken, "solved"
+        return taken, "partial"
 
-    def _carry_on(self) -> bool:
-        """After a spell of work. If repairs have stalled it, the last resort is scanline order."""
-        last, tally = self._review, self.tally
-        wanted = min(self.chosen.size // _SPELLS, (self.chosen.size - last.decided) // 2)
-        if tally["repairs"] > last.repairs and tally["decided"] <= last.decided + max(wanted, 0):
-            if self._ranking.order == SCANLINE:
-                return False
-            self._ranking = self._ranking._replace(order=SCANLINE)
-            self._wave.heat[:] = tally["restarts"] = 0
-            self.reset(self.start)
-        self._review = _Review(*tally[list(_Review._fields)].item())
-        return True
+    def _begin_again_in_scanline_order(self) -> None:
+        """Try the last resort, which often succeeds but shifts the mix of tiles."""
+        self.order = "scanline"
+        self._forget_failures()
+        self.load_unchecked(self.start)
 
-    @property
-    def order(self) -> str:
-        return ORDERS[self._ranking.order]
+    def _search(self, first_step: int, most_steps: int, most_work: int) -> tuple[int, bool]:
+        ranking = Ranking(ORDERS.index(self.order), self._key, self.layout.overhang)
+        return search(self.wave, self.tables, ranking, first_step, most_steps, most_work)
 
-    def state(self) -> dict[str, Any]:
-        wave, tally = self._wave, self.tally
-        return {
-            "options": self.options,
-            "trail_cells": wave.trail_cells[: tally["tail"]],
-            "trail_options": self._trail()[: tally["tail"]],
-            "choices": wave.choices[: tally["depth"]],
-            "heat": wave.heat,
-            "tally": dict(zip(TALLY.names or (), tally.item(), strict=True)),
-            "order": self.order,
-            "review": self._review,
-        }
+    # Saving and copying
 
-    def _resume(self, state: dict[str, Any]) -> None:
-        self._ranking = self._ranking._replace(order=ORDERS.index(state["order"]))
-        self.reset(state["options"])
-        wave, tally = self._wave, self.tally
-        for name in state["tally"].keys() - {"touched", "decided"}:
-            tally[name] = state["tally"][name]
-        tally["head"] = tally["tail"]
-        wave.trail_cells[: tally["tail"]] = state["trail_cells"]
-        self._trail()[: tally["tail"]] = state["trail_options"]
-        wave.choices[: tally["depth"]] = state["choices"]
-        wave.heat[:] = state["heat"]
+    def state(self) -> SearchState:
+        """The search as it stands between two steps. Its arrays are views of the wave."""
+        tail = self.tally["tail"]
+        return SearchState(
+            options=self.options,
+            trail_cells=self.wave.trail_cells[:tail],
+            trail_options=self._trail_options[:tail],
+            choices=self.wave.choices[: self.tally["depth"]],
+            heat=self.wave.heat,
+            tally=dict(zip(TALLY_FIELDS, self.tally.item(), strict=True)),
+            order=self.order,
+            review=self._last_review,
+        )
 
-    def restore(self, snapshot: Snapshot) -> None:
-        """After `begin`."""
-        wave, (cells, words) = self._wave, self.options.shape
-        tally = snapshot.value("tally", dict[str, _Count])
-        if set(tally) != set(TALLY.names or ()):
-            raise snapshot.damaged("its tally is incomplete")
-        tail, depth = tally["tail"], tally["depth"]
-        fits = tally["mark"] <= tail <= wave.trail_cells.size and depth <= len(wave.choices)
-        if not fits or min(tail, depth, tally["restarts"]) < 0 or tally["conflict"] >= cells:
-            raise snapshot.damaged("its tally is out of range")
-        state = {
-            "options": snapshot.array("options", (cells, words), Word),
-            "trail_cells": snapshot.array("trail_cells", (tail,), np.uint32),
-            "trail_options": snapshot.array("trail_options", (tail, words), Word),
-            "choices": snapshot.array("choices", (depth, 3), np.int64),
-            "heat": snapshot.array("heat", (cells,), np.uint8),
-        }
-        marks, ends = state["choices"][:, 0], (tail, cells, len(self.model.weights))
-        if (
-            (state["trail_cells"] >= cells).any()
-            or ((state["choices"] < 0) | (state["choices"] >= ends)).any()
-            or (np.diff(marks) <= 0).any()
-            or (state["trail_options"] & ~self.start[state["trail_cells"]]).any()
-            or (state["options"] & ~self.start).any()
-            or not self.load(state["options"])
-            or (self.options != state["options"]).any()
-        ):
-            raise snapshot.damaged("its cells break the sample's rules")
-        self._review = snapshot.value("review", _Review)
-        self._resume(state | {"tally": tally, "order": snapshot.value("order", Order)})
+    def resume(self, state: SearchState) -> None:
+        """Carry on from the state of a solver that had the same start. The state is trusted."""
+        self.order = state.order
+        self._last_review = state.review
+        self.load_unchecked(state.options)
 
-    def __getstate__(self) -> dict[str, Any]:
-        """Without the unused room, and without two views of one array, which would come apart."""
-        own = {name: value for name, value in vars(self).items() if name not in ("_wave", "tables")}
-        return {"own": own, "start": self.start, "state": self.state()}
+        tally = self.tally
+        for name, value in state.tally.items():
+            if name not in ("touched", "decided"):  # Loading the options has worked these out.
+                tally[name] = value
+        tail = tally["tail"]
+        tally["head"] = tail  # Between two steps, the queue is empty.
+        self.wave.trail_cells[:tail] = state.trail_cells
+        self._trail_options[:tail] = state.trail_options
+        self.wave.choices[: tally["depth"]] = state.choices
+        self.wave.heat[:] = state.heat
 
-    def __setstate__(self, saved: dict[str, Any]) -> None:
-        vars(self).update(saved["own"])
+    def __getstate__(self) -> tuple[dict[str, Any], Words, SearchState]:
+        """What a copy is made from.
+
+        The wave itself is not copied. Most of it is unused room, and its two views of the options
+        would become two separate arrays.
+        """
+        attributes = dict(vars(self))
+        del attributes["wave"], attributes["tables"]
+        return attributes, self.start, self.state()
+
+    def __setstate__(self, saved: tuple[dict[str, Any], Words, SearchState]) -> None:
+        attributes, start, state = saved
+        vars(self).update(attributes)
         self._allocate()
-        self.start[:] = saved["start"]
-        self._resume(saved["state"])
+        self.start[:] = start
+        self.resume(state)

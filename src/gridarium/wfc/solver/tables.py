@@ -1,10 +1,13 @@
-"""A model as kernels need it.
+"""A model in the form that kernels need: flat arrays, with much of the work done in advance.
 
-A set of options is a bitset, padded to whole blocks of 256. Up to one block, what fits beside a set
-is looked up a byte at a time. Past that such a table would outgrow the cache, and propagation goes
-from face to face instead.
+A *byte table* has a row for each byte of a bitset and each of that byte's 256 values. The row sums
+up the options whose bits are set, so a kernel looks up eight options at once.
+
+A *small* model's bitsets are one block, and a byte table says what fits beside them. For a *large*
+model such a table would outgrow the processor's cache, so it has lists of faces instead.
 """
 
+import math
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -14,83 +17,123 @@ from numpy.typing import NDArray
 from gridarium.core.geometry.bounds import Indices
 from gridarium.core.native.bits import ONE, Word, Words
 from gridarium.core.native.lanes import LANES, aligned_words
-from gridarium.wfc.model.model import DOWN, LEFT, RIGHT, UP, Model
+from gridarium.wfc.model.model import DOWN, LEFT, RIGHT, SIDES, UP, Model
+from gridarium.wfc.solver.bitsets import (
+    BLOCK_BITS,
+    BYTE_BITS,
+    BYTE_VALUES,
+    WORD_BITS,
+    as_bitsets,
+    words_for,
+)
 
-BLOCK = 64 * LANES
-_LEAST_WEIGHT = 1e-12  # of the greatest. A weight of 0 is drawn only when nothing else fits.
-_NO_INDICES, _NO_WORDS = np.zeros(0, np.int64), np.zeros(0, Word)
+# An option of weight 0 has this share of the greatest, and is drawn only when nothing else fits.
+_LEAST_WEIGHT = 1e-12
+_NO_INDICES = np.zeros(0, np.int64)
+_NO_WORDS = np.zeros(0, Word)
 
 
 class Tables(NamedTuple):
+    """What a kernel looks up about a model. The arrays for the other size of model are empty."""
+
     words: int
-    """In a bitset."""
+    """The number of words in a bitset."""
     weights: NDArray[np.float64]
+    """The weight w of each option."""
     sums: NDArray[np.float64]
-    """For each byte of a bitset and each value of it: the sum of w, and the sum of w log w."""
+    """A byte table whose rows hold the sum of w, and the sum of w log w."""
+
+    # For a small model:
     fitting: Words = _NO_WORDS
-    """For each byte and value, a block for each side: all that fits beside one of those options."""
+    """A byte table whose rows hold a block for each side: all that fits beside those options."""
+
+    # For a large model:
     faces: Indices = _NO_INDICES
-    """Four for each option."""
+    """The four faces of each option in turn."""
     first_link: Indices = _NO_INDICES
+    """The links of face f are those from `first_link[f]` up to `first_link[f + 1]`."""
     linked: Indices = _NO_INDICES
-    """The faces linked to face f are `linked[first_link[f] : first_link[f + 1]]`."""
+    """The face that each link leads to."""
     first_part: Indices = _NO_INDICES
+    """The parts of face f are those from `first_part[f]` up to `first_part[f + 1]`.
+
+    The options that have one face make a bitset, and each word of it that is not 0 is a *part*.
+    """
     part_word: Indices = _NO_INDICES
+    """Which word of its bitset each part is."""
     part_bits: Words = _NO_WORDS
-    """Likewise, the words of the bitset of the options that have face f."""
+    """The bits of each part."""
 
 
-def words_for(options: int) -> int:
-    return -(-options // BLOCK) * LANES
-
-
-def as_bitsets(flags: NDArray[np.bool_]) -> Words:
-    """Along the last axis."""
-    bitsets = np.zeros((*flags.shape[:-1], words_for(flags.shape[-1])), Word)
-    packed = np.packbits(flags, axis=-1, bitorder="little")
-    bitsets.view(np.uint8)[..., : packed.shape[-1]] = packed
-    return bitsets
-
-
-@lru_cache(4)
+@lru_cache(4)  # Variations of one sample share a model, and so its tables.
 def tabulate(model: Model, weighted: bool) -> Tables:
-    count, face_count = len(model.weights), int(model.faces.max()) + 1
-    weights = np.ones(count)
+    """The tables of a model. Unless it is `weighted`, all its options count alike."""
+    weights = np.ones(model.option_count)
     if weighted and model.weights.any():
         weights = np.maximum(model.weights / model.weights.max(), _LEAST_WEIGHT)
-    sums = _by_byte(np.stack((weights, weights * np.log(weights)), axis=1), np.add)
+    terms = np.stack((weights, weights * np.log(weights)), axis=1)
+    sums = _byte_table(terms, np.add)
 
-    if count <= BLOCK:
-        meets = np.zeros((face_count, face_count), bool)
-        meets[tuple(model.links.T)] = True
-        opposite = model.faces.T[[LEFT, UP, RIGHT, DOWN]]
-        fits = as_bitsets(meets[:, opposite])[model.faces, range(4)]
-        return Tables(LANES, weights, sums, _by_byte(fits, np.bitwise_or))
+    if model.option_count <= BLOCK_BITS:
+        return Tables(LANES, weights, sums, fitting=_byte_table(_fitting(model), np.bitwise_or))
 
-    words, options = words_for(count), np.arange(count)[:, None]
-    parts, part_of = np.unique((model.faces * words + options // 64).ravel(), return_inverse=True)
-    part_bits = np.zeros(parts.size, Word)
-    np.bitwise_or.at(part_bits, part_of, (ONE << (options % 64).astype(Word)).repeat(4))
-    every_face = np.arange(face_count + 1)
+    link_starts, link_ends = model.links.T
+    first_part, part_word, part_bits = _parts(model)
     return Tables(
-        words,
+        words_for(model.option_count),
         weights,
         sums,
         faces=model.faces.ravel(),
-        first_link=model.links[:, 0].searchsorted(every_face),
-        linked=model.links[:, 1].copy(),
-        first_part=parts.searchsorted(every_face * words),
-        part_word=parts % words,
+        first_link=link_starts.searchsorted(np.arange(model.face_count + 1)),
+        linked=link_ends.copy(),
+        first_part=first_part,
+        part_word=part_word,
         part_bits=part_bits,
     )
 
 
-def _by_byte(items: NDArray[Any], combine: np.ufunc) -> NDArray[Any]:
-    """For each eight items of 64-bit numbers, every combination of them, flattened."""
-    eights = np.zeros((-(-len(items) // 8), 8, items[0].size), items.dtype)
-    eights.reshape(-1, items[0].size)[: len(items)] = items.reshape(len(items), -1)
-    table = aligned_words(eights.size * 32).view(items.dtype).reshape(len(eights), 256, -1)
+def _fitting(model: Model) -> Words:
+    """The bitset of all that fits beside each option, indexed [option, side, word]."""
+    link_starts, link_ends = model.links.T
+    is_linked = np.zeros((model.face_count, model.face_count), bool)
+    is_linked[link_starts, link_ends] = True
+
+    # A neighbour on the right shows us its left face, and so on. This is indexed [side, option].
+    shown_faces = model.faces.T[[LEFT, UP, RIGHT, DOWN]]
+    fitting_by_face = as_bitsets(is_linked[:, shown_faces])  # Indexed [face, side, word].
+    return fitting_by_face[model.faces, np.arange(SIDES)]
+
+
+def _parts(model: Model) -> tuple[Indices, Indices, Words]:
+    """The arrays `first_part`, `part_word` and `part_bits` of a large model's tables."""
+    words = words_for(model.option_count)
+    word_of_option, bit_of_option = np.divmod(np.arange(model.option_count), WORD_BITS)
+    masks = ONE << bit_of_option.astype(Word)
+
+    # If the faces' bitsets were laid end to end, these are the words that each option would be in.
+    places = (model.faces * words) + word_of_option[:, None]
+    part_places, part_of_side = np.unique(places.ravel(), return_inverse=True)
+    part_bits = np.zeros(part_places.size, Word)
+    np.bitwise_or.at(part_bits, part_of_side, masks.repeat(SIDES))
+
+    first_part = part_places.searchsorted(np.arange(model.face_count + 1) * words)
+    return first_part, part_places % words, part_bits
+
+
+def _byte_table(by_option: NDArray[Any], combine: np.ufunc) -> NDArray[Any]:
+    """A flat byte table, from some 64-bit numbers for each option and the way to sum them up."""
+    option_count = len(by_option)
+    row_size = by_option[0].size
+    byte_count = math.ceil(option_count / BYTE_BITS)
+    padded = np.zeros((byte_count * BYTE_BITS, row_size), by_option.dtype)
+    padded[:option_count] = by_option.reshape(option_count, row_size)
+    by_bit = padded.reshape(byte_count, BYTE_BITS, row_size)
+
+    room = aligned_words(byte_count * BYTE_VALUES * row_size).view(by_option.dtype)
+    table = room.reshape(byte_count, BYTE_VALUES, row_size)
     table[:, 0] = 0
-    for bit in range(8):
-        combine(table[:, : 1 << bit], eights[:, bit, None], out=table[:, 1 << bit : 2 << bit])
+    for bit in range(BYTE_BITS):
+        # The values whose highest bit is this one are the lower values with one option more.
+        value = 1 << bit
+        combine(table[:, :value], by_bit[:, bit, None], out=table[:, value : 2 * value])
     return table.ravel()

@@ -1,4 +1,4 @@
-"""Writing an output as a map for the Tiled editor."""
+"""Writing an output as a Tiled map, with the pictures of its tilesets in files beside it."""
 
 import copy
 import itertools
@@ -15,68 +15,107 @@ from numpy.typing import NDArray
 from gridarium.core.files.images import png_bytes
 from gridarium.core.files.names import reporting
 from gridarium.core.files.writing import atomic_write
-from gridarium.wfc.model.model import Tiles
 from gridarium.wfc.model.tiled_map import TiledMap
+from gridarium.wfc.model.tiles import Pixels, TileGrid, Tiles
+
+_EMPTY_ID = 0
+_SHEET_FILE = "sheet.png"
 
 
-def write_tmx(cells: NDArray[np.int32], tiles: Tiles, path: Path) -> None:
-    """`cells` are numbers of tiles, or -1 for an empty one. The pictures go beside the file."""
-    tiled = tiles.tiled or _with_a_sheet(tiles)
-    size = {"width": str(cells.shape[1]), "height": str(cells.shape[0])}
+def write_tmx(grid: TileGrid, tiles: Tiles, path: Path) -> None:
+    """Write a map in which open cells are empty. It keeps the layers and ids of a Tiled sample."""
+    tiled = tiles.tiled or _as_tiled_map(tiles)
+    height, width = grid.shape
+    size = {"width": str(width), "height": str(height)}
     root = Element("map", version="1.10", orientation="orthogonal", renderorder="right-down")
-    root.attrib |= size | _tile_size(tiles)
-    root.extend(copy.deepcopy(tiled.tilesets))
+    root.attrib.update(size)
+    root.attrib.update(_tile_size_attributes(tiles))
 
-    renamed: dict[str, str] = {}
-    for image in root.iter("image"):
-        file = image.attrib["source"]
-        if file not in renamed:
-            renamed[file] = _save_beside(path, posixpath.splitext(file)[1], tiled.files[file])
-        image.set("source", renamed[file])
+    root.extend(copy.deepcopy(tiled.tilesets))
+    _save_images(root, tiled.files, path)
 
     for index, layer in enumerate(copy.deepcopy(tiled.layers)):
-        layer.attrib |= size | {"id": str(index + 1)}
+        layer.attrib.update(size)
+        layer.set("id", str(index + 1))
+        data = SubElement(layer, "data", encoding="csv")
+        data.text = _as_csv(grid, tiled.ids[:, index])
         root.append(layer)
-        texts = np.append(tiled.ids[:, index], 0).astype(str).astype(object)
-        rows = ",\n".join(",".join(texts[row]) for row in cells)
-        SubElement(layer, "data", encoding="csv").text = f"\n{rows}\n"
+
     ElementTree.indent(root, " ")
     with atomic_write(path) as stream:
         ElementTree.ElementTree(root).write(stream, "UTF-8", xml_declaration=True)
 
 
-def _save_beside(path: Path, suffix: str, content: bytes) -> str:
-    """Returns the name. The user did not ask for this file, so it never replaces another."""
+def _as_csv(grid: TileGrid, ids: NDArray[np.uint32]) -> str:
+    """The text of a layer in which each of our tiles has the id at its place in `ids`."""
+    # OPEN is -1, and so picks the last.
+    written_ids = np.append(ids, _EMPTY_ID).astype(str).astype(object)
+    rows = ",\n".join(",".join(written_ids[row]) for row in grid)
+    return f"\n{rows}\n"
+
+
+def _save_images(root: Element, files: dict[str, bytes], map_path: Path) -> None:
+    """Save each picture that the map needs beside it, and point its <image> elements there."""
+    new_names: dict[str, str] = {}
+    for image in root.iter("image"):
+        file = image.attrib["source"]
+        if file not in new_names:
+            _, extension = posixpath.splitext(file)
+            new_names[file] = _save_beside(map_path, extension, files[file])
+        image.set("source", new_names[file])
+
+
+def _save_beside(map_path: Path, extension: str, content: bytes) -> str:
+    """Save a picture beside the map, unless it is there already, and return its name.
+
+    The user did not ask for this file, so it never replaces another.
+    """
     for number in itertools.count(1):
-        sheet = path.with_name(f"{path.stem}-tiles{f'-{number}' if number > 1 else ''}{suffix}")
-        if not os.path.lexists(sheet):
-            with atomic_write(sheet) as stream:
+        ending = "tiles" if number == 1 else f"tiles-{number}"
+        path = map_path.with_name(f"{map_path.stem}-{ending}{extension}")
+        if not os.path.lexists(path):
+            with atomic_write(path) as stream:
                 stream.write(content)
-        with reporting("read", sheet):
-            if sheet.is_file() and sheet.read_bytes() == content:
+        with reporting("read", path):
+            if path.is_file() and path.read_bytes() == content:
                 break
-    return sheet.name
+    return path.name
 
 
-def _tile_size(tiles: Tiles) -> dict[str, str]:
-    return {"tilewidth": str(tiles.pictures.shape[2]), "tileheight": str(tiles.pictures.shape[1])}
+def _tile_size_attributes(tiles: Tiles) -> dict[str, str]:
+    width, height = tiles.size
+    return {"tilewidth": str(width), "tileheight": str(height)}
 
 
-def _with_a_sheet(tiles: Tiles) -> TiledMap:
-    count, height, width, _ = tiles.pictures.shape
+def _as_tiled_map(tiles: Tiles) -> TiledMap:
+    """A map of one layer and one tileset, for tiles that did not come from Tiled."""
+    count = len(tiles.names)
     columns = math.ceil(math.sqrt(count))
-    padded = np.pad(tiles.pictures, ((0, -count % columns), (0, 0), (0, 0), (0, 0)))
-    sheet = (
-        padded.reshape(-1, columns, height, width, 4).swapaxes(1, 2).reshape(-1, columns * width, 4)
-    )
+    rows = math.ceil(count / columns)
+    sheet = _sheet_of(tiles.pictures, rows, columns)
+    sheet_height, sheet_width, _ = sheet.shape
+
     tileset = Element("tileset", firstgid="1", name="tiles")
-    tileset.attrib |= _tile_size(tiles) | {"tilecount": str(len(padded)), "columns": str(columns)}
+    tileset.attrib.update(_tile_size_attributes(tiles))
+    tileset.attrib.update(tilecount=str(rows * columns), columns=str(columns))
     SubElement(
-        tileset, "image", source="sheet.png", width=str(sheet.shape[1]), height=str(len(sheet))
+        tileset, "image", source=_SHEET_FILE, width=str(sheet_width), height=str(sheet_height)
     )
     for number, name in enumerate(tiles.names):
         SubElement(tileset, "tile", id=str(number), type=name)
-    ids = np.arange(1, count + 1, dtype=np.uint32)[:, None]
+
     return TiledMap(
-        [Element("layer", name="Tiles")], ids, [tileset], {"sheet.png": png_bytes(sheet)}
+        layers=[Element("layer", name="Tiles")],
+        ids=np.arange(1, count + 1, dtype=np.uint32).reshape(count, 1),
+        tilesets=[tileset],
+        files={_SHEET_FILE: png_bytes(sheet)},
     )
+
+
+def _sheet_of(pictures: Pixels, rows: int, columns: int) -> Pixels:
+    """One picture with all the tiles in rows. The end of the last row may be transparent."""
+    count, height, width, channels = pictures.shape
+    cells = np.zeros((rows * columns, height, width, channels), np.uint8)
+    cells[:count] = pictures
+    in_rows = cells.reshape(rows, columns, height, width, channels)
+    return in_rows.swapaxes(1, 2).reshape(rows * height, columns * width, channels)

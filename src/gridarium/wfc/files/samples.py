@@ -1,0 +1,96 @@
+"""Reading a sample from a file of any kind, by handing it to the reader of its format."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from gridarium.core import limits
+from gridarium.core.errors import FileError, quote
+from gridarium.core.files.images import read_image
+from gridarium.core.files.names import as_path
+from gridarium.core.files.source import Source
+from gridarium.core.limits import Allowance
+from gridarium.wfc.files.bundle import Bundle
+from gridarium.wfc.files.kinds import kind_of_file
+from gridarium.wfc.files.packing import pack, unpack
+from gridarium.wfc.files.plain_rules import read_rules
+from gridarium.wfc.files.tiled.reading import read_tmx
+from gridarium.wfc.files.tiled.tilesets import gather_tilesets
+from gridarium.wfc.files.tileset.pictures import gather_pictures
+from gridarium.wfc.files.tileset.reading import read_tileset
+from gridarium.wfc.model.enlargement import warn_if_enlarged
+from gridarium.wfc.model.from_example import from_map, from_pixels
+from gridarium.wfc.model.model import Model
+from gridarium.wfc.model.sample_settings import PATTERN_SETTINGS, SampleSettings
+
+
+def read_with_its_files(value: object) -> Source:
+    """Like `Source.read`, but a tileset or a Tiled map is packed with the files that it names."""
+    if isinstance(value, Source) or not isinstance(value, str | os.PathLike):
+        return Source.read(value)
+
+    path = as_path(value)
+    if tileset := _tileset_of_folder(path):
+        return read_with_its_files(tileset)
+    source = Source.read(value)
+    is_xml = isinstance(source.content, bytes) and kind_of_file(source.content) == "xml"
+    if is_xml and path.is_file():  # A pipe has no files beside it, and cannot be read twice.
+        return Source(source, pack(path, _gather_files))
+    return source
+
+
+def _tileset_of_folder(path: Path) -> Path | None:
+    """The XML file that goes with a folder of tile pictures, if `path` is such a folder."""
+    if not os.path.isdir(path):  # noqa: PTH112 (never raises)
+        return None
+    for tileset in (path / "data.xml", Path(f"{path}.xml")):
+        if tileset.is_file():
+            return tileset
+    return None
+
+
+def _gather_files(bundle: Bundle) -> None:
+    """Ask the bundle for every file that any settings could need."""
+    root = bundle.xml(bundle.main)
+    # A mistake is met again, and reported, when the packed sample is read.
+    with suppress(FileError, ValueError):
+        if root.tag == "map":
+            gather_tilesets(bundle, root)
+        else:
+            gather_pictures(bundle, root)
+
+
+def read_sample(content: bytes, name: str, settings: SampleSettings, allowance: Allowance) -> Model:
+    """The model of the sample that a file holds."""
+    match kind_of_file(content):
+        case "picture":
+            pixels = read_image(content, name, allowance.of(limits.WFC_SAMPLE_PIXELS))
+            model = from_pixels(pixels, name, settings)
+            warn_if_enlarged(model, name)
+            return model
+        case "zip" | "xml":
+            return _read_bundle(unpack(content, name, allowance), settings)
+        case "json":
+            settings.allow_only(name=name, which_is="plain rules")
+            return read_rules(content, name)
+        case "other":
+            raise FileError(
+                f"{quote(name)} is not a picture that can be read, an XML tileset, a Tiled map "
+                "or rules as JSON; save a picture as PNG, GIF or BMP"
+            )
+
+
+def _read_bundle(bundle: Bundle, settings: SampleSettings) -> Model:
+    name = bundle.main
+    root = bundle.xml(name)
+    if root.tag == "set":
+        settings.allow_only("subset", name=name, which_is="a tileset")
+        return read_tileset(bundle, root, settings.subset)
+    if root.tag == "map":
+        settings.allow_only(*PATTERN_SETTINGS, "layer", name=name, which_is="a Tiled map")
+        grid, tiles = read_tmx(bundle, root, settings.layer)
+        return from_map(grid, tiles, name, settings)
+    raise FileError(
+        f"{quote(name)} begins with {quote(root.tag)}; a tileset begins with <set>, "
+        "and a Tiled map with <map>"
+    )

@@ -1,0 +1,1 @@
+"""Tilesets in the XML format of Maxim Gumin's WaveFunctionCollapse, which docs/wfc.md describes."""
