@@ -2,14 +2,14 @@
 
 import gzip
 import re
-import subprocess
 import warnings
 from pathlib import Path
 
 import pytest
 
 import gridarium as ga
-from tests.helpers import program, require
+from tests.helpers import require
+from tests.life.golly import run_golly
 
 COLLECTION = Path("/usr/share/golly/Patterns")
 TWO_STATE_PATTERNS = 198
@@ -43,32 +43,37 @@ def test_all_the_two_state_patterns_agree_after_100_generations():
         except ga.GridariumError as error:
             refusals.append(str(error))
             continue
-        data = path.read_bytes()
-        if b"LifeHistory" in (gzip.decompress(data) if data[:2] == b"\x1f\x8b" else data)[:9999]:
+        if is_life_history(path):
             continue
         life.step(100)
-        is_tree = ".mc" in path.name
-        ours, theirs = ("ours.mc", "golly.mc") if is_tree else ("ours.rle", "golly.rle")
-        command = [
-            program("bgolly", "golly"),
-            "-q",
-            "-q",
-            "-a",
-            "HashLife" if is_tree else "QuickLife",
-        ]
-        jump = ["-i", "100"] if is_tree else []
-        options = {"check": True, "capture_output": True}
-        subprocess.run([*command, *jump, "-m", str(life.generation), "-o", theirs, path], **options)
-        life.save(ours)
-        if is_tree:
-            # Golly reads ours and writes it in its own order, so the lines can be compared.
-            subprocess.run([*command, "-m", "0", "-o", "rewritten.mc", ours], **options)
-            assert nodes("rewritten.mc") == nodes(theirs), path
+        if ".mc" in path.name:
+            check_as_macrocell(life, path)
         else:
-            assert body(ours) == body(theirs), path
+            check_as_rle(life, path)
         agreed += 1
     assert agreed == TWO_STATE_PATTERNS
     assert [text for text in refusals if "rule '" not in text] == []
+
+
+def is_life_history(path):
+    data = path.read_bytes()
+    if data.startswith(b"\x1f\x8b"):
+        data = gzip.decompress(data)
+    return b"LifeHistory" in data[:9999]
+
+
+def check_as_rle(life, path):
+    life.save("ours.rle")
+    run_golly(path, "QuickLife", life.generation, "golly.rle")
+    assert body("ours.rle") == body("golly.rle"), path
+
+
+def check_as_macrocell(life, path):
+    life.save("ours.mc")
+    run_golly(path, "HashLife", life.generation, "golly.mc", "-i", "100")
+    # Golly reads ours and writes it in its own order, so the lines can be compared.
+    run_golly("ours.mc", "HashLife", 0, "rewritten.mc")
+    assert nodes("rewritten.mc") == nodes("golly.mc"), path
 
 
 def nodes(path):

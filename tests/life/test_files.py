@@ -67,7 +67,18 @@ def test_pasted_text_keeps_its_cells_and_its_rule(text):
 @pytest.mark.parametrize(
     ("text", "reason"),
     [
-        (HEADER + "bo$\n2bq$3o!", r"line 3, '2bq\$3o!': 'q' cannot be read"),
+        (HEADER + "bo$\n2bk$3o!", r"line 3, '2bk\$3o!': 'k' cannot be read"),
+        (HEADER + "bo$2bo$3Z!", "'Z' cannot be read"),
+        (HEADER + ".A$2.pA$3A!", "'pA' is a third state"),
+        (HEADER + "bo$2bqB$3o!", "'qB' is a third state"),
+        (HEADER + "bo$2bx\nO$3o!", "is a third state"),
+        (HEADER + "bo$2bo$3o\nsorry!", "line 3.*'sorry' cannot be read"),
+        (HEADER + "try to\nbo$2bo$3o!", "line 2.*'try' cannot be read"),
+        (HEADER + "Oops!", "line 2.*'Oops' cannot be read"),
+        ("stop!", "not a pattern"),
+        ("top up $5 or so!", "not a pattern"),
+        ("bz$2bz$\n" + HEADER + "3z!", "line 1.*after"),
+        ("x = 3, y = 3, rule = LifeHistory\n.A$2.z!", "'z' cannot be read"),
         (HEADER + "> bo$2bo$3o!", "line 2"),
         (HEADER + "bo$2bo$-3o!", "line 2"),
         (HEADER + "bo$0b2o$3o!", "a run of 0"),
@@ -81,6 +92,7 @@ def test_pasted_text_keeps_its_cells_and_its_rule(text):
         ("rule = B36/S23, x = 3, y = 3\nbo$2bo$3o!", "line 1.*after"),
         ("bo$2bo$\n" + HEADER + "3o!", "line 1.*after"),
         ("#CXRLE Pos=1.5,2\n" + HEADER + "3o!", "line 1"),
+        ("#CXRLE Pos=1,2\n#CXRLE Gen=soon\n" + HEADER + "3o!", "line 2"),
         ("x = 3, y = 3, rule = WireWorld\n.A$2.C!", "WireWorld"),
         ("x = 3, y = 3, rule = LifeHistory\n.A$2.F!", "'F' is a third state"),
         ("Dear all,\nhere it is.", "line 1.*not a pattern"),
@@ -97,6 +109,37 @@ def test_pasted_text_keeps_its_cells_and_its_rule(text):
 def test_what_is_not_certain_is_refused_with_its_cause(text, reason):
     with pytest.raises(ga.GridariumError, match=reason):
         ga.Life.parse(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "row"),
+    [
+        ("x = 4, y = 1\n4z!", "####"),
+        ("4z!", "####"),
+        ("x = 3, y = 1\nozo!", "###"),
+        ("x = 6, y = 1\nz b 2p b q!", "#.##.#"),
+        ("x = 5, y = 1\n2ob\nzbz!", "##.#.#"),
+        ("x = 4, y = 1\nA.2w!", "#.##"),
+    ],
+)
+def test_other_letters_are_live_cells_with_a_warning(text, row):
+    with pytest.warns(ga.GridariumWarning, match="line [123].*read as alive") as caught:
+        life = ga.Life.parse(text)
+    assert len(caught) == 1
+    assert_array_equal(life.cells, drawn(row))
+
+
+@pytest.mark.parametrize(
+    ("text", "corner", "generation"),
+    [
+        ("#CXRLE Pos=4,5\n#CXRLE Gen=6\n" + HEADER + "3o!", (4, 5), 6),
+        (f"Try this!\n[code]#CXRLE Pos=4,5\r\n  #CXRLE Gen=6\r\n{HEADER}3o![/code]", (4, 5), 6),
+        (HEADER + "3o!\n#CXRLE Pos=4,5 Gen=6", (0, 0), 0),
+    ],
+)
+def test_extended_lines_count_at_the_top_of_pasted_text(text, corner, generation):
+    life = ga.Life.parse(text)
+    assert (life.bounds[:2], life.generation) == (corner, generation)
 
 
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be"])

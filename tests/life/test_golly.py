@@ -11,17 +11,11 @@ from numpy.testing import assert_array_equal
 from PIL import Image
 
 import gridarium as ga
-from tests.helpers import COMMAND, cropped, program, require
+from tests.helpers import COMMAND, cropped, require
+from tests.life.golly import golly, opened_by_golly
 from tests.reference.life import read_rle
 
 BOUNDED = Path("/usr/share/golly/Patterns/Life/Bounded-Grids")
-
-
-def golly(path, generation):
-    command = [program("bgolly", "golly"), "-q", "-q", "-m", str(generation), "-o", "golly.rle"]
-    algorithm = "HashLife" if ".mc" in str(path) else "QuickLife"
-    subprocess.run([*command, "-a", algorithm, path], check=True, capture_output=True)
-    return read_rle(Path("golly.rle").read_text())
 
 
 def collected(name):
@@ -152,3 +146,33 @@ def test_golly_puts_a_macrocell_where_we_do():
     for world in (life, again):
         world.step(5)
         assert_array_equal(cropped(world.cells), golly("start.mc", 12))
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "#CXRLE Pos=-4,1\n#CXRLE Gen=7",
+        "#CXRLE Gen=7\n#CXRLE Pos=-4,1",
+        "#CXRLE Pos=2,2 Gen=3\n#CXRLE Pos=-4,1\n#CXRLE Gen=7\n#CXRLE",
+        "#CXRLE Pos=2,2 Gen=3 Pos=-4,1 Gen=7",
+        "\n#CXRLE Pos=-4,1\r\n#CXRLE Gen=7",
+        "#CXRLE Gen=3\n\n#CXRLE Pos=-4,1 Gen=7",
+        "#CXRLE Gen=3\n#C between\n#CXRLE Pos=-4,1 Gen=7",
+        "#C first\n#CXRLE Pos=-4,1 Gen=7",
+    ],
+)
+def test_the_same_extended_lines_count_as_in_golly(lines):
+    text = f"{lines}\nx = 3, y = 3, rule = B3/S23:P11,12\nbo$2bo$3o!\n"
+    Path("start.rle").write_bytes(text.encode())
+    ours = ga.Life("start.rle")
+    theirs = opened_by_golly("start.rle")
+    assert ours.generation == theirs.generation
+    assert_array_equal(ours.cells, theirs.cells)
+
+
+@pytest.mark.parametrize("letter", "pqrstuvw")
+def test_the_letters_that_golly_takes_for_alive_are_alive(letter):
+    Path("marked.rle").write_text(f"x = 7, y = 2\no4{letter}bo${letter}b2o{letter}!\n")
+    with pytest.warns(ga.GridariumWarning, match=f"'{letter}' was read as alive"):
+        life = ga.Life("marked.rle")
+    assert_array_equal(life.cells, golly("marked.rle", 0))

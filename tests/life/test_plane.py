@@ -2,7 +2,7 @@
 
 import signal
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from unittest import mock
 
@@ -14,9 +14,9 @@ from numpy.testing import assert_array_equal
 from PIL import Image
 
 import gridarium as ga
-from gridarium.core import interrupts
+from gridarium.core import interrupts, machine
 from gridarium.life import unbounded
-from gridarium.life.plane import plane, store
+from gridarium.life.plane import costs, store
 from gridarium.life.plane.nodes import BYTES_PER_NODE
 from gridarium.life.render import ALIVE, DEAD, NEWBORN
 from tests.helpers import cropped
@@ -37,8 +37,8 @@ ENGINES = {"hashlife": (1e300, 1), "tiles": (-1e300, 1e-300), "switching": (-1e6
 def engine(name):
     worth, share = ENGINES[name]
     with (
-        mock.patch.object(plane.Plane, "_worth", return_value=worth),
-        mock.patch.multiple(plane, _SHARE_PUT_BY=share, _SHARE_IN_A_LONG_RUN=share),
+        mock.patch.object(costs.Ledger, "_worth", return_value=worth),
+        mock.patch.multiple(costs, _SHARE_PUT_BY=share, _SHARE_IN_A_LONG_RUN=share),
     ):
         yield
 
@@ -75,7 +75,7 @@ def test_the_engines_agree_over_long_runs_with_little_memory(seed, steps):
     for name, nodes in (("tiles", 10**7), ("switching", 10**7), ("hashlife", 1500), (None, 9000)):
         with mock.patch.object(unbounded, "_most_bytes", return_value=nodes * BYTES_PER_NODE):
             life = soup(seed)
-        with engine(name) if name else mock.patch.dict({}):
+        with engine(name) if name else nullcontext():
             for count in steps:
                 life.step(count)
         results.append(state(life))
@@ -107,6 +107,17 @@ def test_a_pattern_that_cannot_fit_stops_whole():
     assert state(life) == state(twin)
     life.configure(max_memory=100)
     life.step(8)
+
+
+def test_the_default_memory_is_a_quarter_of_a_containers_limit(monkeypatch):
+    Path("own_groups").write_text("0::/job\n")
+    Path("groups/job").mkdir(parents=True)
+    Path("groups/job/memory.max").write_text(f"{8 * 2**20}\n")
+    monkeypatch.setattr(machine, "_OWN_GROUPS", Path("own_groups"))
+    monkeypatch.setattr(machine, "_GROUPS", Path("groups"))
+    monkeypatch.setattr(machine, "memory", machine.memory.__wrapped__)  # Without its cache.
+    with pytest.raises(ga.LimitError, match="need more than 2 MB"):
+        soup(1, rule="B2/S").step(10**6)
 
 
 @pytest.mark.parametrize(
@@ -192,7 +203,7 @@ def test_ctrl_c_stops_a_long_jump_and_the_run_can_go_on():
 def test_a_jump_that_is_given_only_moments_still_arrives():
     life, twin, moments = soup(2, 60), soup(2, 60), 0
     twin.step(2**12)
-    with engine("hashlife"), mock.patch.multiple(plane, _MOMENT=3000, _FIRST_STAKE=3000):
+    with engine("hashlife"), mock.patch.multiple(costs, _MOMENT=3000, _FIRST_STAKE=3000):
         while life.steps < 2**12:
             moments += 1
             with interrupts.for_at_most(0):
@@ -236,3 +247,11 @@ def test_zoomed_out_a_pixel_is_lit_exactly_when_a_cell_under_it_is_alive(block):
     picture = ga.Life(cells, edges="open").render(ga.View.of((0, 1, 448, 448), 1 / block))
     below = np.pad(cells[1:], ((0, 1), (0, 0))).reshape(448 // block, block, -1, block)
     assert_array_equal((picture != DEAD).any(axis=2), below.any(axis=(1, 3)))
+
+
+@pytest.mark.parametrize("scale", [1, 3, 2.5, 7.3, 1 / 3, 0.37, 1 / 10])
+@pytest.mark.parametrize("corner", [0, 0.1, 12.7, 1 / 3])
+def test_the_plane_and_a_grid_put_the_same_cells_under_each_pixel(scale, corner):
+    cells = ga.Life(size=700, density=0.02, seed=1).cells
+    view = ga.View(corner, 2 * corner, 60, 50, scale)
+    assert_array_equal(ga.Life(cells, edges="open").render(view), ga.Life(cells).render(view))

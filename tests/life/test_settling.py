@@ -85,7 +85,7 @@ def test_the_answer_is_exact_with_room_for_few_hashes(soup, monkeypatch):
     monkeypatch.setattr(cycles, "_LONGEST_BATCH", 5)
     for life, expected in (soup, (ga.Life("glider", size=(31, 29)), (0, 4 * 31 * 29))):
         while not life.run_until_settled(5):
-            assert len(life._space._watch._seen) <= 8
+            assert len(life._space._watch._step_by_hash) <= 8
         assert found(life) == expected
 
 

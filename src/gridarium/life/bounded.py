@@ -1,4 +1,4 @@
-"""Life on a bounded grid: a `Space`."""
+"""Life on a bounded grid. `space.py` says what each method does."""
 
 from collections.abc import Callable
 from typing import Any, Self
@@ -11,33 +11,39 @@ from gridarium.core.geometry.view import View
 from gridarium.core.native.bits import Word
 from gridarium.core.pictures.drawing import Picture
 from gridarium.core.snapshots.reading import Snapshot
-from gridarium.life.grid.bitmap import Bitmap, strip_count, tally
+from gridarium.life.grid.bitmap import STRIP_WIDTH, Bitmap, strip_count, tally
 from gridarium.life.grid.cycles import Cycle, Watch
 from gridarium.life.grid.grid import Grid
 from gridarium.life.grid.render import render
-from gridarium.life.objects.identify import identify_on_grid
+from gridarium.life.objects.identify_grid import identify_on_grid
+from gridarium.life.objects.report import Facts
 from gridarium.life.rules.rule import Rule
 from gridarium.life.settings import LifeSettings
 from gridarium.life.sparse import Sparse
 
-# A run this long spends a small share of its generations watching for a cycle, which would let it
+# A run this long spends one of every so many generations watching for a cycle, which would let it
 # skip to the end.
 _LONG_RUN = 2**22
-_SHARE_WATCHED = 16
+_ONE_WATCHED_IN = 16
 
 
 class Bounded:
+    """The `Space` of a world whose edges wrap or are dead: a grid, and the watch for its cycle."""
+
     def __init__(self, grid: Grid, watch: Watch) -> None:
-        self._grid, self._watch = grid, watch
+        self._grid = grid
+        self._watch = watch
 
     @classmethod
-    def starting(cls, first: Callable[[], Bitmap], rule: Rule, settings: LifeSettings) -> Self:
-        """`first()` makes the cells, again whenever the search for a cycle needs them."""
-        cells = first()
-        return cls(Grid(cells, cells.copy(), rule, settings.edges == "wrap"), Watch(first, 0))
+    def starting(cls, make_cells: Callable[[], Bitmap], rule: Rule, settings: LifeSettings) -> Self:
+        """The space at step 0. `make_cells` is called again when a cycle's start must be found."""
+        cells = make_cells()
+        grid = Grid(cells, cells.copy(), rule, wraps=settings.edges == "wrap")
+        return cls(grid, Watch(make_cells, 0))
 
     @classmethod
     def restored(cls, snapshot: Snapshot, rule: Rule, settings: LifeSettings) -> Self:
+        """The space whose `state` a snapshot holds."""
         if not settings.size:
             raise snapshot.damaged("it does not say what its grid is")
         width, height = settings.size
@@ -49,7 +55,8 @@ class Bounded:
 
         watch = Watch(bitmap("origin").copy, snapshot.value("origin_step", int))
         watch.cycle = snapshot.value("cycle", Cycle | None)
-        return cls(Grid(bitmap("now"), bitmap("before"), rule, settings.edges == "wrap"), watch)
+        grid = Grid(bitmap("now"), bitmap("before"), rule, wraps=settings.edges == "wrap")
+        return cls(grid, watch)
 
     def state(self) -> dict[str, Any]:
         return {
@@ -72,8 +79,8 @@ class Bounded:
         return self._grid.now.to_array()
 
     def stats(self) -> dict[str, int | float]:
-        counts = tally(self._grid.now, self._grid.before)
-        return dict(zip(("population", "births", "deaths"), counts, strict=True))
+        population, births, deaths = tally(self._grid.now, self._grid.before)
+        return {"population": population, "births": births, "deaths": deaths}
 
     def render(self, view: View) -> Picture:
         return render(self._grid, view)
@@ -83,43 +90,49 @@ class Bounded:
         return {"alive": alive, "newborn": alive and not self._grid.before.get(x, y)}
 
     def as_saved(self) -> Sparse:
-        return Sparse.of(self._grid.now).moved(
-            -(self.bounds.width // 2), -(self.bounds.height // 2)
-        )
+        # In Golly, a grid's middle is (0, 0).
+        _, _, width, height = self.bounds
+        return Sparse.of(self._grid.now).moved(-(width // 2), -(height // 2))
 
     def near(self, box: Bounds) -> Sparse:
-        strip, top = max(box.x, 0) // 64, max(box.y, 0)
-        end, bottom = strip_count(max(box.x + box.width, 0)), max(box.y + box.height, 0)
-        words = self._grid.now.words[strip:end, top:bottom]
-        return Sparse.of(Bitmap(words, 64 * len(words))).moved(64 * strip, top)
+        left, top = max(box.x, 0), max(box.y, 0)
+        right, bottom = max(box.x + box.width, 0), max(box.y + box.height, 0)
+        first_strip = left // STRIP_WIDTH
+        words = self._grid.now.words[first_strip : strip_count(right), top:bottom]
+        part = Bitmap(words, width=STRIP_WIDTH * len(words))
+        return Sparse.of(part).moved(STRIP_WIDTH * first_strip, top)
 
     def cycle(self, step: int) -> Cycle | None:
         return self._watch.cycle
 
+    def identify(self, generation: int, cap: int | None) -> Facts:
+        return identify_on_grid(self._grid, generation, cap)
+
     def advance(self, step: int, limit: int, threads: int | None) -> int:
         cycle = self._watch.cycle
         if cycle and limit >= cycle.period:
-            return limit - limit % cycle.period
-        length = step + limit - self._watch.origin_step
-        if not cycle and length >= _LONG_RUN and self._watch.watched < length // _SHARE_WATCHED:
+            return limit - (limit % cycle.period)  # Whole periods change nothing.
+        if not cycle and self._is_worth_watching(step + limit):
             return self.advance_watching(step, limit, threads)
         return self._grid.advance(limit, threads)
+
+    def _is_worth_watching(self, last_step: int) -> bool:
+        """Whether a run to this step is long, and has not yet had its share of watching."""
+        length = last_step - self._watch.origin_step
+        return length >= _LONG_RUN and self._watch.watched < length // _ONE_WATCHED_IN
 
     def advance_watching(self, step: int, limit: int, threads: int | None) -> int:
         self._grid, taken = self._watch.advance(self._grid, step, limit, threads)
         return taken
 
-    def identify(self, generation: int, cap: int | None) -> dict[str, Any]:
-        return identify_on_grid(self._grid, generation, cap)
-
     def paint(self, step: int, xs: Indices, ys: Indices, alive: bool) -> None:
-        """An edited cell counts as neither a birth nor a death."""
-        for bitmap in (self._grid.now, self._grid.before):
-            bitmap.set(xs, ys, alive)
+        self._grid.now.set(xs, ys, alive)
+        self._grid.before.set(xs, ys, alive)
         self._begin_history(step)
 
     def clear(self, step: int) -> None:
-        self._grid.now.words[:] = self._grid.before.words[:] = 0
+        self._grid.now.words.fill(0)
+        self._grid.before.words.fill(0)
         self._begin_history(step)
 
     def configure(self, step: int, rule: Rule, settings: LifeSettings) -> None:
@@ -128,4 +141,5 @@ class Bounded:
             self._begin_history(step)
 
     def _begin_history(self, step: int) -> None:
-        self._watch = Watch(self._grid.now.copy().copy, step)
+        origin = self._grid.now.copy()
+        self._watch = Watch(origin.copy, step)

@@ -1,4 +1,4 @@
-"""A pattern as a file or an array gives it, before it is placed in a world."""
+"""A pattern as a file or an array holds it, and how it is placed on the plane or on a grid."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridarium.core.errors import SettingError, quote
-from gridarium.core.geometry.bounds import Bounds, Indices
+from gridarium.core.geometry.bounds import Bounds
+from gridarium.core.limits import Allowance
 from gridarium.life.grid.bitmap import Bitmap
 from gridarium.life.plane.building import tree_of
 from gridarium.life.plane.store import Store
@@ -19,8 +20,12 @@ from gridarium.life.sparse import Sparse
 
 @dataclass(frozen=True)
 class Pattern:
+    """Live cells, and whatever else a file says about them."""
+
     cells: Sparse | Tree
-    """Counted from the frame's top left cell. A tree's frame is at (0, 0)."""
+    """The cells, counted from the top left of the frame. A tree's frame is at (0, 0)."""
+    allowance: Allowance
+    """The allowance of the world that it is read for or saved from."""
     frame: tuple[int, int] = (0, 0)
     """The width and height that the file states, which may include blank rows and columns."""
     position: tuple[int, int] | None = None
@@ -29,66 +34,84 @@ class Pattern:
     shape: Shape | None = None
     generation: int = 0
     comments: tuple[str, ...] = ()
+    """Each comment as a line of RLE, such as "#N Glider"."""
 
     def sparse(self) -> Sparse:
+        """The cells, counted from the top left of the frame."""
         return self.cells.sparse() if isinstance(self.cells, Tree) else self.cells
 
     def tree(self) -> Tree:
         """The pattern at its position on the open plane."""
         if isinstance(self.cells, Tree):
             return self.cells
-        return tree_of(self.cells.moved(*self.position or (0, 0)), Store())
+        x, y = self.position or (0, 0)
+        return tree_of(self.cells.moved(x, y), Store(self.allowance))
 
     def on_grid(self, size: tuple[int, int], name: str) -> Bitmap:
-        """A grid with the pattern in it: where Golly would put it in its own grid, else centred."""
+        """A grid of this size with the pattern in it. The pattern's `name` is for an error."""
         grid = Bounds(0, 0, *size)
-        live = self.cells.bounds
-        frame = Bounds(0, 0, *self.frame)
-        own_grid = self.shape is not None and self.shape.size == size
-        if own_grid and self.position is not None:
-            choices = [(self.position[0] + size[0] // 2, self.position[1] + size[1] // 2)]
-        else:
-            # A frame may be too large for the grid, or simply wrong, where the cells are fine.
-            frame = frame if own_grid else frame.union(live)
-            choices = [_centering(frame, grid), _centering(live, grid)]
-        for dx, dy in choices:
-            if grid.contains(live.moved(dx, dy)):
+        for dx, dy in self._placings(grid):
+            if grid.contains(self.cells.bounds.moved(dx, dy)):
                 return self.sparse().bitmap(grid.moved(-dx, -dy))
-        where = f"the {size[0]}x{size[1]} grid"
-        if live.width <= size[0] and live.height <= size[1]:
-            corner = live.moved(*self.position or (0, 0))[:2]
-            raise SettingError(f"{quote(name)}: its position {quote(corner)} is outside {where}")
-        check_size(quote(name), live.width, live.height)
-        raise SettingError(
-            f"{quote(name)} is {live.width}x{live.height} and does not fit {where}; "
-            f"try a size of {max(live.width, size[0])}x{max(live.height, size[1])} or more"
+        raise self._does_not_fit(grid, name)
+
+    def _placings(self, grid: Bounds) -> list[tuple[int, int]]:
+        """The places in a grid to try for the frame's corner, best first.
+
+        In the file's own grid it goes where Golly would put it. In any other it is centred.
+        """
+        is_own_grid = self.shape is not None and self.shape.size == (grid.width, grid.height)
+        if is_own_grid and self.position is not None:
+            x, y = self.position
+            return [(x + (grid.width // 2), y + (grid.height // 2))]
+        frame = Bounds(0, 0, *self.frame)
+        if not is_own_grid:
+            frame = frame.union(self.cells.bounds)
+        # A frame may be too large for the grid, or simply wrong, where the cells are fine.
+        return [_shift_to_center(frame, grid), _shift_to_center(self.cells.bounds, grid)]
+
+    def _does_not_fit(self, grid: Bounds, name: str) -> SettingError:
+        """The error for a pattern that lies outside a grid, or is too large for it."""
+        live = self.cells.bounds
+        the_grid = f"the {grid.width}x{grid.height} grid"
+        if live.width <= grid.width and live.height <= grid.height:
+            x, y = self.position or (0, 0)
+            corner = (live.x + x, live.y + y)
+            return SettingError(
+                f"{quote(name)}: its position {quote(corner)} is outside {the_grid}"
+            )
+        # There is no use in advising a size that is past the limit.
+        check_size(quote(name), live.width, live.height, self.allowance)
+        return SettingError(
+            f"{quote(name)} is {live.width}x{live.height} and does not fit {the_grid}; "
+            f"try a size of {max(live.width, grid.width)}x{max(live.height, grid.height)} or more"
         )
 
 
-def _centering(box: Bounds, grid: Bounds) -> tuple[int, int]:
-    return grid.width // 2 - box.width // 2 - box.x, grid.height // 2 - box.height // 2 - box.y
+def _shift_to_center(box: Bounds, grid: Bounds) -> tuple[int, int]:
+    """How far a box must move to be in the middle of a grid."""
+    left = (grid.width // 2) - (box.width // 2)
+    top = (grid.height // 2) - (box.height // 2)
+    return left - box.x, top - box.y
 
 
-def pattern_of(array: NDArray[Any], name: str) -> Pattern:
-    if array.shape == (0, 0):  # The cells of an empty plane.
-        return Pattern(Sparse.of(Bitmap.empty(0, 0)))
+def pattern_of_array(array: NDArray[Any], name: str, allowance: Allowance) -> Pattern:
+    """The pattern in an array of 0 and 1, whose own grid is a torus of the array's size."""
+    if array.shape == (0, 0):  # These are the `cells` of an empty plane.
+        return Pattern(Sparse.of(Bitmap.empty(0, 0)), allowance)
     if array.ndim != 2 or not array.size:
         raise SettingError(
             f"{quote(name)} has shape {array.shape}; Life needs (height, width), each from 1 up"
         )
     height, width = array.shape
-    check_size(quote(name), width, height)
+    check_size(quote(name), width, height, allowance)
     alive = array != 0
-    if (stray := alive & (array != 1)).any():
-        y, x = np.unravel_index(stray.argmax(), array.shape)
+    is_stray = alive & (array != 1)
+    if is_stray.any():
+        y, x = np.unravel_index(is_stray.argmax(), array.shape)
         raise SettingError(
             f"{quote(name)} holds {array[y, x]} at [{y}, {x}]; cells must be 0 or 1, "
             "so try array > 0"
         )
     cells = Sparse.of(Bitmap.of(alive))
-    return Pattern(cells, frame=(width, height), shape=Shape((width, height), "wrap"))
-
-
-def pattern_at(xs: Indices, ys: Indices, **notes: Any) -> Pattern:
-    """From the coordinates of its live cells, which are their places on the open plane."""
-    return Pattern(Sparse.at(xs, ys), position=(0, 0), **notes)
+    return Pattern(cells, allowance, frame=(width, height), shape=Shape((width, height), "wrap"))

@@ -1,6 +1,7 @@
 """Life's colours: live cells white, those born in the last generation red.
 
 `grid/render.py` and `plane/render.py` count the cells under each pixel, and take its shade here.
+A **shade** is a place in `PALETTE`.
 """
 
 import math
@@ -15,27 +16,32 @@ DEAD: Color = (13, 16, 23)
 ALIVE: Color = (232, 238, 244)
 NEWBORN: Color = (255, 48, 48)
 
-_SHADES = 15
-_FAINTEST = 0.35  # So that a lone glider can be seen from far away.
+# A pixel's fullness and its redness each go from 0 to the top level.
+_LEVELS = 16
+_TOP_LEVEL = _LEVELS - 1
+_FAINTEST = 0.35  # The least strength of a live pixel, so that a lone glider shows from far away.
 
 
 def _palette() -> Picture:
-    """Indexed by (how full, how much of that is newborn), and then the colour of the outside."""
-    levels = np.linspace(0, 1, _SHADES + 1)
-    strength = np.where(levels > 0, _FAINTEST + (1 - _FAINTEST) * levels, 0)[:, None, None]
-    hue = np.add(ALIVE, levels[:, None] * np.subtract(NEWBORN, ALIVE))
-    shades = np.add(DEAD, strength * (hue - DEAD)).reshape(-1, 3)
-    return np.vstack([shades.round(), OUTSIDE]).astype(np.uint8)
+    """A colour for each fullness and, within that, each redness; and then that of the outside."""
+    shares = np.linspace(0, 1, _LEVELS)
+    strengths = _FAINTEST + ((1 - _FAINTEST) * shares)
+    strengths[0] = 0
+    hues = np.add(ALIVE, np.outer(shares, np.subtract(NEWBORN, ALIVE)))
+    colors = [np.add(DEAD, strength * (hues - DEAD)) for strength in strengths]
+    return np.vstack([*colors, OUTSIDE]).round().astype(np.uint8)
 
 
 PALETTE = _palette()
+OUTSIDE_SHADE = len(PALETTE) - 1
 
 
 @inline
-def shade_of(alive: float, newborn: float, seen: int) -> int:
-    """The place in `PALETTE` for a block of cells."""
+def shade_of(alive: float, newborn: float, cells: int) -> int:
+    """The shade of a block of `cells`, of which some are alive, and some of those newborn."""
     if not alive:
         return 0
-    # Life is mostly sparse, so the root gives more of the shades to the thinner blocks.
-    fullness = max(1, int(_SHADES * math.sqrt(alive / seen)))
-    return fullness * (_SHADES + 1) + int(_SHADES * newborn / alive)
+    # Life is mostly sparse, so the root gives more of the levels to the thinner blocks.
+    fullness = max(1, int(_TOP_LEVEL * math.sqrt(alive / cells)))
+    redness = int((_TOP_LEVEL * newborn) / alive)
+    return (fullness * _LEVELS) + redness

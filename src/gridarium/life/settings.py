@@ -7,19 +7,22 @@ from pydantic import field_validator
 from gridarium.core import limits
 from gridarium.core.errors import LimitError
 from gridarium.core.files.source import Source
+from gridarium.core.limits import Allowance
 from gridarium.core.parts import Preset
 from gridarium.core.settings.model import SIZE_HELP, Settings, setting
 from gridarium.core.settings.specs import Size
 from gridarium.life.rules.notation import parse_rule
-from gridarium.life.rules.rule import Edges
+from gridarium.life.rules.rule import Edges, spell_rule
 
 CLASSIC_SIZE = (200, 150)
 CLASSIC_DENSITY = 0.1
 SOUP = "soup"
 
+_AMOUNT_OF_MEMORY = re.compile(r"(?P<number>[0-9]{1,9}(?:\.[0-9]+)?) *(?:(?P<unit>[mg])(?:i?b)?)?")
+_MEGABYTES_BY_UNIT = {None: 1, "m": 1, "g": 1024}
 _MOST_MEGABYTES = 2**20
 
-# Each but the soup is a file in patterns/, which also credits any discoverer.
+# Each preset but the soup is a file in patterns/, which also credits any discoverer.
 PRESETS = {
     SOUP: Preset("Cells scattered at random: the classic game."),
     "empty": Preset("The open plane with nothing on it, to draw in.", steps=0, rate=8, paused=True),
@@ -98,7 +101,6 @@ class LifeSettings(Settings):
         "Whether the edges wrap round, are dead, or are open. If left out: the file's own; "
         "else wrap for a soup, an array or a given size; else open.",
     )
-
     max_memory: int | None = setting(
         None,
         "Megabytes for the open plane, like 500 or 2GB. If left out, a quarter of the computer's "
@@ -111,8 +113,9 @@ class LifeSettings(Settings):
     def _in_megabytes(cls, amount: object) -> int | None:
         if amount is None:
             return None
-        match = re.fullmatch(r"([0-9]{1,9}(?:\.[0-9]+)?) *(?:([mg])(?:i?b)?)?", str(amount).lower())
-        megabytes = int(float(match[1]) * (1024 if match[2] == "g" else 1)) if match else 0
+        megabytes = 0
+        if match := _AMOUNT_OF_MEMORY.fullmatch(str(amount).lower()):
+            megabytes = int(float(match["number"]) * _MEGABYTES_BY_UNIT[match["unit"]])
         if not 1 <= megabytes <= _MOST_MEGABYTES:
             raise ValueError("must be from 1 MB to 1024 GB, like 500MB or 2GB; a bare number is MB")
         return megabytes
@@ -123,17 +126,19 @@ class LifeSettings(Settings):
         if text is None:
             return None
         rule, shape = parse_rule(text)
-        return f"{rule}{shape or ''}"
+        return spell_rule(rule, shape)
 
     @field_validator("size")
     @classmethod
     def _within_limits(cls, size: tuple[int, int] | None) -> tuple[int, int] | None:
         if size:
-            check_size("the size", *size)
+            check_size("the size", *size, limits.WHOLE)
         return size
 
 
-def check_size(what: str, width: int, height: int) -> None:
-    limits.check_grid(what, width, height, limits.LIFE_CELLS)
-    if max(width, height) > (most := limits.allowed(limits.LIFE_SIDE)):
-        raise LimitError(f"{what} is {width}x{height}; the limit is {most:,} a side")
+def check_size(what: str, width: int, height: int, allowance: Allowance) -> None:
+    """Refuse a grid that has too many cells, or too long a side."""
+    allowance.check_grid(what, width, height, limits.LIFE_CELLS)
+    longest = allowance.of(limits.LIFE_SIDE)
+    if max(width, height) > longest:
+        raise LimitError(f"{what} is {width}x{height}; the limit is {longest:,} a side")

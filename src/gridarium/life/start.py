@@ -1,4 +1,8 @@
-"""From settings to generation 0: what the pattern is, and which rule and grid it runs on."""
+"""From settings to generation 0: what the pattern is, and which rule and grid it runs on.
+
+Settings are **resolved** once their rule, edges and size are all spelled out. A world keeps them in
+that form, so its snapshots do not depend on a rule's name, a pattern's file or a default.
+"""
 
 import re
 from functools import partial
@@ -8,49 +12,76 @@ from typing import Any
 from gridarium.core.errors import SettingError, quote, suggest, warn
 from gridarium.core.files.arrays import array_in
 from gridarium.core.files.source import Source
+from gridarium.core.limits import Allowance
 from gridarium.core.snapshots.reading import Snapshot
 from gridarium.life.bounded import Bounded
 from gridarium.life.files.formats import read_text
 from gridarium.life.grid.bitmap import Bitmap
-from gridarium.life.pattern import Pattern, pattern_of
+from gridarium.life.pattern import Pattern, pattern_of_array
 from gridarium.life.rules.notation import parse_rule
 from gridarium.life.rules.rule import CONWAY, Edges, Rule, Shape
-from gridarium.life.settings import CLASSIC_DENSITY, CLASSIC_SIZE, PRESETS, SOUP, LifeSettings
+from gridarium.life.settings import (
+    CLASSIC_DENSITY,
+    CLASSIC_SIZE,
+    PRESETS,
+    SOUP,
+    LifeSettings,
+    check_size,
+)
 from gridarium.life.space import Space
 from gridarium.life.sparse import Sparse
 from gridarium.life.unbounded import Unbounded
 
+_BUILT_IN_FOLDER = resources.files("gridarium.life") / "patterns"
 
-def read_pattern(source: Source | None) -> Pattern | None:
-    """None for a soup."""
+
+# The pattern
+
+
+def text_source(name: str, text: str) -> Source:
+    """A source that holds some text, as if it were a file of this name."""
+    return Source(name, text.encode("utf-8", "replace"))
+
+
+def first_pattern(settings: LifeSettings, allowance: Allowance) -> Pattern | None:
+    """The pattern that the settings name, or None if they ask for a soup."""
+    source = settings.pattern
     if source is None or (source.content is None and source.lower() == SOUP):
         return None
+    return _read_pattern(source, allowance)
+
+
+def _read_pattern(source: Source, allowance: Allowance) -> Pattern:
+    """The pattern that a built-in name, a file or an array stands for."""
     if source.content is None:
-        built_in = resources.files("gridarium.life") / "patterns" / f"{source.lower()}.rle"
-        return read_text(built_in.read_bytes(), source)
-    if (array := array_in(source)) is not None:
-        return pattern_of(array, source)
-    return read_text(bytes(source.content), source)
+        built_in = _BUILT_IN_FOLDER / f"{source.lower()}.rle"
+        return read_text(built_in.read_bytes(), source, allowance)
+    array = array_in(source)
+    if array is not None:
+        return pattern_of_array(array, source, allowance)
+    return read_text(bytes(source.content), source, allowance)
 
 
-def read_stamp(text: str) -> Sparse:
-    """From a built-in name or the text of a pattern; never from a file."""
+def read_stamp(text: str, allowance: Allowance) -> Sparse:
+    """The cells of a built-in name or of the text of a pattern. It never opens a user's file."""
     if not isinstance(text, str):
         raise SettingError(f"a stamp is text, such as life.rle(), or a name; got {quote(text)}")
-    if re.fullmatch("[A-Za-z-]{2,}", text) and text.lower() not in PRESETS:
+    is_built_in = text.lower() in PRESETS
+    looks_like_a_name = re.fullmatch("[A-Za-z-]{2,}", text)
+    if looks_like_a_name and not is_built_in:
         raise SettingError(f"there is no built-in pattern {quote(text)}; {suggest(text, PRESETS)}")
-    is_name = text.lower() in PRESETS and text.lower() != SOUP
-    source = Source(text) if is_name else Source("the stamp", text.encode("utf-8", "replace"))
-    pattern = read_pattern(source)
-    assert pattern
-    return pattern.sparse()
+    names_a_pattern = is_built_in and text.lower() != SOUP
+    source = Source(text) if names_a_pattern else text_source("the stamp", text)
+    return _read_pattern(source, allowance).sparse()
 
 
-def resolve(settings: LifeSettings, pattern: Pattern | None) -> LifeSettings:
-    """The settings with rule, edges and size filled in. What the user gave wins over the file."""
+# The rule and the grid
+
+
+def resolve(settings: LifeSettings, pattern: Pattern | None, allowance: Allowance) -> LifeSettings:
+    """The settings, resolved. What the user gave wins over the pattern. A soup has none."""
     rule, shape = parse_rule(settings.rule) if settings.rule else (None, None)
-    size, edges = settings.size, settings.edges
-    if shape and Shape(size or shape.size, edges or shape.edges) != shape:
+    if shape and _contradicts(settings, shape):
         raise SettingError(
             f"rule {quote(settings.rule)} names a grid that differs from the size or edges given; "
             "leave one of them out"
@@ -58,64 +89,97 @@ def resolve(settings: LifeSettings, pattern: Pattern | None) -> LifeSettings:
     if pattern:
         if settings.density != CLASSIC_DENSITY:
             warn(f"density is for a random soup, and has no effect on {quote(settings.pattern)}")
-        rule, shape = rule or pattern.rule, shape or pattern.shape
+        rule = rule or pattern.rule
+        shape = shape or pattern.shape
+    rule = rule or CONWAY
+
+    size, edges = _size_and_edges(settings, shape, is_soup=pattern is None)
+    _check_rule_suits(rule, edges)
+    if size:
+        check_size("the size", *size, allowance)
+    resolved: dict[str, Any] = dict(settings) | {"rule": str(rule), "size": size, "edges": edges}
+    return LifeSettings(**resolved)
+
+
+def _contradicts(settings: LifeSettings, shape: Shape) -> bool:
+    return settings.size not in (None, shape.size) or settings.edges not in (None, shape.edges)
+
+
+def _size_and_edges(
+    settings: LifeSettings, shape: Shape | None, is_soup: bool
+) -> tuple[tuple[int, int] | None, Edges]:
+    """The grid that the user gave, or else the `shape` from the rule or file, or else the usual."""
+    size = settings.size
+    edges = settings.edges
     if shape:
-        size, edges = size or shape.size, edges or shape.edges
-    edges = edges or ("wrap" if size or not pattern else "open")
-    if edges != "open" or not pattern:
-        size = size or CLASSIC_SIZE
-    elif not settings.size:
-        size = None
-    else:
+        size = size or shape.size
+        edges = edges or shape.edges
+    if edges is None:
+        edges = "wrap" if size or is_soup else "open"
+    # A soup needs a size even on the open plane.
+    if edges != "open" or is_soup:
+        return size or CLASSIC_SIZE, edges
+    if settings.size:
         warn("size has no effect on a pattern on the open plane; set edges to wrap or dead")
-        size = None
-    chosen: dict[str, Any] = {
-        "rule": str(_suited(rule or CONWAY, edges)),
-        "size": size,
-        "edges": edges,
-    }
-    return LifeSettings(**dict(settings) | chosen)
+    return None, edges
 
 
 def reconfigured(settings: LifeSettings) -> LifeSettings:
-    """Resolves settings again after a change of the live ones."""
-    text = settings.rule
-    rule, shape = parse_rule(text) if text else (CONWAY, None)
+    """The settings, resolved again after a change of those that may change mid-run."""
+    rule, shape = parse_rule(settings.rule) if settings.rule else (CONWAY, None)
     if shape and shape != (settings.size, settings.edges):
-        raise SettingError(f"rule {quote(text)}: the grid cannot change mid-run; try '{rule}'")
-    return settings.model_copy(update={"rule": str(_suited(rule, settings.edges))})
+        raise SettingError(
+            f"rule {quote(settings.rule)}: the grid cannot change mid-run; try '{rule}'"
+        )
+    _check_rule_suits(rule, settings.edges)
+    return settings.model_copy(update={"rule": str(rule)})
 
 
-def _suited(rule: Rule, edges: Edges | None) -> Rule:
-    if edges == "open" and rule.lives(0):
+def _check_rule_suits(rule: Rule, edges: Edges | None) -> None:
+    if edges == "open" and rule.fills_empty_space:
         raise SettingError(
             f"rule {quote(str(rule))}: with B0 the whole of the open plane would come alive; "
             "give it a bounded grid with a size"
         )
-    return rule
 
 
 def rule_of(settings: LifeSettings) -> Rule:
-    return parse_rule(settings.rule)[0] if settings.rule else CONWAY
+    """The rule of settings that are resolved."""
+    rule, _ = parse_rule(settings.rule or str(CONWAY))
+    return rule
 
 
-def soup(settings: LifeSettings) -> Bitmap:
-    return Bitmap.random(*(settings.size or CLASSIC_SIZE), settings.density, settings.seed or 0)
+# The space
 
 
-def first_space(settings: LifeSettings, pattern: Pattern | None) -> Space:
-    """For settings that are resolved."""
+def first_space(settings: LifeSettings, pattern: Pattern | None, allowance: Allowance) -> Space:
+    """The space at step 0, for settings that are resolved. `pattern` is None for a soup."""
     rule = rule_of(settings)
     if settings.edges == "open":
-        return Unbounded((pattern or Pattern(Sparse.of(soup(settings)))).tree(), rule, settings)
+        if pattern is None:
+            pattern = Pattern(Sparse.of(_soup(settings)), allowance)
+        return Unbounded.starting(pattern.tree(), rule, settings, allowance)
     if pattern is None:
-        return Bounded.starting(partial(soup, settings), rule, settings)
+        return Bounded.starting(partial(_soup, settings), rule, settings)
     cells = pattern.on_grid(settings.size or CLASSIC_SIZE, str(settings.pattern))
     return Bounded.starting(cells.copy, rule, settings)
 
 
-def restored_space(settings: LifeSettings, snapshot: Snapshot) -> Space:
+def _soup(settings: LifeSettings) -> Bitmap:
+    width, height = settings.size or CLASSIC_SIZE
+    return Bitmap.random(width, height, settings.density, settings.seed or 0)
+
+
+def restored_space(settings: LifeSettings, snapshot: Snapshot, allowance: Allowance) -> Space:
+    """The space that a snapshot holds, given the settings that it holds too."""
     if not settings.edges:
         raise snapshot.damaged("it does not say what its edges are")
-    kind = Unbounded if settings.edges == "open" else Bounded
-    return kind.restored(snapshot, _suited(rule_of(settings), settings.edges), settings)
+    if not settings.rule:
+        raise snapshot.damaged("it does not say what its rule is")
+    if settings.size:
+        check_size("the size", *settings.size, allowance)
+    rule = rule_of(settings)
+    _check_rule_suits(rule, settings.edges)
+    if settings.edges == "open":
+        return Unbounded.restored(snapshot, rule, settings, allowance)
+    return Bounded.restored(snapshot, rule, settings)

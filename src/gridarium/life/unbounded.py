@@ -1,23 +1,25 @@
-"""Life on the open plane: a `Space`."""
+"""Life on the open plane. `space.py` says what each method does."""
 
-from typing import Any, Literal, Self
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
-import psutil
 from numpy.typing import NDArray
 from pydantic import NonNegativeInt
 
-from gridarium.core import limits
+from gridarium.core import limits, machine
 from gridarium.core.geometry.bounds import Bounds, Indices
 from gridarium.core.geometry.view import View
+from gridarium.core.limits import Allowance
 from gridarium.core.pictures.drawing import Picture
 from gridarium.core.snapshots.reading import Snapshot
+from gridarium.life.grid.bitmap import STRIP_WIDTH
 from gridarium.life.grid.cycles import Cycle
-from gridarium.life.objects.identify import identify_on_plane
+from gridarium.life.objects.identify_plane import identify_on_plane
+from gridarium.life.objects.report import Facts
 from gridarium.life.objects.settling import Scout
-from gridarium.life.plane.listing import Listing
+from gridarium.life.plane.listing import BRANCH_COLUMNS, Listing
 from gridarium.life.plane.nodes import BYTES_PER_NODE, LEAF_SIDE
-from gridarium.life.plane.plane import Plane
+from gridarium.life.plane.plane import MEGABYTE, Plane
 from gridarium.life.plane.render import render
 from gridarium.life.plane.store import Store
 from gridarium.life.plane.tree import Tree, too_large
@@ -25,75 +27,84 @@ from gridarium.life.rules.rule import Rule
 from gridarium.life.settings import LifeSettings
 from gridarium.life.sparse import Sparse
 
-_SHARE_OF_MEMORY = 4
-_MOST_BY_DEFAULT = 4 * 2**30  # A larger table takes seconds to collect, and Ctrl-C would wait.
+# Unless the user says, the engines may have a quarter of the memory, up to a limit. A larger table
+# takes seconds to collect, and Ctrl-C would have to wait.
+_PARTS_OF_MEMORY = 4
+_MOST_BYTES_BY_DEFAULT = 4 * 2**30
 
 _TreeName = Literal["now", "before", "origin"]
+_TreeSizes = dict[_TreeName, tuple[NonNegativeInt, NonNegativeInt]]
+"""How many leaves and branches each tree of a snapshot has."""
+
+
+class _Record(NamedTuple):
+    """What a copy or a snapshot keeps of the space: nothing that the engines have learnt."""
+
+    listings: dict[str, Listing]
+    """The cells `now`, those at the `origin` of the history, and perhaps those just `before`."""
+    origin_step: int
+    cycle: Cycle | None
 
 
 class Unbounded:
-    def __init__(self, tree: Tree, rule: Rule, settings: LifeSettings) -> None:
-        self._plane = Plane(tree, rule, _most_bytes(settings))
-        self._scout = Scout(tree, 0)
+    """The `Space` of a world without edges: a plane, and the scout that looks for its ash."""
+
+    def __init__(self, plane: Plane, scout: Scout, allowance: Allowance) -> None:
+        self._plane = plane
+        self._scout = scout
+        self._allowance = allowance
 
     @classmethod
-    def restored(cls, snapshot: Snapshot, rule: Rule, settings: LifeSettings) -> Self:
-        listings = {}
-        sizes = snapshot.value("trees", dict[_TreeName, tuple[NonNegativeInt, NonNegativeInt]])
-        for name, (leaves, branches) in sizes.items():
-            if (leaves + branches) * BYTES_PER_NODE > limits.allowed(limits.LIFE_SNAPSHOT_BYTES):
-                raise snapshot.damaged("it claims more nodes than there is room for")
-            listings[name] = Listing(
-                snapshot.array(f"{name}_leaves", (leaves, LEAF_SIDE), np.uint16),
-                snapshot.array(f"{name}_branches", (branches, 5), np.uint32),
-            )
-        is_whole = {"now", "origin"} <= set(listings)
-        if not (is_whole and all(each.is_sound() for each in listings.values())):
-            raise snapshot.damaged("its nodes do not fit together")
-        history = (
+    def starting(cls, tree: Tree, rule: Rule, settings: LifeSettings, allowance: Allowance) -> Self:
+        """The space at step 0."""
+        plane = Plane(tree, rule, _most_bytes(settings, allowance))
+        return cls(plane, Scout(tree, 0), allowance)
+
+    @classmethod
+    def restored(
+        cls, snapshot: Snapshot, rule: Rule, settings: LifeSettings, allowance: Allowance
+    ) -> Self:
+        """The space whose `state` a snapshot holds."""
+        record = _Record(
+            _read_listings(snapshot, allowance),
             snapshot.value("origin_step", NonNegativeInt),
             snapshot.value("cycle", Cycle | None),
         )
-        return cls._assembled(listings, rule, _most_bytes(settings), *history)
+        return cls._from_record(record, rule, _most_bytes(settings, allowance), allowance)
 
     @classmethod
-    def _assembled(
-        cls,
-        listings: dict[str, Listing],
-        rule: Rule,
-        most_bytes: int,
-        step: int,
-        cycle: Cycle | None,
+    def _from_record(
+        cls, record: _Record, rule: Rule, most_bytes: int, allowance: Allowance
     ) -> Self:
-        space, store = cls.__new__(cls), Store()
-        trees = {name: listing.tree(store) for name, listing in listings.items()}
-        space._plane = Plane(trees["now"], rule, most_bytes, trees.get("before"))
-        space._scout = Scout(trees["origin"], step)
-        space._scout.cycle = cycle
-        return space
+        store = Store(allowance)
+        trees = {name: listing.tree(store) for name, listing in record.listings.items()}
+        plane = Plane(trees["now"], rule, most_bytes, trees.get("before"))
+        scout = Scout(trees["origin"], record.origin_step)
+        scout.cycle = record.cycle
+        return cls(plane, scout, allowance)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A copy has the cells, and none of what the engines have learnt."""
-        history = self._scout.origin_step, self._scout.cycle
-        return self._assembled, (self._listings(), self.rule, self._plane.most_bytes, *history)
+        """Have `copy` and `pickle` go by way of a record, which is far smaller than the store."""
+        arguments = (self._record(), self.rule, self._plane.most_bytes, self._allowance)
+        return self._from_record, arguments
 
     def state(self) -> dict[str, Any]:
-        listings = self._listings()
-        return {
-            "trees": {name: [len(part) for part in each] for name, each in listings.items()},
-            **{f"{name}_leaves": each.leaves for name, each in listings.items()},
-            **{f"{name}_branches": each.branches for name, each in listings.items()},
-            "origin_step": self._scout.origin_step,
-            "cycle": self._scout.cycle,
-        }
+        listings, origin_step, cycle = self._record()
+        state: dict[str, Any] = {"trees": {}, "origin_step": origin_step, "cycle": cycle}
+        for name, (leaves, branches) in listings.items():
+            state["trees"][name] = [len(leaves), len(branches)]
+            state[f"{name}_leaves"] = leaves
+            state[f"{name}_branches"] = branches
+        return state
 
-    def _listings(self) -> dict[str, Listing]:
+    def _record(self) -> _Record:
         trees = {
             "now": self._plane.tree,
             "before": self._plane.before,
             "origin": self._scout.origin,
         }
-        return {name: Listing.of(tree) for name, tree in trees.items() if tree}
+        listings = {name: Listing.of(tree) for name, tree in trees.items() if tree is not None}
+        return _Record(listings, self._scout.origin_step, self._scout.cycle)
 
     @property
     def rule(self) -> Rule:
@@ -105,9 +116,11 @@ class Unbounded:
 
     def cells(self) -> NDArray[np.uint8]:
         tree = self._plane.tree
-        if max(tree.bounds.width, 64) * tree.bounds.height > limits.allowed(limits.LIFE_CELLS):
+        box = tree.bounds
+        row_length = max(box.width, STRIP_WIDTH)  # On the way, each row takes at least a word.
+        if row_length * box.height > self._allowance.of(limits.LIFE_CELLS):
             raise too_large(tree, "for an array")
-        return tree.cut(tree.bounds).bitmap(tree.bounds).to_array()
+        return tree.cut(box).bitmap(box).to_array()
 
     def stats(self) -> dict[str, int | float]:
         return {"population": self._plane.population}
@@ -116,11 +129,10 @@ class Unbounded:
         return render(self._plane.tree, self._plane.before, view)
 
     def inspect(self, x: int, y: int) -> dict[str, Any]:
-        alive, before = self._plane.tree.is_alive(x, y), self._plane.before
-        return {
-            "alive": alive,
-            "newborn": alive and before is not None and not before.is_alive(x, y),
-        }
+        alive = self._plane.tree.is_alive(x, y)
+        before = self._plane.before
+        newborn = alive and before is not None and not before.is_alive(x, y)
+        return {"alive": alive, "newborn": newborn}
 
     def as_saved(self) -> Tree:
         return self._plane.tree
@@ -129,8 +141,14 @@ class Unbounded:
         return self._plane.tree.cut(box)
 
     def cycle(self, step: int) -> Cycle | None:
+        # The scout is ahead of the world, which has settled only once it has been round the cycle.
         cycle = self._scout.cycle
-        return cycle if cycle and step >= cycle.start + cycle.period else None
+        if cycle and step >= cycle.start + cycle.period:
+            return cycle
+        return None
+
+    def identify(self, generation: int, cap: int | None) -> Facts:
+        return identify_on_plane(self._plane, generation, cap)
 
     def advance(self, step: int, limit: int, threads: int | None) -> int:
         return self._plane.advance(limit)
@@ -139,28 +157,49 @@ class Unbounded:
         scout = self._scout
         while not scout.cycle and scout.cleared <= step:
             scout.look_ahead(self._plane, step)
-        end = scout.cycle.start + scout.cycle.period if scout.cycle else scout.cleared
-        return self._plane.advance(min(limit, end - step)) if end > step else 0
-
-    def identify(self, generation: int, cap: int | None) -> dict[str, Any]:
-        return identify_on_plane(self._plane, generation, cap)
+        last_step = (scout.cycle.start + scout.cycle.period) if scout.cycle else scout.cleared
+        if step >= last_step:
+            return 0
+        return self._plane.advance(min(limit, last_step - step))
 
     def paint(self, step: int, xs: Indices, ys: Indices, alive: bool) -> None:
         self._plane.paint(Sparse.at(xs, ys), alive)
-        self._scout = Scout(self._plane.tree, step)
+        self._begin_history(step)
 
     def clear(self, step: int) -> None:
-        self._plane = self._plane.fork(Tree(Store(), 0, 0))
-        self._scout = Scout(self._plane.tree, step)
+        self._plane = self._plane.fork(Tree.empty(Store(self._allowance)))
+        self._begin_history(step)
 
     def configure(self, step: int, rule: Rule, settings: LifeSettings) -> None:
-        self._plane.most_bytes = _most_bytes(settings)
+        self._plane.most_bytes = _most_bytes(settings, self._allowance)
         if rule != self.rule:
             self._plane.rule = rule
-            self._scout = Scout(self._plane.tree, step)
+            self._begin_history(step)
+
+    def _begin_history(self, step: int) -> None:
+        self._scout = Scout(self._plane.tree, step)
 
 
-def _most_bytes(settings: LifeSettings) -> int:
-    usual = int(min(psutil.virtual_memory().total // _SHARE_OF_MEMORY, _MOST_BY_DEFAULT))
-    asked = settings.max_memory << 20 if settings.max_memory else usual
-    return asked if limits.allowed(usual) == usual else min(asked, limits.allowed(usual))
+def _read_listings(snapshot: Snapshot, allowance: Allowance) -> dict[str, Listing]:
+    """The trees of a snapshot, checked so that no kernel can be led astray by them."""
+    listings = {}
+    for name, (leaves, branches) in snapshot.value("trees", _TreeSizes).items():
+        if (leaves + branches) * BYTES_PER_NODE > allowance.of(limits.LIFE_SNAPSHOT_BYTES):
+            raise snapshot.damaged("it claims more nodes than there is room for")
+        listings[name] = Listing(
+            snapshot.array(f"{name}_leaves", (leaves, LEAF_SIDE), np.uint16),
+            snapshot.array(f"{name}_branches", (branches, BRANCH_COLUMNS), np.uint32),
+        )
+    is_complete = "now" in listings and "origin" in listings
+    if not is_complete or not all(listing.is_sound() for listing in listings.values()):
+        raise snapshot.damaged("its nodes do not fit together")
+    return listings
+
+
+def _most_bytes(settings: LifeSettings, allowance: Allowance) -> int:
+    """The memory that the engines may use. A guest has at most their part of the default."""
+    default = min(machine.memory() // _PARTS_OF_MEMORY, _MOST_BYTES_BY_DEFAULT)
+    asked = settings.max_memory * MEGABYTE if settings.max_memory else default
+    own_part = allowance.of(default)
+    is_guest = own_part < default
+    return min(asked, own_part) if is_guest else asked

@@ -1,4 +1,7 @@
-"""Life, as a world."""
+"""Life, as a world: the class that users see.
+
+It checks what it is given, and leaves the cells to its `Space`. `start.py` makes that space.
+"""
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -17,25 +20,27 @@ from gridarium.core.parsing.numbers import parse_count
 from gridarium.core.parts import BLUE, GRAY, RED, Action, Chart, Display, Format, Tool
 from gridarium.core.pictures.drawing import Picture
 from gridarium.core.snapshots.reading import Snapshot
-from gridarium.core.world import World
-from gridarium.life import editing, start
-from gridarium.life.editing import Box, Turn
+from gridarium.core.world import World, build_within
+from gridarium.life import start
+from gridarium.life.editing import Box, Selection, Turn, as_rle, parse_box
 from gridarium.life.files.apgcode import APGCODE
-from gridarium.life.files.coordinates import write_life_106
-from gridarium.life.files.drawings import write_life_105, write_plaintext
+from gridarium.life.files.comments import text_of
+from gridarium.life.files.life_105 import write_life_105
+from gridarium.life.files.life_106 import write_life_106
 from gridarium.life.files.macrocell import write_macrocell
+from gridarium.life.files.plaintext import write_plaintext
 from gridarium.life.files.rle import write_rle
 from gridarium.life.objects.report import report
 from gridarium.life.pattern import Pattern
 from gridarium.life.render import ALIVE, DEAD
 from gridarium.life.rules.rule import Shape
 from gridarium.life.settings import PRESETS, SOUP, LifeSettings
-from gridarium.life.sparse import Sparse
 
 _MOST_COMMENTS_SHOWN = 12
 
 
 def _text_format(description: str, write: Callable[[Pattern, Path], None]) -> Format:
+    """A format that `write` saves a world's pattern in, and that a world can start from."""
     return Format(description, lambda life, path: write(life._as_pattern(), path), readable=True)
 
 
@@ -87,11 +92,11 @@ class Life(World):
         """A world from the text of a pattern, such as "bo$2bo$3o!"."""
         if not isinstance(text, str):
             raise SettingError(f"parse takes the text of a pattern, got {quote(text)}")
-        return cls(Source("text", text.encode("utf-8", "replace")), **settings)
+        return cls(start.text_source("text", text), **settings)
 
     @property
     def cells(self) -> NDArray[np.uint8]:
-        """0 for dead and 1 for alive. On the open plane, the box around the live cells."""
+        """The cells, 0 for dead and 1 for alive. On the open plane they fill `bounds`."""
         return self._space.cells()
 
     @property
@@ -104,7 +109,7 @@ class Life(World):
 
     @property
     def generation(self) -> int:
-        """`steps`, plus the generation at which the pattern's file was saved."""
+        """The generation: `steps`, plus that at which the pattern's file was saved."""
         return self._first_generation + self.steps
 
     @property
@@ -115,7 +120,8 @@ class Life(World):
     def notice(self) -> str:
         if not self.settled:
             return ""
-        return "settled at generation {settled_at:,}, period {period:,}".format(**self._facts())
+        facts = self._facts()
+        return f"settled at generation {facts['settled_at']:,}, period {facts['period']:,}"
 
     @property
     def tools(self) -> Mapping[str, Tool]:
@@ -126,91 +132,123 @@ class Life(World):
 
     @property
     def description(self) -> str:
-        notes = [line[2:].strip() for line in self._comments[:_MOST_COMMENTS_SHOWN]]
-        return "\n".join([super().description, *notes[bool(self.preset) :]]).strip()
+        comments = self._comments[:_MOST_COMMENTS_SHOWN]
+        if self.preset:
+            comments = comments[1:]  # A built-in pattern's first comment is only its name.
+        lines = [super().description] + [text_of(comment) for comment in comments]
+        return "\n".join(lines).strip()
 
     def clear(self, box: Box | None = None) -> None:
         """Kill every cell, or those in a box of (x, y, width, height)."""
         if box is None:
             self._space.clear(self.steps)
         else:
-            self._set(*self._cells_in(box), editing.checked(box), alive=False)
+            self._set(self._select(box), alive=False)
 
     def rle(self, box: Box | None = None) -> str:
         """The live cells, or those in a box, as the text of an RLE file."""
-        cells = self._as_pattern().sparse() if box is None else Sparse.at(*self._cells_in(box))
-        return editing.as_rle(cells, self._space.rule)
+        cells = self._as_pattern().sparse() if box is None else self._select(box).sparse()
+        return as_rle(cells, self._space.rule)
 
     def stamp(self, pattern: str, x: int, y: int) -> None:
         """Add a pattern, given as text or by a built-in name, with its corner at (x, y)."""
-        cells = start.read_stamp(pattern)
-        box = editing.checked((parse_count("x", x, None), parse_count("y", y, None), 1, 1))
-        self._set(*editing.cells_within(cells, cells.bounds), box, alive=True)
+        stamp = self._read_stamp(pattern)
+        x, y = parse_count("x", x, None), parse_count("y", y, None)
+        corner = parse_box((x, y, 1, 1))  # This refuses a place that is too far away.
+        box = Bounds(corner.x, corner.y, stamp.box.width, stamp.box.height)
+        self._set(Selection(box, stamp.xs, stamp.ys), alive=True)
 
     def as_stamp(self, pattern: str, turn: Turn | None = None) -> str:
-        """What `stamp` would add, perhaps turned, as plain RLE."""
-        cells = start.read_stamp(pattern)
-        xs, ys = editing.cells_within(cells, cells.bounds)
+        """The cells that `stamp` would add, perhaps turned, as plain RLE."""
+        stamp = self._read_stamp(pattern)
         if turn:
-            xs, ys, _ = editing.turned(xs, ys, cells.bounds, turn)
-        return editing.as_rle(Sparse.at(xs, ys), self._space.rule)
+            stamp = stamp.turned(turn)
+        return as_rle(stamp.sparse(), self._space.rule)
 
     def turn(self, box: Box, how: Turn) -> Box:
         """Rotate or flip the cells in a box about its middle, and return where it now is."""
-        before, (xs, ys) = editing.checked(box), self._cells_in(box)
-        new_xs, new_ys, after = editing.turned(xs, ys, before, how)
-        if self.settings.edges == "dead" and not self.bounds.contains(after) and before != after:
+        before = self._select(box)
+        after = before.turned(how)
+        moves_off_the_grid = after.box != before.box and not self.bounds.contains(after.box)
+        if self.settings.edges == "dead" and moves_off_the_grid:
             raise SettingError("turned, the box would reach past the edge of the grid")
-        self._set(xs, ys, before, alive=False)
-        self._set(new_xs, new_ys, after, alive=True)
-        return after
+        self._set(before, alive=False)
+        self._set(after, alive=True)
+        return after.box
 
     def identify(self, max_steps: int | None = None, box: Box | None = None) -> dict[str, Any]:
-        """What the cells are now: a still life, oscillator, spaceship, gun or puffer; or else when
-        they settle, and into what. It follows a copy, for 100,000 generations unless told. The
-        cells in a `box` are taken by themselves, on the open plane."""
+        """Say what the cells are, or else when they settle and into what.
+
+        They may be a still life, an oscillator, a spaceship, a gun or a puffer. A copy of them is
+        followed for `max_steps` generations, or 100,000 if that is left out. The cells in a `box`
+        are taken by themselves, on the open plane.
+        """
         if box is not None:
-            alone = self.parse(self.rle(box), max_memory=self.settings.max_memory)
+            source = start.text_source("the selection", self.rle(box))
+            memory = self.settings.max_memory
+            alone = build_within(self._allowance, type(self), source, max_memory=memory)
             return alone.identify(max_steps)
         cap = None if max_steps is None else parse_count("max_steps", max_steps, 1)
         with interrupts.Held():
             facts = self._space.identify(self.generation, cap)
-        own = {"population": self.stats()["population"], "rule": self.settings.rule}
-        return report(facts | own)
+        facts["population"] = self.stats()["population"]
+        facts["rule"] = self.settings.rule
+        return report(facts)
 
     def randomized(self) -> Self:
-        """A fresh soup, on the same grid if it has one."""
+        """A new world with a fresh soup, on the same grid if this one has a grid."""
         edges = self.settings.edges if self.bounded else None
         return self.restarted(pattern=None, seed=None, edges=edges)
+
+    def _select(self, box: Box) -> Selection:
+        bounds = parse_box(box)
+        return Selection.of(self._space.near(bounds), bounds, self._allowance)
+
+    def _read_stamp(self, pattern: str) -> Selection:
+        cells = start.read_stamp(pattern, self._allowance)
+        return Selection.of(cells, cells.bounds, self._allowance)
+
+    def _set(self, selection: Selection, alive: bool) -> None:
+        """Make the selected cells alive or dead. They go round a torus, and off a dead edge."""
+        xs = selection.xs + selection.box.x
+        ys = selection.ys + selection.box.y
+        _, _, width, height = self.bounds
+        if self.settings.edges == "wrap":
+            xs, ys = xs % width, ys % height
+        elif self.settings.edges == "dead":
+            xs, ys = self.bounds.clipped(xs, ys)
+        if xs.size:
+            self._space.paint(self.steps, xs, ys, alive)
+
+    def _as_pattern(self) -> Pattern:
+        """The world as a file would hold it."""
+        size, edges = self.settings.size, self.settings.edges
+        return Pattern(
+            self._space.as_saved(),
+            self._allowance,
+            rule=self._space.rule,
+            shape=Shape(size, edges) if size and edges and self.bounded else None,
+            generation=self.generation,
+            comments=self._comments,
+        )
+
+    # The hooks of `World`
 
     @classmethod
     def _read_setting(cls, setting: str, value: object) -> Source:
         source = Source.read(value)
-        is_code = source.content is None and APGCODE.fullmatch(source)
-        return Source(source, source.encode()) if is_code else source
+        if source.content is None and APGCODE.fullmatch(source):
+            return start.text_source(source, source)  # An apgcode is its own content.
+        return source
 
     @property
     def _started_from(self) -> object:
         return self.settings.pattern or SOUP
 
-    def _cells_in(self, box: Box) -> tuple[Indices, Indices]:
-        bounds = editing.checked(box)
-        return editing.cells_within(self._space.near(bounds), bounds)
-
-    def _set(self, xs: Indices, ys: Indices, box: Bounds, alive: bool) -> None:
-        """Cells counted from a box's corner. They go round a torus, and off a dead edge."""
-        xs, ys, (_, _, width, height) = xs + box.x, ys + box.y, self.bounds
-        if self.settings.edges == "wrap":
-            xs, ys = xs % width, ys % height
-        elif self.bounded:
-            xs, ys = self.bounds.clipped(xs, ys)
-        if xs.size:
-            self._space.paint(self.steps, xs, ys, alive)
-
     def _setup(self) -> None:
-        pattern = start.read_pattern(self.settings.pattern)
-        self.settings = start.resolve(self.settings, pattern)
-        self._space = start.first_space(self.settings, pattern)
+        pattern = start.first_pattern(self.settings, self._allowance)
+        self.settings = start.resolve(self.settings, pattern, self._allowance)
+        self._space = start.first_space(self.settings, pattern, self._allowance)
         self._first_generation = pattern.generation if pattern else 0
         self._comments = pattern.comments if pattern else ()
 
@@ -239,21 +277,11 @@ class Life(World):
         self.settings = start.reconfigured(settings)
         self._space.configure(self.steps, start.rule_of(self.settings), self.settings)
 
-    def _as_pattern(self) -> Pattern:
-        size, edges = self.settings.size, self.settings.edges
-        return Pattern(
-            self._space.as_saved(),
-            rule=self._space.rule,
-            shape=Shape(size, edges) if size and edges and self.bounded else None,
-            generation=self.generation,
-            comments=self._comments,
-        )
-
     def _state(self) -> dict[str, Any]:
         notes = {"first_generation": self._first_generation, "comments": self._comments}
         return self._space.state() | notes
 
     def _restore(self, snapshot: Snapshot) -> None:
-        self._space = start.restored_space(self.settings, snapshot)
+        self._space = start.restored_space(self.settings, snapshot, self._allowance)
         self._first_generation = snapshot.value("first_generation", NonNegativeInt)
         self._comments = snapshot.value("comments", tuple[str, ...])

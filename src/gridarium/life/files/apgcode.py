@@ -1,7 +1,9 @@
-"""Catagolue's names for objects, such as xq4_153 for the glider.
+"""Apgcodes: Catagolue's names for objects, which spell out their cells. The glider is xq4_153.
 
-After the prefix come strips five cells high, parted by z. A character from 0 to v is a column of a
-strip, lowest bit on top. w is two empty columns, x three, and y with one more character 4 to 39.
+The prefix is xs and the population for a still life, and otherwise xp (an oscillator) or xq (a
+spaceship) and the period. After it come bands five cells high, parted by z. A character from 0 to v
+is a column of a band, lowest bit on top. w is two empty columns, x three, and y with one more
+character 4 to 39.
 """
 
 import re
@@ -13,50 +15,67 @@ import numpy as np
 
 from gridarium.core import limits
 from gridarium.core.errors import FileError, LimitError, quote
-from gridarium.life.pattern import Pattern, pattern_at
+from gridarium.core.limits import Allowance
+from gridarium.life.pattern import Pattern
+from gridarium.life.sparse import Sparse
 
-APGCODE = re.compile(r"x([spq])([0-9]{1,18})_([0-9a-z]+)")
+APGCODE = re.compile(r"x(?P<kind>[spq])(?P<number>[0-9]{1,18})_(?P<cells>[0-9a-z]+)")
 
 _DIGITS = string.digits + string.ascii_lowercase
-_STRIP_HEIGHT = 5
-_GAPS = {"w": 2, "x": 3}
+_BAND_HEIGHT = 5
 _SHORTEST_Y_GAP = 4
+_GAP_WIDTHS = {"w": 2, "x": 3} | {
+    f"y{digit}": width for width, digit in enumerate(_DIGITS, start=_SHORTEST_Y_GAP)
+}
+_GAP_SPELLINGS = {width: spelling for spelling, width in _GAP_WIDTHS.items()}
 
 
-def read_apgcode(text: str) -> Pattern:
-    code = APGCODE.fullmatch(text.strip())
-    assert code
-    if len(code[3]) > limits.APGCODE_LENGTH:
+def read_apgcode(text: str, allowance: Allowance) -> Pattern:
+    """The pattern of a text that is known to match `APGCODE`."""
+    code = text.strip()
+    parts = APGCODE.fullmatch(code)
+    assert parts
+    if len(parts["cells"]) > limits.APGCODE_LENGTH:
         raise LimitError(f"an apgcode may have {limits.APGCODE_LENGTH:,} characters; use RLE")
-    cells, x, top = [], 0, 0
-    for token in re.findall("y.?|.", code[3]):
-        if token == "y":
-            raise FileError(f"the apgcode {quote(code[0])} is cut short after its y")
-        if token == "z":
-            x, top = 0, top + _STRIP_HEIGHT
-        elif token[0] in "wxy":
-            x += _GAPS.get(token) or _SHORTEST_Y_GAP + int(token[1], 36)
-        else:
-            cells += [(x, top + bit) for bit in range(_STRIP_HEIGHT) if int(token, 32) >> bit & 1]
-            x += 1
-    if code[1] == "s" and len(cells) != int(code[2]):
-        raise FileError(f"the apgcode {quote(code[0])} draws {len(cells)} cells, not {code[2]}")
+    symbols = re.findall("y.?|.", parts["cells"])
+    if symbols[-1] == "y":
+        raise FileError(f"the apgcode {quote(code)} is cut short after its y")
+    cells = _cells_of(symbols)
+    if parts["kind"] == "s" and len(cells) != int(parts["number"]):
+        raise FileError(
+            f"the apgcode {quote(code)} draws {len(cells)} cells, not {parts['number']}"
+        )
     xs, ys = np.array(cells, np.int64).reshape(-1, 2).T
-    return pattern_at(xs, ys, comments=(f"#N {code[0]}",))
+    return Pattern(Sparse.at(xs, ys), allowance, position=(0, 0), comments=(f"#N {code}",))
+
+
+def _cells_of(symbols: list[str]) -> list[tuple[int, int]]:
+    cells = []
+    x = top = 0
+    for symbol in symbols:
+        if symbol == "z":
+            x = 0
+            top += _BAND_HEIGHT
+        elif symbol in _GAP_WIDTHS:
+            x += _GAP_WIDTHS[symbol]
+        else:
+            column = _DIGITS.index(symbol)
+            cells += [(x, top + bit) for bit in range(_BAND_HEIGHT) if (column >> bit) & 1]
+            x += 1
+    return cells
 
 
 def spell_cells(cells: Iterable[tuple[int, int]]) -> str:
-    """The part after the prefix, for cells whose corner is (0, 0)."""
-    strips: dict[int, Counter[int]] = defaultdict(Counter)
+    """The part of an apgcode after the prefix, for cells whose corner is (0, 0)."""
+    columns_by_band: dict[int, Counter[int]] = defaultdict(Counter)
     for x, y in cells:
-        strips[y // _STRIP_HEIGHT][x] += 1 << y % _STRIP_HEIGHT
-    plain = "z".join(
-        "".join(_DIGITS[strips[strip][x]] for x in range(max(strips[strip], default=-1) + 1))
-        for strip in range(max(strips) + 1)
-    )
-    return re.sub("0{2,39}", lambda gap: _spell_gap(len(gap[0])), plain)
+        band, bit = divmod(y, _BAND_HEIGHT)
+        columns_by_band[band][x] += 1 << bit
+    band_count = max(columns_by_band) + 1
+    return "z".join(_spell_band(columns_by_band[band]) for band in range(band_count))
 
 
-def _spell_gap(columns: int) -> str:
-    letters = {width: letter for letter, width in _GAPS.items()}
-    return letters.get(columns) or f"y{_DIGITS[columns - _SHORTEST_Y_GAP]}"
+def _spell_band(columns: Counter[int]) -> str:
+    width = max(columns, default=-1) + 1
+    digits = "".join(_DIGITS[columns[x]] for x in range(width))
+    return re.sub("0{2,39}", lambda gap: _GAP_SPELLINGS[len(gap[0])], digits)

@@ -1,150 +1,197 @@
 """RLE files as people really save and paste them. docs/formats.md lists what is forgiven.
 
-Whatever cannot be read for certain is refused with its line number, never skipped.
+A file has # lines, a **header** like `x = 3, y = 3, rule = B3/S23`, and a **body** of runs like
+`bo$2bo$3o!`. This module reads the first two. `rle_body.py` checks the body, and `runs.py` turns it
+into cells. Whatever cannot be read for certain is refused with its line number, never skipped.
 """
 
 import re
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
 from gridarium.core.errors import FileError, quote, warn
 from gridarium.core.files.writing import atomic_write
+from gridarium.core.limits import Allowance
 from gridarium.life.files import runs
-from gridarium.life.files.text import error_at, to_bytes
+from gridarium.life.files.comments import safe_lines
+from gridarium.life.files.rle_body import LIFE_HISTORY, TWO_STATES, plain_runs
+from gridarium.life.files.text import error_at
+from gridarium.life.files.writing import as_bytes
 from gridarium.life.pattern import Pattern
 from gridarium.life.rules.notation import parse_rule
+from gridarium.life.rules.rule import CONWAY, spell_rule
 
-_ANY_LINE = re.MULTILINE | re.IGNORECASE
+# A comment begins a line or follows a space. The # comes first here, which is far quicker to find.
 _COMMENT = re.compile(r"#(?:(?<=^#)|(?<=\s#)).*", re.MULTILINE)
 _HEADER = re.compile(
     r"\bx *= *(?P<width>[0-9]{1,19})[ ,;]*y *= *(?P<height>[0-9]{1,19})(?![0-9])[ ,;]*"
     # A rule takes the rest of the line, unless the cells were pasted onto that line too.
     r"(?:\s*rule *= *+(?P<rule>[^$!\n]*+$|[^\s$!]+(?= )))?",
-    _ANY_LINE,
+    re.MULTILINE | re.IGNORECASE,
 )
-# What may not be passed over as prose before the header, and why.
+
+# Text before the header is passed over as prose, unless it has one of these forms.
+_MISPLACED_CELLS = "cells come after the header"
 _NOT_PROSE = {
     r"rule *=": "the rule belongs on the header's line, after x and y",
-    r"^(?=[0-9bo.$! ]*$)[^!\n]*[bo$][$!]|^[0-9bo ]+\$[0-9bo$ ]*$": "cells come after the header",
+    r"^(?=[0-9bo.$! ]*$)[^!\n]*[bo$][$!]": _MISPLACED_CELLS,
+    r"^[0-9bo ]+\$[0-9bo$ ]*$": _MISPLACED_CELLS,
+    r"^ *[0-9bo-z]+\$[0-9bo-z$]*!? *$": _MISPLACED_CELLS,
     r"^ *[0-9]+[ .:|]*\Z": "line numbers would be read as counts; copy it without them",
 }
-_RULE_COMMENT = re.compile(r"#r +(.*)|#[rR] *([BbSs]?[0-9]*/.*|[Bb][0-9].*)")
-_MORE_CELLS = re.compile(r"^[0-9bo]*\$[0-9bo$]*(!|$)", re.MULTILINE)
+_MORE_CELLS = re.compile(r"^[0-9bo-z]*\$[0-9bo-z$]*(!|$)", re.MULTILINE)
+
+_EXTENDED = "#CXRLE"
 _POSITION = r"(-?[0-9]{1,4000})[ ,]+(-?[0-9]{1,4000})(?!\S)"
+_POSITION_LINE = re.compile(rf"#[PR] +{_POSITION}")
+# Anything after "#r " is a rule. #R has other uses, so what follows it must look like one.
+_RULE_LINE = re.compile(
+    r"#r +(?P<after_a_space>.*)|#[rR] *(?P<counts>[BbSs]?[0-9]*/.*|[Bb][0-9].*)"
+)
+_INSTRUCTION = re.compile(r"#CXRLE|#r|#R *[BbSs]?[0-9/]|#[PR] +-?[0-9]")
+"""How a line begins if Golly or we may take it for more than a comment."""
 
 
-class _Alphabet(NamedTuple):
-    dead: str
-    alive: str
+@dataclass
+class _Notes:
+    """What the # lines have to say."""
 
-
-_TWO_STATES = _Alphabet("b.B", "oAOxy")
-_HISTORY = _Alphabet("b.BD", "oACE")  # Its state F is a wall, which Life does not have.
-
-
-class _Notes(NamedTuple):
-    """What the lines that start with # have to say."""
-
-    comments: tuple[str, ...]
-    rule: str | None
-    golly_position: tuple[int, int] | None
-    plane_position: tuple[int, int] | None
-    generation: int
-
-
-def has_header(text: str) -> bool:
-    return bool(_HEADER.search(_COMMENT.sub("", re.sub(r"^ *!.*", "", text, flags=re.MULTILINE))))
+    comments: list[str] = field(default_factory=list)
+    rule: str = ""
+    extended_position: tuple[int, int] | None = None
+    """The position from a #CXRLE line, which holds in a bounded grid too."""
+    plane_position: tuple[int, int] | None = None
+    """The position from a #P or #R line, which holds only on the open plane."""
+    generation: int = 0
 
 
 def write_rle(pattern: Pattern, path: Path) -> None:
     cells = pattern.sparse()
     x, y, width, height = cells.bounds
-    generation = f" Gen={pattern.generation}" if pattern.generation else ""
-    header = f"x = {width}, y = {height}, rule = {pattern.rule}{pattern.shape or ''}"
+    extended = f"{_EXTENDED} Pos={x},{y}"
+    if pattern.generation:
+        extended += f" Gen={pattern.generation}"
+    rule = spell_rule(pattern.rule or CONWAY, pattern.shape)
+    header = f"x = {width}, y = {height}, rule = {rule}"
     with atomic_write(path) as stream:
-        stream.write(to_bytes([f"#CXRLE Pos={x},{y}{generation}", *pattern.comments, header]))
+        stream.write(as_bytes([extended, *safe_lines(pattern.comments, _INSTRUCTION), header]))
         runs.encode(cells, stream)
 
 
-def read_rle(text: str, name: str) -> Pattern:
+def has_header(text: str) -> bool:
+    """Whether a text has RLE's header, other than in a comment of RLE or of plaintext."""
+    without_plaintext_comments = re.sub(r"^ *!.*", "", text, flags=re.MULTILINE)
+    return bool(_HEADER.search(_COMMENT.sub("", without_plaintext_comments)))
+
+
+def read_rle(text: str, allowance: Allowance, name: str) -> Pattern:
+    """The first pattern in a text. The file's `name` is for warnings."""
     if not text or text.isspace():
         raise FileError("the file is empty")
-    notes = _read_notes(text)
     bare = _COMMENT.sub("", text)  # Its lines keep their numbers.
-    header = _HEADER.search(bare)
-    for form, reason in _NOT_PROSE.items():
-        if header and (lost := re.search(form, bare[: header.start()], _ANY_LINE)):
-            raise error_at(bare, lost.start(), reason)
-    if not bare.strip() and (hidden := _HEADER.search(text)):
-        raise error_at(
-            text, hidden.start(), "the pattern is inside a # comment; restore its line breaks"
-        )
+    header = _find_header(text, bare)
+    rule_in_header = (header["rule"] or "").strip(" ,;") if header else ""
+    notes = _read_notes(text, header_has_rule=bool(rule_in_header))
 
-    rule_text = (header and (header["rule"] or "").strip(" ,;")) or notes.rule or ""
-    rule_text, history = re.subn("(?i)^lifehistory", "Life", rule_text)
+    rule_text, is_history = re.subn("(?i)^lifehistory", "Life", rule_in_header or notes.rule)
     rule, shape = parse_rule(rule_text) if rule_text else (None, None)
-    body = _body(bare, header, _HISTORY if history else _TWO_STATES, name)
-    if history:
+    body = plain_runs(bare, header, LIFE_HISTORY if is_history else TWO_STATES, name)
+    _check_ending(bare, header, name)
+    if is_history:
         warn(f"{quote(name)} is in LifeHistory; it was read as Life, without its marked cells")
 
-    cells = runs.decode(body)
-    frame = (int(header["width"]), int(header["height"])) if header else (0, 0)
-    position = notes.golly_position or (None if shape else notes.plane_position)
-    return Pattern(cells, frame, position, rule, shape, notes.generation, notes.comments)
+    position = notes.extended_position
+    if position is None and shape is None:
+        position = notes.plane_position
+    return Pattern(
+        runs.decode(body, allowance),
+        allowance,
+        frame=(int(header["width"]), int(header["height"])) if header else (0, 0),
+        position=position,
+        rule=rule,
+        shape=shape,
+        generation=notes.generation,
+        comments=tuple(notes.comments),
+    )
 
 
-def _read_notes(text: str) -> _Notes:
-    comments, rule, golly_position, plane_position, generation = [], None, None, None, 0
-    for index, found in enumerate(_COMMENT.finditer(text)):
-        line = found[0].rstrip()
-        if line.startswith("#CXRLE"):
-            if index == 0:  # As in Golly, it counts nowhere else.
-                golly_position, generation = _read_extended(text, found.start(), line)
-        elif named := _RULE_COMMENT.fullmatch(line):
-            rule = named[1] or named[2]
-        elif position := re.fullmatch(rf"#[PR]\s+{_POSITION}", line):
-            plane_position = int(position[1]), int(position[2])
-        else:
-            comments.append(line)
-    return _Notes(tuple(comments), rule, golly_position, plane_position, generation)
+def _find_header(text: str, bare: str) -> re.Match[str] | None:
+    """The header, if any, in `bare`, which is `text` without its comments.
+
+    It is an error if part of the pattern would be passed over on the way there.
+    """
+    header = _HEADER.search(bare)
+    if header:
+        prose = bare[: header.start()]
+        for form, reason in _NOT_PROSE.items():
+            if lost := re.search(form, prose, re.MULTILINE | re.IGNORECASE):
+                raise error_at(bare, lost.start(), reason)
+    elif not bare.strip() and (hidden := _HEADER.search(text)):
+        reason = "the pattern is inside a # comment; restore its line breaks"
+        raise error_at(text, hidden.start(), reason)
+    return header
 
 
-def _read_extended(text: str, offset: int, line: str) -> tuple[tuple[int, int] | None, int]:
-    position = re.search(rf"Pos *= *{_POSITION}", line)
-    generation = re.search(r"Gen *= *([0-9][0-9,]{0,3999})(?!\S)", line)
-    if ("Pos" in line and not position) or ("Gen" in line and not generation):
-        raise error_at(text, offset, "expected a line like '#CXRLE Pos=-10,5 Gen=100'")
-    corner = (int(position[1]), int(position[2])) if position else None
-    return corner, int(generation[1].replace(",", "")) if generation else 0
-
-
-def _body(bare: str, header: re.Match[str] | None, alphabet: _Alphabet, name: str) -> bytes:
-    """The cells from the header to the closing !, spelled with digits, b, o and $ alone."""
-    start = header.end() if header else 0
-    end = bare.find("!", start)
-    closed = end >= 0
-    body = bare[start : end if closed else None]
-    example = "RLE looks like 'bo$2bo$3o!'"
-    letters = alphabet.dead + alphabet.alive
-    stray = re.search(rf"[^0-9${letters} \n]", body)
-    # Beside . and A, the multi-state alphabet, these letters are not a shouted b and o.
-    if not stray and alphabet is _TWO_STATES and ("." in body or "A" in body):
-        stray = re.search("[BO]|(?<=[xy])A", body)
-    if not stray and "b" in body:
-        stray = re.search(r"\.\.\.", body)  # Someone left part of it out.
-    if stray:
-        what = "is a third state, and Life has two" if "A" <= stray[0] <= "X" else "cannot be read"
-        reason = f"{quote(stray[0])} {what}" if header else "not a pattern"
-        raise error_at(bare, start + stray.start(), f"{reason}; {example}")
-    if not header and not (re.search("[oOA]", body) and (closed or "$" in body)):
-        raise FileError(f"not a pattern: it has no header and no row of cells; {example}")
-
-    plain = b"b" * len(alphabet.dead) + b"o" * len(alphabet.alive)
-    symbols = body.encode().translate(bytes.maketrans(letters.encode(), plain), delete=b" \n")
-    if re.search(rb"0(?<![0-9]0)0*[bo$]", symbols):
-        raise FileError(f"it has a run of 0 cells; {example}")
-    if not closed:
+def _check_ending(bare: str, header: re.Match[str] | None, name: str) -> None:
+    """Warn if the body has no end, or if another pattern follows it."""
+    end = bare.find("!", header.end() if header else 0)
+    if end < 0:
         warn(f"{quote(name)} has no closing '!', so it may be cut short")
     elif _HEADER.search(bare, end) or _MORE_CELLS.search(bare, end):
         warn(f"{quote(name)} holds more than one pattern; only the first was read")
-    return symbols
+
+
+def _read_notes(text: str, header_has_rule: bool) -> _Notes:
+    """Read the # lines. If the header has the rule, a line with another is only a comment."""
+    notes = _Notes()
+    found = list(_COMMENT.finditer(text))
+    extended = _leading_extended_lines(found)
+    for comment in extended:
+        _read_extended_line(comment, notes)
+    for comment in found[len(extended) :]:
+        line = comment[0].rstrip()
+        rule = _RULE_LINE.fullmatch(line)
+        if rule and not header_has_rule:
+            notes.rule = rule["after_a_space"] or rule["counts"]
+        elif position := _POSITION_LINE.fullmatch(line):
+            notes.plane_position = int(position[1]), int(position[2])
+        else:
+            notes.comments.append(line)
+    return notes
+
+
+def _leading_extended_lines(comments: list[re.Match[str]]) -> list[re.Match[str]]:
+    """The #CXRLE lines that count, which as in Golly are those at the top with nothing between.
+
+    Prose may come before them, but a pattern's header or cells may not.
+    """
+    leading: list[re.Match[str]] = []
+    for comment in comments:
+        if not comment[0].startswith(_EXTENDED):
+            break
+        text = comment.string
+        if leading:
+            gap = text[leading[-1].end() : comment.start()]
+            is_at_the_top = gap.strip(" ") == "\n"
+        else:
+            above = text[: comment.start()]
+            is_at_the_top = not (_HEADER.search(above) or _MORE_CELLS.search(above))
+        if not is_at_the_top:
+            break
+        leading.append(comment)
+    return leading
+
+
+def _read_extended_line(comment: re.Match[str], notes: _Notes) -> None:
+    """Note the position and the generation on a #CXRLE line. Each replaces any earlier one."""
+    line = comment[0]
+    positions = re.findall(rf"Pos *= *{_POSITION}", line)
+    generations = re.findall(r"Gen *= *([0-9][0-9,]{0,3999})(?!\S)", line)
+    if ("Pos" in line and not positions) or ("Gen" in line and not generations):
+        reason = "expected a line like '#CXRLE Pos=-10,5 Gen=100'"
+        raise error_at(comment.string, comment.start(), reason)
+    if positions:
+        x, y = positions[-1]
+        notes.extended_position = int(x), int(y)
+    if generations:
+        notes.generation = int(generations[-1].replace(",", ""))

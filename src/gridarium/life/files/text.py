@@ -1,46 +1,64 @@
 """What the readers of patterns share: text as people paste it, and errors that point into it."""
 
 import re
-from collections.abc import Iterable
 
 import numpy as np
 
 from gridarium.core.errors import FileError, quote
 from gridarium.core.geometry.bounds import Indices
-from gridarium.life.rules.notation import parse_rule
-from gridarium.life.rules.rule import Rule, Shape
 
 PAIR = r" *([-+]?[0-9]{1,18})[ ,]+([-+]?[0-9]{1,18}) *"
-"""An x and a y."""
+"""The form of an x and a y."""
 
-_WRAPPING = re.compile(r"\[/?(?i:code)\]|```[a-z]*$|```|\u200b|\ufeff|\x1a", re.MULTILINE)
+_WRAPPING = re.compile(
+    r"""
+      \[/?(?i:code)\]          # a forum's tag
+    | ```[a-z]*$ | ```         # a Markdown fence
+    | \u200b | \ufeff | \x1a   # a space of no width, a byte-order mark, or DOS's end of file
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
 _ODD_SPACE = re.compile(r"[^\S\n ]")
+_QUOTED_EACH_WAY = 30  # How many characters an error shows before and after its place.
 
 
-def unwrapped(data: bytes) -> str:
-    """With plain line ends and spaces, and without a forum's tags. Lines keep their numbers."""
-    # Bytes that are not UTF-8 can only be in comments, and are written back as they were.
-    text = data.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n").replace("\r", "\n")
-    return _ODD_SPACE.sub(" ", _WRAPPING.sub("", text))
+def decoded(data: bytes) -> str:
+    """The text of a file. Bytes that are not UTF-8 are kept, for writing a comment back."""
+    return data.decode("utf-8-sig", "surrogateescape")
+
+
+def encoded(text: str) -> bytes:
+    """The bytes that `decoded` would read as this text."""
+    return text.encode("utf-8", "surrogateescape")
+
+
+def unwrapped(text: str) -> str:
+    """The text with plain line ends and spaces, and no forum's tags. Lines keep their numbers."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = _WRAPPING.sub("", text)
+    return _ODD_SPACE.sub(" ", text)
+
+
+def place_in(text: str, offset: int) -> str:
+    """A place in a text, for a message: the number of its line, and the characters around it."""
+    line_start = text.rfind("\n", 0, offset) + 1
+    start = max(line_start, offset - _QUOTED_EACH_WAY)
+    excerpt, _, _ = text[start : offset + _QUOTED_EACH_WAY].partition("\n")
+    number = text.count("\n", 0, offset) + 1
+    return f"line {number}, {quote(excerpt.strip())}"
 
 
 def error_at(text: str, offset: int, reason: str) -> FileError:
-    start = text.rfind("\n", 0, offset) + 1
-    line = text[max(start, offset - 30) : offset + 30].partition("\n")[0]
-    number = text.count("\n", 0, offset) + 1
-    return FileError(f"line {number}, {quote(line.strip())}: {reason}")
+    """The error for a fault at one place in a text."""
+    return FileError(f"{place_in(text, offset)}: {reason}")
+
+
+def hash_lines(text: str) -> list[str]:
+    """The lines that begin with #, without the spaces around them."""
+    return [line.rstrip() for line in re.findall(r"^ *(#.*)", text, re.MULTILINE)]
 
 
 def pairs_in(text: str) -> Indices:
-    """A row for each `PAIR`, from text that is known to hold nothing else."""
-    return np.fromstring(text.replace(",", " ").strip(), np.int64, sep=" ").reshape(-1, 2)
-
-
-def stated_rule(text: str) -> tuple[Rule | None, Shape | None]:
-    """From the last #R line."""
-    rules = re.findall(r"^ *#R *(\S.*)", text, re.MULTILINE)
-    return parse_rule(rules[-1].strip()) if rules else (None, None)
-
-
-def to_bytes(lines: Iterable[str]) -> bytes:
-    return "".join(f"{line}\n" for line in lines).encode("utf-8", "surrogateescape")
+    """A row of (x, y) for each `PAIR`, from text that is known to hold nothing else."""
+    numbers = np.fromstring(text.replace(",", " ").strip(), np.int64, sep=" ")
+    return numbers.reshape(-1, 2)

@@ -3,6 +3,7 @@
 A large grid does not fit in the processor's cache. So we copy out a **band** of rows, with `depth`
 more above and below, and take it through `depth` generations before going on. The rows that are
 still correct shrink by one at each end with each generation, and what is left is the band itself.
+A **pass** does that to every band of the grid.
 
 Bands do not depend on each other. Threads share them out, and each thread works on four at once,
 one in each **lane** of a vector register. The rule's own routine, from `rules/routines.py`, walks
@@ -18,40 +19,47 @@ from gridarium.core.native.random import random_word
 from gridarium.core.native.routine import address, call
 from gridarium.life.grid.bitmap import strip_width
 
+# The scratch array is indexed [strip, row, lane]. It has two generations of the four bands, and
+# then these three strips.
+_GRID_ROWS = -3  # Which row of the grid each row of the bands is.
+_ON_GRID = -2  # A mask that is 0 for the rows past a dead edge.
+_DEAD = -1  # The empty neighbour of a strip that lies beside a dead edge.
+_EXTRA_STRIPS = 3
+
 
 class Job(NamedTuple):
-    """Take rows `top` to `bottom` through `passes` x `depth` generations."""
+    """One thread's work: to take rows `top` to `bottom` through `passes` x `depth` generations."""
 
     width: int
     wraps: bool
     routine: int
+    """The address of the rule's `strip_routine`."""
     top: int
     bottom: int
-    band_height: int  # even
+    band_height: int
+    """It must be even, since the routine steps two rows at a time."""
     depth: int
     passes: int
 
 
 def new_scratch(strips: int, job: Job) -> Words:
-    """Room for two generations of the bands, a map and a mask of their rows, and a dead strip.
-
-    It is indexed [strip, row, lane].
-    """
-    strips, rows = 2 * strips + 3, job.band_height + 2 * job.depth
-    scratch = aligned_words(strips * rows * LANES).reshape(strips, rows, LANES)
-    scratch[-1] = 0
+    """The working memory that `run_passes` needs for a job on a grid of so many strips."""
+    all_strips = (2 * strips) + _EXTRA_STRIPS
+    rows = job.band_height + (2 * job.depth)
+    scratch = aligned_words(all_strips * rows * LANES).reshape(all_strips, rows, LANES)
+    scratch[_DEAD] = 0
     return scratch
 
 
 @kernel
 def run_passes(job: Job, source: Words, target: Words, scratch: Words, fingerprints: Words) -> None:
-    """Each pass reads `source` and writes `target`, and then they change places.
+    """Do a job. Each pass reads `source` and writes `target`, and then they change places.
 
     If `fingerprints` is not empty, a hash of the job's rows is added to it for each generation.
     """
-    for done in range(0, job.passes * job.depth, job.depth):
+    for generations_done in range(0, job.passes * job.depth, job.depth):
         for top in range(job.top, job.bottom, LANES * job.band_height):
-            _run_bands(job, top, source, target, scratch, fingerprints[done:])
+            _run_bands(job, top, source, target, scratch, fingerprints[generations_done:])
         source, target = target, source
 
 
@@ -61,8 +69,11 @@ def _run_bands(
 ) -> None:
     """Take the four bands from row `top` down through `job.depth` generations."""
     strips, height = source.shape
-    old, new = scratch[:strips], scratch[strips : 2 * strips]
-    grid_rows, on_grid, dead = scratch[-3], scratch[-2], scratch[-1]
+    old = scratch[:strips]
+    new = scratch[strips : 2 * strips]
+    grid_rows = scratch[_GRID_ROWS]
+    on_grid = scratch[_ON_GRID]
+    dead = scratch[_DEAD]
 
     _map_rows(job, top, height, grid_rows, on_grid)
     for strip in range(strips):
@@ -83,16 +94,19 @@ def _run_bands(
 def _step_strip(
     job: Job, bands: Words, strip: int, dead: Words, on_grid: Words, margin: int, out: Words
 ) -> None:
-    """Step all but `margin` rows at each end."""
+    """Write the next generation of one strip to `out`, but for `margin` rows at each end."""
     last = len(bands) - 1
-    west, east = strip - 1 if strip else last, strip + 1 if strip < last else 0
+    west = strip - 1 if strip > 0 else last
+    east = strip + 1 if strip < last else 0
+    has_west = job.wraps or strip > 0
+    has_east = job.wraps or strip < last
     arguments = (
-        address(bands[west] if job.wraps or strip > 0 else dead, margin),
+        address(bands[west] if has_west else dead, margin),
         address(bands[strip], margin),
-        address(bands[east] if job.wraps or strip < last else dead, margin),
+        address(bands[east] if has_east else dead, margin),
         address(on_grid, margin),
         address(out, margin),
-        len(out) - 2 * margin,
+        len(out) - (2 * margin),
         strip_width(job.width, west) - 1,
         strip_width(job.width, strip) - 1,
     )
@@ -101,18 +115,20 @@ def _step_strip(
 
 @inline
 def _map_rows(job: Job, top: int, height: int, grid_rows: Words, on_grid: Words) -> None:
-    """Note which row of the grid each row of the bands is. Those past a dead edge are masked."""
+    """Note which row of the grid each row of the bands is, and mask the rows past a dead edge."""
     for lane in range(LANES):
-        first = top + lane * job.band_height - job.depth
+        first = top + (lane * job.band_height) - job.depth
         y = first % height
         for row in range(len(grid_rows)):
+            is_on_grid = job.wraps or y == first + row  # Past an edge, `y` has wrapped round.
             grid_rows[row, lane] = y
-            on_grid[row, lane] = ALL if job.wraps or y == first + row else ZERO
+            on_grid[row, lane] = ALL if is_on_grid else ZERO
             y = y + 1 if y + 1 < height else 0
 
 
 @inline
 def _copy_in(strip: Words, grid_rows: Words, on_grid: Words, bands: Words) -> None:
+    """Copy one strip of the grid into the bands, with the extra rows around each."""
     for row in range(len(bands)):
         for lane in range(LANES):
             bands[row, lane] = strip[grid_rows[row, lane]] & on_grid[row, lane]
@@ -120,18 +136,23 @@ def _copy_in(strip: Words, grid_rows: Words, on_grid: Words, bands: Words) -> No
 
 @inline
 def _copy_out(job: Job, top: int, bands: Words, strip: Words) -> None:
+    """Copy the bands' own rows back to one strip of the grid."""
     for lane in range(LANES):
-        first = top + lane * job.band_height
+        first = top + (lane * job.band_height)
         for row in range(min(job.band_height, job.bottom - first)):
+            # An unsigned index spares Numba's test for a negative one.
             strip[Word(first + row)] = bands[Word(job.depth + row), lane]
 
 
 @inline
-def _fingerprint(job: Job, top: int, bands: Words, position: int) -> Word:
-    """This job's share of `Bitmap.fingerprint`."""
+def _fingerprint(job: Job, top: int, bands: Words, words_before: int) -> Word:
+    """What one strip of the bands adds to `Bitmap.fingerprint`, which hashes a word's place too.
+
+    `words_before` is how many words of the grid come before this strip.
+    """
     total = ZERO
     for lane in range(LANES):
-        first = top + lane * job.band_height
+        first = top + (lane * job.band_height)
         for row in range(min(job.band_height, job.bottom - first)):
-            total += random_word(bands[Word(job.depth + row), lane], position + first + row)
+            total += random_word(bands[Word(job.depth + row), lane], words_before + first + row)
     return total

@@ -1,7 +1,7 @@
-"""Cells packed 64 to a word.
+"""The cells of a bounded grid, packed 64 to a word.
 
-The grid is cut into upright strips, 64 cells wide. `words[s, y]` is row `y` of strip `s`, and its
-bit `b` is the cell at x = 64 s + b. Bits past the right edge are always 0. A strip's rows lie
+The grid is cut into upright **strips**, 64 cells wide. `words[s, y]` is row `y` of strip `s`, and
+its bit `b` is the cell at x = 64 s + b. Bits past the right edge are always 0. A strip's rows lie
 together in memory, which is the order in which the kernels walk them.
 """
 
@@ -16,11 +16,15 @@ from gridarium.core.native.bits import ALL, ZERO, Word, Words, low_bits, popcoun
 from gridarium.core.native.kernel import inline, kernel
 from gridarium.core.native.random import random_word
 
-_DENSITY_BITS = 40
+STRIP_WIDTH = 64
+
+_DENSITY_BITS = 40  # A soup's density is rounded to this many binary places.
 
 
 @dataclass(frozen=True, eq=False)
 class Bitmap:
+    """A rectangle of cells, one bit to each."""
+
     words: Words
     width: int
 
@@ -30,16 +34,20 @@ class Bitmap:
 
     @classmethod
     def random(cls, width: int, height: int, density: float, seed: int) -> Self:
+        """A soup, in which each cell is alive with the chance `density`."""
         bitmap = cls.empty(width, height)
-        _scatter(bitmap.words, width, round(density * 2**_DENSITY_BITS), Word(seed))
+        threshold = round(density * 2**_DENSITY_BITS)
+        _scatter(bitmap.words, width, threshold, Word(seed))
         return bitmap
 
     @classmethod
     def of(cls, alive: NDArray[np.bool_]) -> Self:
+        """The bitmap of an array that is indexed [y, x]."""
         height, width = alive.shape
-        rows = np.zeros((height, 8 * strip_count(width)), np.uint8)
-        rows[:, : (width + 7) // 8] = np.packbits(alive, axis=1, bitorder="little")
-        return cls(np.ascontiguousarray(rows.view("<u8").T, Word), width)
+        packed = np.packbits(alive, axis=1, bitorder="little")
+        rows = np.zeros((height, strip_count(width)), "<u8")
+        rows.view(np.uint8)[:, : packed.shape[1]] = packed
+        return cls(np.ascontiguousarray(rows.T, Word), width)
 
     @property
     def height(self) -> int:
@@ -49,6 +57,10 @@ class Bitmap:
     def bounds(self) -> Bounds:
         return Bounds(0, 0, self.width, self.height)
 
+    @property
+    def population(self) -> int:
+        return int(np.bitwise_count(self.words).sum())
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Bitmap) and np.array_equal(self.words, other.words)
 
@@ -56,45 +68,56 @@ class Bitmap:
         return Bitmap(self.words.copy(), self.width)
 
     def fingerprint(self) -> int:
+        """A 64-bit hash of the cells."""
         return int(_fingerprint(self.words.reshape(-1)))
 
     def to_array(self) -> NDArray[np.uint8]:
+        """The cells as 0 and 1, indexed [y, x]."""
         rows = np.ascontiguousarray(self.words.T, "<u8").view(np.uint8)
         return np.unpackbits(rows, axis=1, count=self.width, bitorder="little")
 
     def get(self, x: int, y: int) -> bool:
-        inside = self.bounds.contains(Bounds(x, y, 1, 1))
-        return inside and bool(int(self.words[x // 64, y]) >> (x % 64) & 1)
+        """Whether a cell is alive. A cell outside the rectangle is dead."""
+        if not self.bounds.contains(Bounds(x, y, 1, 1)):
+            return False
+        strip, bit = divmod(x, STRIP_WIDTH)
+        word = int(self.words[strip, y])
+        return bool((word >> bit) & 1)
 
     def set(self, xs: Indices, ys: Indices, alive: bool) -> None:
-        bits = Word(1) << (xs % 64).astype(Word)
+        """Make some cells alive or dead. They must lie within the rectangle."""
+        strips, bits = np.divmod(xs, STRIP_WIDTH)
+        masks = Word(1) << bits.astype(Word)
         if alive:
-            np.bitwise_or.at(self.words, (xs // 64, ys), bits)
+            np.bitwise_or.at(self.words, (strips, ys), masks)
         else:
-            np.bitwise_and.at(self.words, (xs // 64, ys), ~bits)
+            np.bitwise_and.at(self.words, (strips, ys), ~masks)
 
     def clear_padding(self) -> None:
-        self.words[-1:] &= ALL >> Word(-self.width % 64)
+        """Clear the bits past the right edge, which words from a file may have set."""
+        padding = (-self.width) % STRIP_WIDTH
+        self.words[-1:] &= ALL >> Word(padding)
 
 
 def strip_count(width: int) -> int:
-    return (width + 63) // 64
+    """How many strips it takes to cover a width."""
+    return (width + STRIP_WIDTH - 1) // STRIP_WIDTH
 
 
 def tally(now: Bitmap, before: Bitmap) -> tuple[int, int, int]:
-    """The population, the births and the deaths."""
+    """The population now, and the births and deaths since the generation before."""
     return _tally(now.words.reshape(-1), before.words.reshape(-1))
 
 
 @inline
 def strip_width(width: int, strip: int) -> int:
-    """64, except for the last strip of a grid whose width is no multiple of that."""
-    return min(64, width - 64 * strip)
+    """How many cells wide a strip is. Only the last can be narrower than a word."""
+    return min(STRIP_WIDTH, width - (STRIP_WIDTH * strip))
 
 
 @kernel
 def _fingerprint(words: Words) -> Word:
-    """A sum over words and their places, so that it can also be taken piece by piece."""
+    """Hash each word with its place, and add those up. A sum can also be taken piece by piece."""
     total = ZERO
     for i in range(words.size):
         total += random_word(words[i], i)
@@ -113,26 +136,29 @@ def _tally(now: Words, before: Words) -> tuple[int, int, int]:
 
 @kernel
 def _scatter(words: Words, width: int, threshold: int, seed: Word) -> None:
+    """Draw a number for each cell, and make the cell alive if it falls below `threshold`."""
     for strip in range(words.shape[0]):
         strip_key = random_word(seed, strip)
-        inside = low_bits(strip_width(width, strip))
+        on_grid = low_bits(strip_width(width, strip))
         for y in range(words.shape[1]):
-            words[strip, y] = _draws_below(threshold, random_word(strip_key, y)) & inside
+            words[strip, y] = _draws_below(threshold, random_word(strip_key, y)) & on_grid
 
 
 @inline
 def _draws_below(threshold: int, key: Word) -> Word:
-    """Which of 64 random numbers fall below `threshold`, which is out of 2^_DENSITY_BITS.
+    """A bit for each of 64 random numbers of `_DENSITY_BITS` digits: is it below `threshold`?
 
     One random word holds one binary digit of all 64 numbers. Comparing from the top digit down
     settles half of them each time, so about eight words are drawn, not 64.
     """
-    if threshold >> _DENSITY_BITS:
+    if threshold >= (1 << _DENSITY_BITS):
         return ALL
-    below, undecided = ZERO, ALL
+    below = ZERO
+    undecided = ALL
     for digit in range(_DENSITY_BITS - 1, -1, -1):
         drawn = random_word(key, digit)
-        if threshold >> digit & 1:
+        threshold_digit = (threshold >> digit) & 1
+        if threshold_digit == 1:
             below |= undecided & ~drawn
             undecided &= drawn
         else:

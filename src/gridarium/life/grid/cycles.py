@@ -22,11 +22,14 @@ from gridarium.life.grid.grid import Grid
 
 _MOST_HASHES = 2**18
 _LONGEST_BATCH = 257
+_LEAPS_IN_A_REPLAY = 16
 
 
 class Cycle(NamedTuple):
+    """When a run began to repeat itself, and how many generations each repeat takes."""
+
     start: NonNegativeInt
-    """The first step whose grid recurs."""
+    """The first step whose cells recur."""
     period: PositiveInt
 
 
@@ -35,51 +38,68 @@ class Watch:
 
     def __init__(self, origin: Callable[[], Bitmap], origin_step: int) -> None:
         """`origin()` gives the cells at `origin_step`. A soup makes them anew, to save memory."""
-        self.origin, self.origin_step = origin, origin_step
+        self.origin = origin
+        self.origin_step = origin_step
         self.cycle: Cycle | None = None
         self.watched = 0
-        self._seen: dict[int, int] = {}
-        self._stride = 1
+        """How many generations have been hashed."""
+        self._step_by_hash: dict[int, int] = {}
+        self._spacing = 1  # A hash is kept if its step is a multiple of this.
 
     def advance(self, grid: Grid, step: int, limit: int, threads: int | None) -> tuple[Grid, int]:
-        """The grid up to `limit` generations after `step`, and how many; fewer if it repeats.
+        """Run on from `step` for up to `limit` generations, stopping at a repeat.
 
-        `grid` is left as it is, so that Ctrl-C during a long replay loses nothing.
+        Returns the later grid and the generations taken. `grid` is left as it is, so that Ctrl-C
+        during a long replay loses nothing.
         """
         ahead = grid.copy()
-        count = grid.slice_of(min(limit, _LONGEST_BATCH))
-        hashes = ahead.trace(count, threads).tolist()
+        count = grid.generations_in_a_moment(min(limit, _LONGEST_BATCH))
+        hashes = list(enumerate(ahead.trace(count, threads).tolist(), start=step + 1))
+        if not self._step_by_hash:
+            hashes.insert(0, (step, grid.now.fingerprint()))
         self.watched += count
-        if not self._seen:
-            hashes.insert(0, grid.now.fingerprint())
-        for when, fingerprint in enumerate(hashes, step + count + 1 - len(hashes)):
-            earlier = self._seen.get(fingerprint, when)
-            if earlier < when:
-                suspect = _after(grid, when - step, threads)
-                if period := _period(suspect, when - earlier, threads):
-                    self.cycle = Cycle(self._first_recurring(grid, period, when, threads), period)
-                    self._seen = {}
+
+        for when, fingerprint in hashes:
+            first_seen = self._step_by_hash.get(fingerprint, when)
+            if first_seen < when:
+                suspect = grid.after(when - step, threads)
+                if period := _period_of(suspect, when - first_seen, threads):
+                    self.cycle = Cycle(self._start_of_cycle(grid, period, when, threads), period)
+                    self._step_by_hash = {}
                     return suspect, when - step
-            if when % self._stride == 0:
-                self._seen[fingerprint] = when
-        if len(self._seen) > _MOST_HASHES:
-            self._stride *= 2
-            self._seen = {key: when for key, when in self._seen.items() if when % self._stride == 0}
+            if when % self._spacing == 0:
+                self._step_by_hash[fingerprint] = when
+        if len(self._step_by_hash) > _MOST_HASHES:
+            self._forget_every_second_hash()
         return ahead, count
 
-    def _first_recurring(self, like: Grid, period: int, latest: int, threads: int | None) -> int:
-        """The first step at which the grid equals the one `period` later. It does by `latest`."""
+    def _forget_every_second_hash(self) -> None:
+        self._spacing *= 2
+        self._step_by_hash = {
+            fingerprint: when
+            for fingerprint, when in self._step_by_hash.items()
+            if when % self._spacing == 0
+        }
+
+    def _start_of_cycle(self, like: Grid, period: int, latest: int, threads: int | None) -> int:
+        """The first step, up to `latest`, at which the cells equal those one `period` later.
+
+        The history is replayed with the rule and the edges of `like`.
+        """
         origin = self.origin()
         early = Grid(origin, origin.copy(), like.rule, like.wraps)
-        late = _after(early, period, threads)
+        late = early.after(period, threads)
         if early.now == late.now:
             return self.origin_step
         # Once equal they stay equal: leap while they differ, and halve any leap that overshoots.
-        step, leap = self.origin_step, max(1, (latest - self.origin_step) // 16)
+        step = self.origin_step
+        leap = max(1, (latest - self.origin_step) // _LEAPS_IN_A_REPLAY)
         while step < latest:
-            next_early, next_late = _after(early, leap, threads), _after(late, leap, threads)
+            next_early = early.after(leap, threads)
+            next_late = late.after(leap, threads)
             if next_early.now != next_late.now:
-                early, late, step = next_early, next_late, step + leap
+                early, late = next_early, next_late
+                step += leap
             elif leap == 1:
                 return step + 1
             else:
@@ -87,21 +107,17 @@ class Watch:
         raise FileError("the snapshot is damaged: its first generation does not lead to its last")
 
 
-def _period(grid: Grid, longest: int, threads: int | None) -> int | None:
-    """After how many generations the grid is first the same again, if within `longest`."""
+def _period_of(grid: Grid, longest: int, threads: int | None) -> int | None:
+    """The generations until the grid is first the same again, or None if that is over `longest`."""
     target = grid.now.fingerprint()
-    scout, done = grid.copy(), 0
+    runner = grid.copy()
+    done = 0
     while done < longest:
         checkpoint()
-        hashes = scout.trace(scout.slice_of(longest - done), threads)
-        for period in (done + 1 + np.flatnonzero(hashes == target)).tolist():
-            if _after(grid, period, threads).now == grid.now:
-                return int(period)
+        hashes = runner.trace(runner.generations_in_a_moment(longest - done), threads)
+        for index in np.flatnonzero(hashes == target):
+            period = done + int(index) + 1
+            if grid.after(period, threads).now == grid.now:
+                return period
         done += hashes.size
     return None
-
-
-def _after(grid: Grid, count: int, threads: int | None) -> Grid:
-    later = grid.copy()
-    later.run(count, threads)
-    return later

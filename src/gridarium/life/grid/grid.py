@@ -1,7 +1,10 @@
-"""Stepping a bounded grid: how the generations are shared out among passes, bands and threads."""
+"""Stepping a bounded grid: how the generations are shared out among passes, bands and threads.
 
-import copy
+`bands.py` explains passes and bands, and has the kernel that does the work.
+"""
+
 import math
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -15,52 +18,57 @@ from gridarium.life.grid.bitmap import Bitmap
 from gridarium.life.rules.routines import strip_routine
 from gridarium.life.rules.rule import Rule
 
-_DEPTH = 32
-_BAND_HEIGHT = 512
-_WORDS_PER_SLICE = 2**24  # Word updates between two looks at Ctrl-C: about 20 ms.
+_DEEPEST_PASS = 32
+_TALLEST_BAND = 512
+_WORDS_PER_MOMENT = 2**24  # Word updates between two looks at Ctrl-C: about 20 ms.
 _WORDS_PER_THREAD = 2**18  # A pass with less work than this for each thread gains nothing.
 
 _NO_FINGERPRINTS = np.zeros(0, Word)
 
 
+@dataclass(eq=False)
 class Grid:
     """The current generation and the one before it, with wrapping or dead edges."""
 
-    def __init__(self, now: Bitmap, before: Bitmap, rule: Rule, wraps: bool) -> None:
-        self.now, self.before, self.rule, self.wraps = now, before, rule, wraps
+    now: Bitmap
+    before: Bitmap
+    rule: Rule
+    wraps: bool
 
     def copy(self) -> Self:
-        twin = copy.copy(self)
-        twin.now, twin.before = self.now.copy(), self.before.copy()
-        return twin
+        return replace(self, now=self.now.copy(), before=self.before.copy())
 
-    def slice_of(self, limit: int) -> int:
-        """How many of `limit` generations take only a moment."""
+    def after(self, count: int, threads: int | None) -> Self:
+        """A copy of the grid, `count` generations later. Ctrl-C can stop the work."""
+        later = self.copy()
+        while count:
+            checkpoint()
+            count -= later.advance(count, threads)
+        return later
+
+    def generations_in_a_moment(self, limit: int) -> int:
+        """How many generations to take between two looks at Ctrl-C, up to `limit`."""
         strips, height = self.now.words.shape
-        passes = _WORDS_PER_SLICE // (strips * (height + 2 * _DEPTH) * _DEPTH)
-        return min(limit, max(passes, 1) * _DEPTH + 1)
+        words_per_pass = strips * (height + (2 * _DEEPEST_PASS)) * _DEEPEST_PASS
+        passes = max(_WORDS_PER_MOMENT // words_per_pass, 1)
+        return min(limit, (passes * _DEEPEST_PASS) + 1)  # The last generation goes alone.
 
     def advance(self, limit: int, threads: int | None) -> int:
         """Take up to `limit` generations, and say how many."""
-        count = self.slice_of(limit)
+        count = self.generations_in_a_moment(limit)
         self._take(count, threads, _NO_FINGERPRINTS)
         return count
 
-    def run(self, count: int, threads: int | None) -> None:
-        """Take exactly `count` generations, unless Ctrl-C stops it."""
-        while count:
-            checkpoint()
-            count -= self.advance(count, threads)
-
     def trace(self, count: int, threads: int | None) -> Words:
-        """Take `count` generations, and return a hash of each."""
+        """Take `count` generations, and return the fingerprint of each."""
         fingerprints = np.zeros(count, Word)
         self._take(count, threads, fingerprints)
         return fingerprints
 
     def _take(self, count: int, threads: int | None, fingerprints: Words) -> None:
+        """Take `count` generations, and fill in `fingerprints` unless it is empty."""
         # Deeper passes copy less often, but spend more on the rows around each band.
-        depth = min(_DEPTH, math.isqrt((self.now.height + 1) // 2))
+        depth = min(_DEEPEST_PASS, math.isqrt((self.now.height + 1) // 2))
         passes, rest = divmod(count - 1, depth)
         self._take_passes(depth, passes, threads, fingerprints)
         self._take_passes(rest, 1, threads, fingerprints[passes * depth :])
@@ -70,32 +78,49 @@ class Grid:
     def _take_passes(
         self, depth: int, passes: int, threads: int | None, fingerprints: Words
     ) -> None:
-        if not depth or not passes:
+        if depth == 0 or passes == 0:
             return
-        words = self.now.words
-        parts = min(threads_for(words.size * depth, _WORDS_PER_THREAD, threads), self.now.height)
+        height = self.now.height
+        useful_threads = threads_for(self.now.words.size * depth, _WORDS_PER_THREAD, threads)
+        parts = min(useful_threads, height)
         if parts == 1:
-            self._pass_over_rows(0, 1, depth, passes, fingerprints)
-            if passes % 2:
-                self.now, self.before = self.before, self.now
-            return
-        for done in range(0, passes * depth, depth):
-            self._share_pass(parts, depth, fingerprints[done : done + depth])
-            self.now, self.before = self.before, self.now
+            self._pass_over_rows(0, height, depth, passes, fingerprints)
+            if passes % 2 == 1:
+                self._swap_bitmaps()
+        else:
+            for done in range(0, passes * depth, depth):
+                self._share_pass(parts, depth, fingerprints[done : done + depth])
+                self._swap_bitmaps()
+
+    def _swap_bitmaps(self) -> None:
+        """Make `now` the bitmap that a pass has just written."""
+        self.now, self.before = self.before, self.now
 
     def _share_pass(self, parts: int, depth: int, fingerprints: Words) -> None:
-        shares = np.zeros((parts, fingerprints.size), Word)
-        in_parallel(lambda part: self._pass_over_rows(part, parts, depth, 1, shares[part]), parts)
-        fingerprints += shares.sum(axis=0)
+        """Take one pass, with each of `parts` threads working on its own rows."""
+        height = self.now.height
+        partial_fingerprints = np.zeros((parts, fingerprints.size), Word)
+
+        def do_part(part: int) -> None:
+            top = (height * part) // parts
+            bottom = (height * (part + 1)) // parts
+            self._pass_over_rows(top, bottom, depth, 1, partial_fingerprints[part])
+
+        in_parallel(do_part, parts)
+        fingerprints += partial_fingerprints.sum(axis=0)
 
     def _pass_over_rows(
-        self, part: int, parts: int, depth: int, passes: int, hashes: Words
+        self, top: int, bottom: int, depth: int, passes: int, fingerprints: Words
     ) -> None:
-        strips, height = self.now.words.shape
-        top, bottom = height * part // parts, height * (part + 1) // parts
-        # The fewest rounds of bands that cover the rows, with all bands of one even height.
-        rounds = -((top - bottom) // (LANES * _BAND_HEIGHT))
-        band = 2 * -((top - bottom) // (2 * LANES * rounds))
         routine = strip_routine(self.rule)
-        job = Job(self.now.width, self.wraps, routine, top, bottom, band, depth, passes)
-        run_passes(job, self.now.words, self.before.words, new_scratch(strips, job), hashes)
+        band_height = _band_height_for(bottom - top)
+        job = Job(self.now.width, self.wraps, routine, top, bottom, band_height, depth, passes)
+        scratch = new_scratch(len(self.now.words), job)
+        run_passes(job, self.now.words, self.before.words, scratch, fingerprints)
+
+
+def _band_height_for(rows: int) -> int:
+    """The least even height at which the fewest rounds of four bands cover so many rows."""
+    rounds = math.ceil(rows / (LANES * _TALLEST_BAND))
+    height = math.ceil(rows / (LANES * rounds))
+    return height + (height % 2)

@@ -1,4 +1,8 @@
-"""The picture of a bounded grid."""
+"""The picture of a bounded grid.
+
+Zoomed out, a pixel shows how full its block of cells is. To keep the cost in step with the
+viewport, it reads only a **sample** of the block: a few rows, evenly spread, and 64 cells of each.
+"""
 
 import numpy as np
 
@@ -7,15 +11,17 @@ from gridarium.core.geometry.view import View, pixel_edges
 from gridarium.core.native.bits import Word, Words, low_bits, popcount
 from gridarium.core.native.kernel import inline, kernel
 from gridarium.core.pictures.drawing import Picture
+from gridarium.life.grid.bitmap import STRIP_WIDTH
 from gridarium.life.grid.grid import Grid
-from gridarium.life.render import PALETTE, shade_of
+from gridarium.life.render import OUTSIDE_SHADE, PALETTE, shade_of
 
-# Zoomed out, a pixel shows how full its block of cells is. To keep the cost in step with the
-# viewport, it reads at most this many rows of the block, evenly spread, and 64 cells of each.
-_MOST_ROWS = 16
+_MOST_SAMPLED_ROWS = 16
+# The sampled rows of one strip are held twice: as their live cells, and as their newborn ones.
+_ALIVE, _NEWBORN = 0, 1
 
 
 def render(grid: Grid, view: View) -> Picture:
+    """The pixels of a viewport."""
     xs, ys = pixel_edges(view)
     picture = np.empty((view.height, view.width, 3), np.uint8)
     _draw(grid.now.words, grid.before.words, grid.now.width, xs, ys, PALETTE, picture)
@@ -32,14 +38,16 @@ def _draw(
     palette: Picture,
     picture: Picture,
 ) -> None:
+    """Fill in a picture whose columns and rows begin at the cells `xs` and `ys`."""
+    height = now.shape[1]
     shades = np.empty(len(xs) - 1, np.int64)
-    # One strip's rows in the band under a row of pixels: its live cells, and its newborn.
-    sample = np.zeros((2, _MOST_ROWS), Word)
+    sample = np.zeros((2, _MOST_SAMPLED_ROWS), Word)
     for row in range(len(ys) - 1):
-        # Zoomed in, most rows of pixels repeat the one above.
-        if row == 0 or ys[row - 1] != ys[row] or ys[row + 1] > ys[row] + 1:
-            shades[:] = len(palette) - 1
-            top, bottom = _span(ys, row, now.shape[1])
+        # Zoomed in, most rows of pixels show the same row of cells as the one above.
+        repeats_the_last = row > 0 and ys[row - 1] == ys[row] and ys[row + 1] <= ys[row] + 1
+        if not repeats_the_last:
+            shades[:] = OUTSIDE_SHADE
+            top, bottom = _cells_under(ys, row, height)
             if top < bottom:
                 _shade_row(now, before, width, xs, top, bottom, sample, shades)
         for column in range(len(shades)):
@@ -48,9 +56,11 @@ def _draw(
 
 
 @inline
-def _span(edges: Indices, pixel: int, size: int) -> tuple[int, int]:
-    """The cells under a pixel that are on the grid."""
-    return max(edges[pixel], 0), min(max(edges[pixel + 1], edges[pixel] + 1), size)
+def _cells_under(edges: Indices, pixel: int, size: int) -> tuple[int, int]:
+    """Where the cells under a pixel start and stop along one side of the grid, cut to its size."""
+    start = edges[pixel]
+    stop = max(edges[pixel + 1], start + 1)
+    return max(start, 0), min(stop, size)
 
 
 @inline
@@ -64,22 +74,30 @@ def _shade_row(
     sample: Words,
     shades: Indices,
 ) -> None:
-    step = (bottom - top + _MOST_ROWS - 1) // _MOST_ROWS
-    rows, held = (bottom - top + step - 1) // step, -1
+    """Fill in `shades` for the row of pixels that lies over the rows `top` to `bottom`."""
+    # Both of these divisions round up.
+    spacing = (bottom - top + _MOST_SAMPLED_ROWS - 1) // _MOST_SAMPLED_ROWS
+    rows = (bottom - top + spacing - 1) // spacing
+    sampled_strip = -1
     for column in range(len(shades)):
-        x, right = _span(xs, column, width)
-        right, cells, alive, newborn = min(right, x + 64), min(right - x, 64), 0, 0
-        while x < right:  # Twice, for a pixel that lies across two strips.
-            if x >> 6 != held:
-                held = x >> 6
+        left, right = _cells_under(xs, column, width)
+        right = min(right, left + STRIP_WIDTH)
+        alive = newborn = 0
+        x = left
+        while x < right:  # It goes round twice for a pixel that lies across two strips.
+            strip = x // STRIP_WIDTH
+            bit = x % STRIP_WIDTH
+            if strip != sampled_strip:
+                sampled_strip = strip
                 for k in range(rows):
-                    sample[0, k] = now[held, top + k * step]
-                    sample[1, k] = sample[0, k] & ~before[held, top + k * step]
-            count = min(right - x, 64 - (x & 63))
-            mask = low_bits(count) << Word(x & 63)
+                    y = top + (k * spacing)
+                    sample[_ALIVE, k] = now[strip, y]
+                    sample[_NEWBORN, k] = sample[_ALIVE, k] & ~before[strip, y]
+            count = min(right - x, STRIP_WIDTH - bit)
+            under_pixel = low_bits(count) << Word(bit)
             for k in range(rows):
-                alive += popcount(sample[0, k] & mask)
-                newborn += popcount(sample[1, k] & mask)
+                alive += popcount(sample[_ALIVE, k] & under_pixel)
+                newborn += popcount(sample[_NEWBORN, k] & under_pixel)
             x += count
-        if cells > 0:
-            shades[column] = shade_of(alive, newborn, cells * rows)
+        if left < right:
+            shades[column] = shade_of(alive, newborn, (right - left) * rows)

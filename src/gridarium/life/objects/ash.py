@@ -2,58 +2,82 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from gridarium.life.objects.orbit import Cell, Orbit, at_origin, moved, orbit_of
+from gridarium.life.objects.orbit import (
+    Cell,
+    Orbit,
+    at_origin,
+    cells_of,
+    corner_of,
+    moved,
+    orbit_of,
+)
 from gridarium.life.objects.separation import REACH, clusters
 from gridarium.life.plane.building import painted
 from gridarium.life.plane.plane import Plane
 from gridarium.life.plane.tree import Tree
-from gridarium.life.sparse import Sparse
 
 MOST_CELLS = 2**21
-MOST_CELLS_FOLLOWED = 2**22  # of one object, over all its phases
+"""The largest population that is taken apart into objects."""
 
-_WIDEST = 2**50  # Offsets are still exact as floats.
+_MOST_CELLS_FOLLOWED = 2**22  # One object may have this many cells, over all its phases.
+_WIDEST = 2**50  # Offsets within this are exact as floats.
+# Level with a box, a ship is within its reach either never or always. The half keeps 0 / 0 away.
+_NEAR = REACH + 0.5
+
+_Pairs = NDArray[np.float64]
+"""An (x, y) for each of some objects."""
+
+
+def can_be_examined(tree: Tree) -> bool:
+    """Whether a pattern is small enough to be taken apart."""
+    return tree.population <= MOST_CELLS and tree.longer_side < _WIDEST
 
 
 class Ash(NamedTuple):
+    """A pattern as separate objects. It is truly ash only if none of them `may_collide`."""
+
     corners: dict[Orbit, list[Cell]]
     """Where each copy of an object is in its first phase, counted from `origin`."""
     origin: Cell
 
     @classmethod
     def of(cls, plane: Plane, span: int) -> Self | None:
-        """If every object is back within `span` generations, through which `plane` is advanced."""
+        """The objects on a plane, or None unless each is back within `span` generations.
+
+        The plane is advanced through those generations.
+        """
         if not can_be_examined(plane.tree):
             return None
         origin = plane.tree.bounds[:2]
-        cells = set(cells_of(plane.tree.sparse(), origin))
+        cells = cells_of(plane.tree.sparse(), origin)
         visited = plane.tree
         for _ in range(span):
             plane.advance(1)
             visited = painted(visited, plane.tree, alive=True)
+
         corners = defaultdict(list)
-        for group in clusters(cells, set(cells_of(visited.sparse(), origin))):
-            shape, corner = at_origin(group)
-            longest = min(span, MOST_CELLS_FOLLOWED // len(shape))
-            if not (orbit := orbit_of(shape, plane.rule, longest)):
+        for group in clusters(cells, cells_of(visited.sparse(), origin)):
+            longest = min(span, _MOST_CELLS_FOLLOWED // len(group))
+            orbit = orbit_of(at_origin(group), plane.rule, longest)
+            if orbit is None:
                 return None
-            corners[orbit].append(corner)
-        # Ships in convoy were seen not to touch, which counts only if every pairing of phases came.
-        convoys = defaultdict(list)
-        for orbit in corners:
-            convoys[orbit.velocity].append(orbit.period if orbit.moves else 1)
-        is_seen_through = all(math.lcm(*periods) <= span for periods in convoys.values())
-        return cls(dict(corners), origin) if is_seen_through else None
+            corners[orbit].append(corner_of(group))
+        if _longest_convoy_period(corners) > span:
+            return None
+        return cls(dict(corners), origin)
 
     @property
     def period(self) -> int:
-        """Of what stays; or if everything flies, of that."""
+        """The period of the objects that stay, or of the spaceships if nothing stays."""
         staying = [orbit for orbit in self.corners if not orbit.moves]
-        return math.lcm(*(orbit.period for orbit in staying or self.corners))
+        counted = staying or list(self.corners)
+        return math.lcm(*(orbit.period for orbit in counted))
 
     def matches(self, tree: Tree, later: int) -> bool:
         """Whether `tree` is these objects `later` generations on. That may be negative."""
@@ -61,56 +85,78 @@ class Ash(NamedTuple):
             len(orbit.phases[later % orbit.period]) * len(corners)
             for orbit, corners in self.corners.items()
         )
-        if tree.population != population or not population:
-            return tree.population == population
-        left, top, _, _ = tree.bounds
-        expected: set[Cell] = set()
+        if tree.population != population:
+            return False
+        if population == 0:
+            return True
+        if not can_be_examined(tree):
+            return False
+        corner = tree.bounds[:2]
+        return cells_of(tree.sparse(), corner) == self._cells(later, corner)
+
+    def _cells(self, later: int, counted_from: Cell) -> set[Cell]:
+        """The cells of all the objects, `later` generations on."""
+        left = self.origin[0] - counted_from[0]
+        top = self.origin[1] - counted_from[1]
+        cells: set[Cell] = set()
         for orbit, corners in self.corners.items():
-            turns, phase = divmod(later, orbit.period)
-            dx, dy = (
-                self.origin[0] - left + turns * orbit.dx,
-                self.origin[1] - top + turns * orbit.dy,
-            )
+            periods, phase = divmod(later, orbit.period)
+            dx = left + (periods * orbit.dx)
+            dy = top + (periods * orbit.dy)
             for x, y in corners:
-                expected |= moved(orbit.phases[phase], x + dx, y + dy)
-        return can_be_examined(tree) and set(cells_of(tree.sparse(), (left, top))) == expected
+                cells |= moved(orbit.phases[phase], x + dx, y + dy)
+        return cells
 
     def may_collide(self) -> bool:
         """Whether the box around any ship will ever come near that of something else."""
         if not any(orbit.moves for orbit in self.corners):
             return False
-        kinds = [(*_box(orbit), orbit.velocity) for orbit in self.corners]
-        copies = [len(corners) for corners in self.corners.values()]
-        lows, highs, velocities = np.array(kinds, float).repeat(copies, axis=0).swapaxes(0, 1)
-        places = np.concatenate(list(self.corners.values()))
-        lows, highs = lows + places, highs + places
+        lows, highs, velocities = self._gliding_boxes()
         for ship in np.flatnonzero(velocities.any(axis=1)):
             closing = velocities[ship] - velocities
-            # When it enters and leaves their columns and their rows. Level with them, it is never
-            # or always; the half keeps that from being 0 / 0.
+            # These are the times at which the ship passes each box's two sides, along each axis.
             with np.errstate(divide="ignore"):
-                one = (lows - highs[ship] - REACH - 0.5) / closing
-                other = (highs - lows[ship] + REACH + 0.5) / closing
-            enters, leaves = np.minimum(one, other).max(axis=1), np.maximum(one, other).min(axis=1)
-            if ((enters <= leaves) & (leaves >= 0) & closing.any(axis=1)).any():
+                at_low_side = (lows - highs[ship] - _NEAR) / closing
+                at_high_side = (highs - lows[ship] + _NEAR) / closing
+            # It is near a box while it is within both its columns and its rows.
+            arrives = np.minimum(at_low_side, at_high_side).max(axis=1)
+            departs = np.maximum(at_low_side, at_high_side).min(axis=1)
+            is_in_convoy = ~closing.any(axis=1)
+            will_meet = (arrives <= departs) & (departs >= 0) & ~is_in_convoy
+            if will_meet.any():
                 return True
         return False
 
-
-def _box(orbit: Orbit) -> tuple[Cell, Cell]:
-    """Two corners of a box that holds it always, if it glides at its mean speed."""
-    vx, vy = orbit.velocity
-    xs, ys = zip(
-        *((x - t * vx, y - t * vy) for t, cells in enumerate(orbit.phases) for x, y in cells),
-        strict=True,
-    )
-    return (math.floor(min(xs)), math.floor(min(ys))), (math.ceil(max(xs)), math.ceil(max(ys)))
-
-
-def can_be_examined(tree: Tree) -> bool:
-    return tree.population <= MOST_CELLS and max(tree.bounds[2:]) < _WIDEST
+    def _gliding_boxes(self) -> tuple[_Pairs, _Pairs, _Pairs]:
+        """The top left corner, the bottom right corner and the velocity of every object's box."""
+        lows, highs, velocities = [], [], []
+        for orbit, corners in self.corners.items():
+            low, high = _gliding_box(orbit)
+            lows.append(np.add(corners, low, dtype=float))
+            highs.append(np.add(corners, high, dtype=float))
+            velocities.append(np.full((len(corners), 2), orbit.velocity, float))
+        return np.concatenate(lows), np.concatenate(highs), np.concatenate(velocities)
 
 
-def cells_of(sparse: Sparse, origin: Cell) -> list[Cell]:
-    xs, ys = sparse.coordinates(origin)
-    return list(zip(xs.tolist(), ys.tolist(), strict=True))
+def _longest_convoy_period(orbits: Iterable[Orbit]) -> int:
+    """The longest that any ships of one velocity take to go through every pairing of phases.
+
+    Ships in convoy are known never to touch only if they were watched for that long.
+    """
+    periods_by_velocity = defaultdict(list)
+    for orbit in orbits:
+        if orbit.moves:
+            periods_by_velocity[orbit.velocity].append(orbit.period)
+    return max((math.lcm(*periods) for periods in periods_by_velocity.values()), default=1)
+
+
+def _gliding_box(orbit: Orbit) -> tuple[Cell, Cell]:
+    """Two corners of a box that always holds an object, if the box glides at its mean speed."""
+    speed_x, speed_y = orbit.velocity
+    xs, ys = [], []
+    for generation, cells in enumerate(orbit.phases):
+        xs += [x - (generation * speed_x) for x, _ in cells]
+        ys += [y - (generation * speed_y) for _, y in cells]
+    low = math.floor(min(xs)), math.floor(min(ys))
+    high = math.ceil(max(xs)), math.ceil(max(ys))
+    return low, high

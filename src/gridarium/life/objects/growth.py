@@ -6,45 +6,67 @@ from typing import NamedTuple
 import numpy as np
 
 from gridarium.core.geometry.bounds import Bounds
-from gridarium.life.objects.ash import can_be_examined, cells_of
+from gridarium.life.objects.ash import can_be_examined
+from gridarium.life.objects.orbit import cells_of
 from gridarium.life.objects.separation import REACH, clusters
 from gridarium.life.plane.building import tree_of
 from gridarium.life.plane.plane import Plane
 from gridarium.life.sparse import Sparse
 
-_REPEATS = 4
-_FAR_AHEAD = 64  # times the generations that were noted: enough for a slow puffer to have left
+_REPEATS = 4  # A gain must be seen in this many periods.
+# Growth is checked this many times as far ahead as it was seen, when even a slow puffer has left.
+_FAR_AHEAD = 64
 
 
 class Growth(NamedTuple):
+    """How a gun or a puffer grows."""
+
     period: int
     cells: int
-    """Gained in each period. If that varies with the phase, as ships make it, the least."""
+    """The gain in each period. If that varies with the phase, as ships make it, it is the least."""
     is_gun: bool
 
 
 def growth_of(plane: Plane, populations: Sequence[int], horizon: int) -> Growth | None:
-    """From the population of each generation up to the plane's. It must hold at `horizon` too."""
-    if not can_be_examined(plane.tree) or not (found := _steady_gains(populations)):
+    """The steady growth of a plane, or None unless it has one that lasts `horizon` generations.
+
+    `populations` has the population of each generation up to the plane's own.
+    """
+    if not can_be_examined(plane.tree):
         return None
-    period, gain = len(found), found[-1]
-    periods = 1 << (max(horizon, _FAR_AHEAD * len(populations)) // period).bit_length()
+    gains = _steady_gains(populations)
+    if not gains:
+        return None
+    period = len(gains)
+    gain = gains[-1]
+
+    # The check goes ahead by doubling, since a pattern that turns to chaos is slow to run far.
+    distance = max(horizon, _FAR_AHEAD * len(populations))
     far = plane.fork()
-    for doubling in range(periods.bit_length()):  # By degrees, since it may turn to chaos.
-        far.run(period << max(doubling - 1, 0))
-        if far.population != populations[-1] + (gain << doubling):
+    periods = 0
+    while periods * period <= distance:
+        more_periods = max(periods, 1)
+        far.run(more_periods * period)
+        periods += more_periods
+        if far.population != populations[-1] + (periods * gain):
             return None
+
     # A gun is still where the pattern was, and works without what it has fired.
-    left_behind = _part_within(far, plane.tree.bounds)
-    before = left_behind.population
-    left_behind.run(period * periods)
-    return Growth(period, min(found), is_gun=2 * (left_behind.population - before) > gain * periods)
+    left_behind = _part_around(far, plane.tree.bounds)
+    population_before = left_behind.population
+    left_behind.run(periods * period)
+    own_gain = left_behind.population - population_before
+    return Growth(period, min(gains), is_gun=2 * own_gain > periods * gain)
 
 
 def _steady_gains(populations: Sequence[int]) -> list[int] | None:
-    """For the shortest period over which each phase always gains the same: what each gains."""
+    """What each phase gains, over the shortest period in which each always gains the same.
+
+    It is None if there is no such period, or if some phase gains nothing.
+    """
     recent = np.array(populations[len(populations) // 2 :])
-    for period in range(1, len(recent) // _REPEATS + 1):
+    for period in range(1, (len(recent) // _REPEATS) + 1):
+        # The first two gains are a quick way to rule out most periods.
         if recent[2 * period] - recent[period] != recent[period] - recent[0]:
             continue
         gains = recent[period:] - recent[:-period]
@@ -53,15 +75,14 @@ def _steady_gains(populations: Sequence[int]) -> list[int] | None:
     return None
 
 
-def _part_within(plane: Plane, box: Bounds) -> Plane:
-    """Without any group of cells that reaches far outside."""
-    inner = box.grown(max(box.width, box.height) // 2)
-    cells = set(cells_of(plane.tree.cut(inner.grown(REACH)), inner[:2]))
-    kept = [
-        cell
-        for group in clusters(cells, cells)
-        if all(0 <= x < inner.width and 0 <= y < inner.height for x, y in group)
-        for cell in group
-    ]
+def _part_around(plane: Plane, box: Bounds) -> Plane:
+    """A plane with only those groups of cells that lie wholly in or close to a box."""
+    area = box.grown(max(box.width, box.height) // 2)
+    cells = cells_of(plane.tree.cut(area.grown(REACH)), (area.x, area.y))
+    kept = []
+    for group in clusters(cells, visited=cells):
+        if all(0 <= x < area.width and 0 <= y < area.height for x, y in group):
+            kept += group
     xs, ys = np.array(kept, np.int64).reshape(-1, 2).T
-    return plane.fork(tree_of(Sparse.at(xs, ys).moved(inner.x, inner.y), plane.tree.store))
+    part = Sparse.at(xs, ys).moved(area.x, area.y)
+    return plane.fork(tree_of(part, plane.tree.store))

@@ -6,11 +6,11 @@ from fractions import Fraction
 from typing import Any
 
 from gridarium.life.files.apgcode import spell_cells
-from gridarium.life.objects.orbit import Orbit, at_origin
+from gridarium.life.objects.orbit import Cells, Orbit, at_origin
 from gridarium.life.objects.separation import parts_of
 from gridarium.life.rules.rule import Rule
 
-_WIDEST_CODED = 512
+_WIDEST_CODED = 512  # A wider object gets only the prefix of a code.
 
 COMMON_NAMES = {
     "xs4_33": "block",
@@ -74,58 +74,76 @@ COMMON_NAMES = {
 
 
 def kind_of(period: int, moves: bool) -> str:
-    return "spaceship" if moves else "oscillator" if period > 1 else "still life"
+    """The kind of an object that comes back after `period` generations."""
+    if moves:
+        return "spaceship"
+    return "oscillator" if period > 1 else "still life"
 
 
 def apgcode_of(orbit: Orbit, rule: Rule) -> str:
-    """Of all its phases and positions, the one that is spelled shortest, and then first."""
-    if any(max(map(max, at_origin(cells)[0])) >= _WIDEST_CODED for cells in orbit.phases):
-        return oversized_code(orbit.period, orbit.moves, len(orbit.phases[0]))
-    spellings = (
-        spell_cells(at_origin(symmetry(x, y) for x, y in cells)[0])
-        for cells in orbit.phases
-        for symmetry in rule.symmetries
-    )
-    prefix = _prefix(orbit.period, orbit.moves, len(orbit.phases[0]))
-    return f"x{prefix}_{min(spellings, key=lambda text: (len(text), text))}"
+    """An object's apgcode: of all its phases and turns, the shortest spelling that sorts first."""
+    population = len(orbit.phases[0])
+    if any(_longer_side(cells) > _WIDEST_CODED for cells in orbit.phases):
+        return oversized_code(orbit.period, orbit.moves, population)
+    spellings = []
+    for cells in orbit.phases:
+        for symmetry in rule.symmetries:
+            turned = [symmetry(x, y) for x, y in cells]
+            spellings.append(spell_cells(at_origin(turned)))
+    shortest = min(spellings, key=lambda spelling: (len(spelling), spelling))
+    return f"x{_prefix(orbit.period, orbit.moves, population)}_{shortest}"
+
+
+def _longer_side(cells: Cells) -> int:
+    return 1 + max(max(x, y) for x, y in at_origin(cells))
 
 
 def oversized_code(period: int, moves: bool, population: int) -> str:
+    """Catagolue's name for an object that is too large to spell out, such as ov_p46."""
     return f"ov_{_prefix(period, moves, population)}"
 
 
 def _prefix(period: int, moves: bool, population: int) -> str:
-    return f"q{period}" if moves else f"p{period}" if period > 1 else f"s{population}"
+    if moves:
+        return f"q{period}"
+    return f"p{period}" if period > 1 else f"s{population}"
 
 
 def speed_of(period: int, dx: int, dy: int) -> dict[str, Any]:
-    """In the speed of light, c, which is a cell a generation."""
+    """A spaceship's speed and direction. The speed of light, c, is a cell a generation."""
     less, more = sorted((abs(dx), abs(dy)))
     if 0 < less < more:
-        return {"speed": f"({more},{less})c/{period}", "direction": "oblique", "dx": dx, "dy": dy}
-    cells, generations = Fraction(more, period).as_integer_ratio()
-    speed = f"{cells if cells > 1 else ''}c{f'/{generations}' if generations > 1 else ''}"
-    return {"speed": speed, "direction": "diagonal" if less else "orthogonal", "dx": dx, "dy": dy}
+        direction = "oblique"
+        speed = f"({more},{less})c/{period}"
+    else:
+        direction = "diagonal" if less else "orthogonal"
+        speed = _in_lowest_terms(Fraction(more, period))
+    return {"speed": speed, "direction": direction, "dx": dx, "dy": dy}
+
+
+def _in_lowest_terms(speed: Fraction) -> str:
+    """A speed as people write it: c, c/4 or 2c/7."""
+    cells = "c" if speed.numerator == 1 else f"{speed.numerator}c"
+    return cells if speed.denominator == 1 else f"{cells}/{speed.denominator}"
 
 
 def census_of(groups: Mapping[Orbit, int], rule: Rule) -> list[dict[str, Any]]:
-    """The objects in so many copies of each group, commonest first."""
+    """The separate objects in a pattern, commonest first. `groups` counts each of its clusters."""
     parts: Counter[Orbit] = Counter()
     for group, copies in groups.items():
         for part in parts_of(group, rule):
             parts[part] += copies
-    counts: Counter[tuple[str, str, int]] = Counter()
+
+    # The phases and turns of one object are different orbits, but have the same code.
+    entries: dict[str, dict[str, Any]] = {}
     for part, copies in parts.items():
-        counts[apgcode_of(part, rule), kind_of(part.period, part.moves), part.period] += copies
-    return [
-        {
-            "count": count,
+        code = apgcode_of(part, rule)
+        new_entry = {
+            "count": 0,
             "name": COMMON_NAMES.get(code),
             "apgcode": code,
-            "kind": kind,
-            "period": period,
+            "kind": kind_of(part.period, part.moves),
+            "period": part.period,
         }
-        for (code, kind, period), count in sorted(
-            counts.items(), key=lambda item: (-item[1], item[0])
-        )
-    ]
+        entries.setdefault(code, new_entry)["count"] += copies
+    return sorted(entries.values(), key=lambda entry: (-entry["count"], entry["apgcode"]))

@@ -1,7 +1,7 @@
 """Small objects as sets of cells, each followed by itself until it is the same again."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
@@ -9,6 +9,7 @@ from typing import NamedTuple
 from gridarium.core.interrupts import checkpoint
 from gridarium.life.rules.neighborhood import OFFSETS
 from gridarium.life.rules.rule import Rule
+from gridarium.life.sparse import Sparse
 
 Cell = tuple[int, int]
 Cells = frozenset[Cell]
@@ -18,6 +19,7 @@ class Orbit(NamedTuple):
     """A still life, an oscillator or a spaceship: its phases, and how far they carry it."""
 
     phases: tuple[Cells, ...]
+    """Its cells in each generation of one period. The first has its corner at (0, 0)."""
     dx: int
     dy: int
 
@@ -27,33 +29,36 @@ class Orbit(NamedTuple):
 
     @property
     def velocity(self) -> tuple[Fraction, Fraction]:
+        """Its mean speed across and down, in cells a generation."""
         return Fraction(self.dx, self.period), Fraction(self.dy, self.period)
 
     @property
     def moves(self) -> bool:
-        return bool(self.dx or self.dy)
+        return (self.dx, self.dy) != (0, 0)
 
 
 @lru_cache(maxsize=4096)
 def orbit_of(cells: Cells, rule: Rule, longest: int) -> Orbit | None:
-    """For cells whose corner is (0, 0). None unless they are back within `longest` generations."""
+    """The orbit of cells whose corner is (0, 0), or None if its period is not within `longest`."""
     phases = [cells]
-    while len(phases) <= longest and (later := next_generation(phases[-1], rule)):
+    for _ in range(longest):
         checkpoint()
-        if len(later) == len(cells):
-            shape, corner = at_origin(later)
-            if shape == cells:
-                return Orbit(tuple(phases), *corner)
+        later = _next_generation(phases[-1], rule)
+        if not later:
+            return None
+        if len(later) == len(cells) and at_origin(later) == cells:
+            dx, dy = corner_of(later)
+            return Orbit(tuple(phases), dx, dy)
         phases.append(later)
     return None
 
 
-def next_generation(cells: Cells, rule: Rule) -> Cells:
+def _next_generation(cells: Cells, rule: Rule) -> Cells:
     return frozenset(cell for cell, block in blocks_around(cells).items() if rule.lives(block))
 
 
 def blocks_around(cells: Iterable[Cell]) -> dict[Cell, int]:
-    """The block of each cell that has a live one in it."""
+    """The block of each cell that is alive or has a live neighbour. See `neighborhood.py`."""
     blocks: dict[Cell, int] = defaultdict(int)
     for x, y in cells:
         for bit, (dx, dy) in OFFSETS.items():
@@ -61,12 +66,23 @@ def blocks_around(cells: Iterable[Cell]) -> dict[Cell, int]:
     return blocks
 
 
+def cells_of(sparse: Sparse, origin: Cell) -> Cells:
+    """The live cells as a set, counted from an `origin` near them."""
+    xs, ys = sparse.coordinates(origin)
+    return frozenset(zip(xs.tolist(), ys.tolist(), strict=True))
+
+
 def moved(cells: Iterable[Cell], dx: int, dy: int) -> Cells:
     return frozenset((x + dx, y + dy) for x, y in cells)
 
 
-def at_origin(cells: Iterable[Cell]) -> tuple[Cells, Cell]:
-    """The cells with their corner moved to (0, 0), and where it was."""
+def corner_of(cells: Collection[Cell]) -> Cell:
+    """The top left corner of the box around some cells."""
     xs, ys = zip(*cells, strict=True)
-    left, top = min(xs), min(ys)
-    return moved(zip(xs, ys, strict=True), -left, -top), (left, top)
+    return min(xs), min(ys)
+
+
+def at_origin(cells: Collection[Cell]) -> Cells:
+    """The same shape, with its corner moved to (0, 0)."""
+    left, top = corner_of(cells)
+    return moved(cells, -left, -top)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import product
 
 from gridarium.core.interrupts import checkpoint
-from gridarium.life.objects.orbit import Cell, Orbit, at_origin, blocks_around, orbit_of
+from gridarium.life.objects.orbit import Cell, Cells, Orbit, at_origin, blocks_around, orbit_of
 from gridarium.life.rules.neighborhood import OFFSETS
 from gridarium.life.rules.rule import Rule
 
@@ -14,22 +14,28 @@ REACH = 2
 """Cells that are farther apart than this have no neighbour in common."""
 
 _NEARBY = list(product(range(-REACH, REACH + 1), repeat=2))
-_MOST_CELLS_SPLIT = 2**16  # over all phases
+_MOST_CELLS_SPLIT = 2**16  # An orbit with more in all its phases is left in one piece.
 
-_Moment = tuple[int, Cell]
-"""A cell in one phase."""
+_PhaseCell = tuple[int, Cell]
+"""A live cell in one phase of an orbit, as (phase, cell)."""
+_Block = dict[_PhaseCell, int]
+"""The live cells of one 3 x 3 block, each with its bit in the block's number."""
 
 
 def clusters(
-    cells: set[Cell], visited: set[Cell], torus: tuple[int, int] | None = None
+    cells: Cells, visited: Cells, torus: tuple[int, int] | None = None
 ) -> Iterator[list[Cell]]:
-    """`cells` in groups that cannot affect each other while all stay within `visited`.
+    """Divide `cells` into groups that cannot affect each other while all stay within `visited`.
 
-    A group that lies across the edge of a torus is given in one piece.
+    `torus` is the size of a grid that wraps. A group that lies across its edge is given in one
+    piece, with some of its cells outside the grid.
     """
 
     def wrapped(x: int, y: int) -> Cell:
-        return (x % torus[0], y % torus[1]) if torus else (x, y)
+        if torus is None:
+            return x, y
+        width, height = torus
+        return x % width, y % height
 
     unclaimed = set(visited)
     for first in sorted(cells):
@@ -38,9 +44,10 @@ def clusters(
         checkpoint()
         unclaimed.remove(first)
         group = [first]
-        for x, y in group:
+        for x, y in group:  # The group grows as this loop goes through it.
             for dx, dy in _NEARBY:
-                if (near := wrapped(x + dx, y + dy)) in unclaimed:
+                near = wrapped(x + dx, y + dy)
+                if near in unclaimed:
                     unclaimed.remove(near)
                     group.append((x + dx, y + dy))
         yield [cell for cell in group if wrapped(*cell) in cells]
@@ -48,57 +55,78 @@ def clusters(
 
 @lru_cache(maxsize=4096)
 def parts_of(orbit: Orbit, rule: Rule) -> tuple[Orbit, ...]:
-    """The objects that each run alone as they do here: four blinkers, for a traffic light.
+    """The objects in an orbit that each run alone as they do here: in a traffic light, 4 blinkers.
 
     A cell belongs with those it was born from. Where neighbouring parts would each by itself give
     a birth that together they do not, as the quarters of a pulsar would, they belong together too.
     """
-    if sum(map(len, orbit.phases)) > _MOST_CELLS_SPLIT:
+    if sum(len(cells) for cells in orbit.phases) > _MOST_CELLS_SPLIT:
         return (orbit,)
     parts = _Parts()
-    crowded: list[dict[_Moment, int]] = []
-    for phase, cells in enumerate(orbit.phases):
-        wraps = phase + 1 == orbit.period
-        for (x, y), block in blocks_around(cells).items():
-            bits = {
-                (phase, (x + dx, y + dy)): bit for bit, (dx, dy) in OFFSETS.items() if block & bit
-            }
-            if rule.lives(block):
-                child = (0, (x - orbit.dx, y - orbit.dy)) if wraps else (phase + 1, (x, y))
-                parts.join([child, *bits])
-            else:
-                crowded.append(bits)
-    while clashes := [bits for bits in crowded if any(map(rule.lives, parts.blocks(bits)))]:
-        for bits in clashes:
-            parts.join(list(bits))
+    barren_blocks = _join_parents_and_children(orbit, rule, parts)
+    _join_parts_that_prevent_births(barren_blocks, rule, parts)
 
-    firsts: dict[_Moment, list[Cell]] = defaultdict(list)
+    cells_by_part: dict[_PhaseCell, list[Cell]] = defaultdict(list)
     for cell in orbit.phases[0]:
-        firsts[parts.leader((0, cell))].append(cell)
-    alone = (orbit_of(at_origin(cells)[0], rule, orbit.period) for cells in firsts.values())
-    return tuple(part for part in alone if part)
+        cells_by_part[parts.leader((0, cell))].append(cell)
+    orbits = [orbit_of(at_origin(cells), rule, orbit.period) for cells in cells_by_part.values()]
+    return tuple(part for part in orbits if part)
 
 
 class _Parts:
-    """A union-find structure."""
+    """Which cells belong together, as a union-find structure. Each part has one cell as leader."""
 
     def __init__(self) -> None:
-        self._above: dict[_Moment, _Moment] = {}
+        self._towards_leader: dict[_PhaseCell, _PhaseCell] = {}
 
-    def leader(self, moment: _Moment) -> _Moment:
-        while (above := self._above.get(moment, moment)) != moment:
-            self._above[moment] = self._above.get(above, above)
-            moment = above
-        return moment
+    def leader(self, cell: _PhaseCell) -> _PhaseCell:
+        while True:
+            above = self._towards_leader.get(cell, cell)
+            if above == cell:
+                return cell
+            # Skipping a link shortens the way for the next search.
+            self._towards_leader[cell] = self._towards_leader.get(above, above)
+            cell = above
 
-    def join(self, moments: list[_Moment]) -> None:
-        leader = self.leader(moments[0])
-        for moment in moments[1:]:
-            self._above[self.leader(moment)] = leader
+    def join(self, cells: list[_PhaseCell]) -> None:
+        """Merge the parts that these cells belong to."""
+        leader = self.leader(cells[0])
+        for cell in cells[1:]:
+            self._towards_leader[self.leader(cell)] = leader
 
-    def blocks(self, bits: dict[_Moment, int]) -> list[int]:
-        """What each part puts into one block."""
-        shares: dict[_Moment, int] = defaultdict(int)
-        for moment, bit in bits.items():
-            shares[self.leader(moment)] |= bit
-        return list(shares.values())
+    def split(self, block: _Block) -> list[int]:
+        """The number that a block would have for each of its parts, if that part were alone."""
+        numbers: dict[_PhaseCell, int] = defaultdict(int)
+        for cell, bit in block.items():
+            numbers[self.leader(cell)] |= bit
+        return list(numbers.values())
+
+
+def _join_parents_and_children(orbit: Orbit, rule: Rule, parts: _Parts) -> list[_Block]:
+    """Join each live cell with the block it came from, and return the blocks that give none."""
+    barren_blocks = []
+    for phase, cells in enumerate(orbit.phases):
+        for (x, y), number in blocks_around(cells).items():
+            block = {
+                (phase, (x + dx, y + dy)): bit for bit, (dx, dy) in OFFSETS.items() if number & bit
+            }
+            if not rule.lives(number):
+                barren_blocks.append(block)
+            elif phase + 1 < orbit.period:
+                parts.join([(phase + 1, (x, y)), *block])
+            else:
+                # After the last phase comes the first again, moved along.
+                parts.join([(0, (x - orbit.dx, y - orbit.dy)), *block])
+    return barren_blocks
+
+
+def _join_parts_that_prevent_births(barren_blocks: list[_Block], rule: Rule, parts: _Parts) -> None:
+    """Join the parts in each block where one of them alone would give a live cell."""
+
+    def is_held_back(block: _Block) -> bool:
+        return any(rule.lives(number) for number in parts.split(block))
+
+    # A part that has grown may in turn be held back elsewhere.
+    while clashes := [block for block in barren_blocks if is_held_back(block)]:
+        for block in clashes:
+            parts.join(list(block))

@@ -1,9 +1,10 @@
 """Finding when a pattern on the open plane has become ash.
 
-A **scout** runs ahead of the world. Now and then it notes the population of each generation for a
-while. If that repeats or stays level, the pattern is taken apart, which proves that it is ash or
-shows that it is not. Then the objects are run backwards, and the first generation that is just
-those is found by halving. So the answer is exact, and the world can stop in time.
+A **scout** runs ahead of the world. Now and then it takes a **look**: it notes the population of
+each generation for a while. If that repeats or stays level, the pattern is taken apart, which
+proves that it is ash or shows that it is not. Then the objects are run backwards, and the first
+generation that is just those is found by halving. So the answer is exact, and the world can stop
+in time.
 """
 
 from collections.abc import Sequence
@@ -16,96 +17,146 @@ from gridarium.life.objects.ash import MOST_CELLS, Ash
 from gridarium.life.plane.plane import Plane
 from gridarium.life.plane.tree import Tree
 
-_SHORTEST_LOOK, _USUAL_LOOK = 32, 128
-_REPEATS = 3
-_LEAST_TO_LEVEL = 256
-_COST_OF_A_LOOK = 10**8  # It may cost this, as `Plane.spent` counts, or as much as the way there.
+# These three are numbers of generations.
+_SHORTEST_LOOK = 32
+_USUAL_LOOK = 128
+_LEAST_TO_BE_LEVEL = 256
+_REPEATS = 3  # The population must go through its period this many times.
+# As `Plane.spent` counts, a look may cost this much, or as much as the way there did.
+_COST_OF_A_LOOK = 10**8
+_COST_OF_TAKING_APART = _COST_OF_A_LOOK / _USUAL_LOOK  # For each generation that is followed.
 
 
 class Scout:
-    """The search in one history. An edit, or a change of rule, starts a new one."""
+    """The search for ash in one history. An edit, or a change of rule, starts a new one."""
 
     def __init__(self, origin: Tree, origin_step: int) -> None:
-        self.origin, self.origin_step = origin, origin_step
+        """`origin` has the cells at `origin_step`, where the history begins."""
+        self.origin = origin
+        self.origin_step = origin_step
         self.cycle: Cycle | None = None
         self.ash: Ash | None = None
         self.cleared = origin_step - 1
-        """The world can go on to this step without overshooting by much."""
+        """The step to which the world can go on without overshooting the ash by much."""
         self._plane: Plane | None = None
-        self._step = self._first_look = origin_step
+        self._step = origin_step  # The step that `_plane` is at.
+        self._first_look = origin_step
 
     @property
     def spent(self) -> float:
+        """The cost of its own plane's work so far."""
         return self._plane.spent if self._plane else 0
 
-    def look_ahead(self, world: Plane, step: int) -> None:
-        """Go on to the next place to look, no earlier than the world's `step`, and look."""
-        plane, self._plane = self._plane, None  # Ctrl-C would leave it at an unknown step.
-        spent = plane.spent if plane else 0
-        if plane and self._step >= step:
-            age = self._step - self._first_look
-            stride = 1 << max(age.bit_length() - 2, 0)
-            plane.run(stride - age % stride)
-            step = self._step + stride - age % stride
+    def look_ahead(self, world: Plane, world_step: int) -> None:
+        """Go on to the next place to look, which is no earlier than the world, and look there."""
+        plane = self._plane
+        self._plane = None  # Ctrl-C would leave it at an unknown step.
+        if plane and self._step >= world_step:
+            spent_before = plane.spent
+            distance = _distance_to_next_look(self._step - self._first_look)
+            plane.run(distance)
+            step = self._step + distance
+            cost_of_the_way = plane.spent - spent_before
         else:
-            plane, spent, self._first_look = world.fork(), 0, step
+            plane = world.fork()
+            step = self._first_look = world_step
+            cost_of_the_way = 0
+
         longest = max(_USUAL_LOOK, (step - self.origin_step) // 2)
-        ash, taken = _look(plane, longest, max(_COST_OF_A_LOOK, plane.spent - spent))
+        ash, taken = _look(plane, longest, budget=max(_COST_OF_A_LOOK, cost_of_the_way))
         if ash:
-            start = self._first_step_of(ash, step + taken, plane)
-            self.ash, self.cycle = ash, Cycle(start, ash.period)
-        self.cleared = step - (step - self._first_look) // 4
-        self._plane, self._step = plane, step + taken
+            self.cycle = Cycle(self._first_step_of(ash, step + taken, plane), ash.period)
+            self.ash = ash
+        # A look can miss ash that has a long period, so the world stays a quarter behind.
+        self.cleared = step - ((step - self._first_look) // 4)
+        self._plane = plane
+        self._step = step + taken
 
     def _first_step_of(self, ash: Ash, ash_step: int, like: Plane) -> int:
-        early, step, known = like.fork(self.origin), self.origin_step, ash_step
-        if ash.matches(early.tree, step - ash_step):
-            return step
-        while known - step > 1:
-            leap = 1 << (known - step - 1).bit_length() - 1
+        """The first step at which the pattern was already the ash that it is at `ash_step`.
+
+        The history is replayed with the rule and the memory of `like`.
+        """
+        early = like.fork(self.origin)
+        if ash.matches(early.tree, self.origin_step - ash_step):
+            return self.origin_step
+        too_early = self.origin_step  # The step that `early` is at.
+        late_enough = ash_step
+        while late_enough - too_early > 1:
+            # HashLife is quickest at a power of two.
+            leap = _power_of_two_up_to(late_enough - too_early - 1)
             later = early.fork()
             later.run(leap)
-            if ash.matches(later.tree, step + leap - ash_step):
-                known = step + leap
+            if ash.matches(later.tree, too_early + leap - ash_step):
+                late_enough = too_early + leap
             else:
-                early, step = later, step + leap
-        return known
+                early = later
+                too_early += leap
+        return late_enough
+
+
+def _distance_to_next_look(age: int) -> int:
+    """How far it is to the next look, `age` steps after the first. Each doubling has two looks."""
+    spacing = _power_of_two_up_to(max(age // 2, 1))
+    return spacing - (age % spacing)
+
+
+def _power_of_two_up_to(limit: int) -> int:
+    return 1 << (limit.bit_length() - 1)
 
 
 def _look(plane: Plane, longest: int, budget: float) -> tuple[Ash | None, int]:
-    """The ash that the plane is at the end, if it is; and how many generations were taken."""
-    populations, taken, limit = [plane.population], 0, plane.spent + budget
-    length = _SHORTEST_LOOK
-    while taken < 1 or (taken < longest and plane.spent < limit and populations[-1] <= MOST_CELLS):
+    """Advance a plane a generation at a time, up to `longest` of them, watching for ash.
+
+    Returns the ash that the plane then is, if any, and the generations taken.
+    """
+    populations = [plane.population]
+    most_spent = plane.spent + budget
+    next_test = _SHORTEST_LOOK
+    taken = 0
+    while True:
         checkpoint()
         taken += plane.advance(1)
         populations.append(plane.population)
-        if len(populations) < length:
-            continue
-        if _REPEATS * _shortest_period(populations) <= length or _is_level(populations):
-            span = length // 2
-            ash = Ash.of(plane.fork(), span)
-            if ash:
-                return None if ash.may_collide() else ash, taken
-            limit -= span * _COST_OF_A_LOOK / _USUAL_LOOK
-        length *= 2
-    return None, taken
+        if len(populations) == next_test:
+            if _repeats(populations) or _is_level(populations):
+                span = len(populations) // 2
+                ash = Ash.of(plane.fork(), span)
+                if ash and ash.may_collide():
+                    return None, taken
+                if ash:
+                    return ash, taken
+                most_spent -= span * _COST_OF_TAKING_APART
+            next_test *= 2
+        if taken >= longest or plane.spent >= most_spent or populations[-1] > MOST_CELLS:
+            return None, taken
+
+
+def _repeats(populations: Sequence[int]) -> bool:
+    return _REPEATS * _shortest_period(populations) <= len(populations)
 
 
 def _is_level(populations: Sequence[int]) -> bool:
-    """For oscillators whose periods are short, but that take very long to repeat all together."""
-    if len(populations) < _LEAST_TO_LEVEL:
+    """Whether the population only wavers about one mean.
+
+    That catches oscillators whose periods are short, but that take very long to repeat together.
+    """
+    if len(populations) < _LEAST_TO_BE_LEVEL:
         return False
     quarters = np.reshape(populations, (4, -1))
-    return bool(np.ptp(quarters.mean(axis=1)) < quarters.std() / 3)
+    drift = np.ptp(quarters.mean(axis=1))
+    return bool(drift < quarters.std() / 3)
 
 
 def _shortest_period(values: Sequence[int]) -> int:
-    """The least shift under which they agree with themselves, by Knuth, Morris and Pratt."""
+    """The least shift under which the values agree with themselves, by Knuth, Morris and Pratt."""
+    # For each beginning of the values, this is the most that it both starts and ends with.
     overlaps = [0]
     for value in values[1:]:
         overlap = overlaps[-1]
         while overlap and value != values[overlap]:
             overlap = overlaps[overlap - 1]
-        overlaps.append(overlap + (value == values[overlap]))
+        if value == values[overlap]:
+            overlap += 1
+        overlaps.append(overlap)
     return len(values) - overlaps[-1]

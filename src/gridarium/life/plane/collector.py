@@ -14,36 +14,58 @@ from gridarium.life.plane.nodes import (
     LAST_USED,
     LEAF_LEVEL,
     PARTIAL_RESULT,
+    QUARTERS,
     UNKNOWN,
+    WORDS_PER_NODE,
     Nodes,
     Table,
 )
 
-_BRANCHES_SAMPLED = 4096
-_MOST_KEPT = 0.7  # of the room that is asked for
-_SHARES_OF_BRANCHES = (0.45, 0.25, 0.1)
+_NODES_SAMPLED = 4096
+# Both of these are shares of the room. Fewer recent branches are tried if too much would be kept.
+_MOST_KEPT = 0.7
+_RECENT_BRANCHES_KEPT = (0.45, 0.25, 0.1)
+_NEVER = UNKNOWN  # The store's clock does not reach this.
 
 
 def collect(table: Table, roots: Nodes, room: int) -> Nodes:
-    """Close up the nodes that are kept, and return the new number of each. Slots become stale."""
-    count = int(table.used[0])
-    sample = slice(1, count, count // _BRANCHES_SAMPLED + 1)
-    ages = table.fields[sample, LAST_USED][table.levels[sample] > LEAF_LEVEL]
-    shares = [min(1, share * room / count) for share in _SHARES_OF_BRANCHES if ages.size]
-    for since in [*(int(np.quantile(ages, 1 - share)) + 1 for share in shares), UNKNOWN]:
-        kept = np.zeros(count, np.bool_)
-        kept[roots] = kept[0] = True
+    """Keep the nodes within `roots`, and as many recent ones as fit well in `room`.
+
+    Returns the new number of each node, or UNKNOWN for one that was dropped. The caller must make
+    the table's slots anew.
+    """
+    for since in _times_to_try(table, room):
+        kept = np.zeros(table.used[0], np.bool_)
+        kept[0] = True
+        kept[roots] = True
         _mark(table, since, kept)
         if np.count_nonzero(kept) <= _MOST_KEPT * room:
             break
-    numbers = np.where(kept, kept.cumsum(dtype=np.uint32) - np.uint32(1), np.uint32(UNKNOWN))
-    _close_up(table, numbers)
-    return numbers
+    new_numbers = kept.cumsum(dtype=np.uint32) - np.uint32(1)
+    new_numbers = np.where(kept, new_numbers, np.uint32(UNKNOWN))
+    _close_up(table, new_numbers)
+    return new_numbers
+
+
+def _times_to_try(table: Table, room: int) -> list[int]:
+    """Ever later times on the store's clock, since which a branch must have been used to stay."""
+    count = int(table.used[0])
+    sample = slice(1, count, (count // _NODES_SAMPLED) + 1)
+    is_branch = table.levels[sample] > LEAF_LEVEL
+    last_uses = table.fields[sample, LAST_USED][is_branch]
+    times = []
+    if last_uses.size:
+        for share_of_room in _RECENT_BRANCHES_KEPT:
+            share_of_branches = min(1, share_of_room * room / count)
+            times.append(int(np.quantile(last_uses, 1 - share_of_branches)) + 1)
+    return [*times, _NEVER]
 
 
 @kernel
 def _mark(table: Table, since: int, kept: NDArray[np.bool_]) -> None:
-    fields, levels = table.fields, table.levels
+    """Add to `kept` the branches used `since` a time, their results, and all within any of them."""
+    fields = table.fields
+    levels = table.levels
     for node in range(1, len(kept)):
         if levels[node] > LEAF_LEVEL and fields[node, LAST_USED] >= since:
             kept[node] = True
@@ -53,20 +75,23 @@ def _mark(table: Table, since: int, kept: NDArray[np.bool_]) -> None:
     # Quarters come before their node, so one pass backwards reaches all that is within the rest.
     for node in range(len(kept) - 1, 0, -1):
         if kept[node] and levels[node] > LEAF_LEVEL:
-            for quarter in range(4):
+            for quarter in range(QUARTERS):
                 kept[fields[node, quarter]] = True
 
 
 @kernel
-def _close_up(table: Table, numbers: Nodes) -> None:
-    for node in range(len(numbers)):
-        new = numbers[node]
+def _close_up(table: Table, new_numbers: Nodes) -> None:
+    """Move each node that is kept to its new number, and renumber its quarters and results."""
+    for node in range(len(new_numbers)):
+        new = new_numbers[node]
         if new == UNKNOWN:
             continue
-        for word in range(4):
+        for word in range(WORDS_PER_NODE):
             table.words[new, word] = table.words[node, word]
-        table.levels[new], table.used[0] = table.levels[node], new + 1
+        table.levels[new] = table.levels[node]
+        table.used[0] = new + 1
         if table.levels[new] > LEAF_LEVEL:
+            # A result that was dropped becomes UNKNOWN here, and will be found again.
             for field in range(PARTIAL_RESULT + 1):
                 if table.fields[new, field] != UNKNOWN:
-                    table.fields[new, field] = numbers[table.fields[new, field]]
+                    table.fields[new, field] = new_numbers[table.fields[new, field]]

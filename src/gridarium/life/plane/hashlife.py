@@ -1,8 +1,8 @@
-"""Bill Gosper's HashLife.
+"""The engine for regular patterns: Bill Gosper's HashLife.
 
 Nothing travels faster than a cell a generation. So a node of level k decides, by itself, what its
 middle half will be for the next 2^(k-2) generations. That is its **result**, and it is made from
-the results of smaller nodes, in two rounds:
+the results of 13 smaller nodes, its **parts**, in two rounds:
 
     a b c      Nine overlapping nodes, half as wide, give nine results that fit together.
     d e f      Those are grouped into four overlapping nodes: abde, bcef, degh and efhi.
@@ -15,8 +15,8 @@ A jump of 2^stride generations wants that **full** result only from the nodes sm
 The larger ones give a **partial** result, in which the second round takes no time. At the bottom,
 a node of four leaves is simply run for eight generations.
 
-The recursion is kept in an array of frames, so that it can stop at any moment, for Ctrl-C or a
-collection, and go on where it was.
+The recursion is kept in an array of **frames**, one for each node whose result is being made, so
+that it can stop at any moment, for Ctrl-C or a collection, and go on where it was.
 """
 
 from typing import NamedTuple
@@ -30,9 +30,16 @@ from gridarium.life.plane.nodes import (
     FULL_RESULT,
     LAST_USED,
     LEAF_LEVEL,
+    NE,
+    NORTH,
+    NW,
     PARTIAL_RESULT,
     PARTIAL_STRIDE,
+    SE,
+    SOUTH,
+    SW,
     UNKNOWN,
+    WORDS_PER_NODE,
     Nodes,
     Table,
     between,
@@ -45,61 +52,80 @@ from gridarium.life.plane.tree import Tree
 from gridarium.life.rules.routines import leaves_routine
 from gridarium.life.rules.rule import Rule
 
-# A frame holds 9 + 4 parts, each replaced by its result in turn; its node; and the part it is at.
-_SECOND_ROUND, _PARTS = 9, 13
-_NODE, _NEXT = 13, 14
-_BASE_LEVEL = LEAF_LEVEL + 1
-_MOST_NODES_AT_ONCE = 32
+# A frame begins with the 13 parts, each of which is replaced by its result in turn.
+_A, _B, _C, _D, _E, _F, _G, _H, _I = range(9)
+_ABDE, _BCEF, _DEGH, _EFHI = range(9, 13)
+_SECOND_ROUND = _ABDE
+_PARTS = 13
+_NODE = 13  # The node whose parts they are.
+_NEXT = 14  # The place of the first part that is not yet a result.
+_FRAME_LENGTH = 15
+# Frame 0 stands for the caller. It has only a last part, which is the whole pattern.
+_WHOLE_PATTERN = _PARTS - 1
+
+_BASE_LEVEL = LEAF_LEVEL + 1  # A node of this level is run cell by cell.
+_BASE_STRIDE = _BASE_LEVEL - 2
+_MOST_NODES_AT_ONCE = 32  # One round of the kernel's loop makes fewer than this.
 _TURNS_TO_FILL = 64  # A turn makes so small a share of the nodes that its number dates them well.
 
 
 class _Turn(NamedTuple):
+    """What stays the same during one call of the kernel."""
+
     top_level: int
     stride: int
     routine: int
+    """The address of the rule's `leaves_routine`."""
     clock: int
+    """The time to note in each node that is used."""
     last_node: int
-    """Stop before making a node past this one."""
+    """The kernel stops once the table has more nodes than this."""
 
 
 class Jump:
-    """The work of advancing a tree by 2^stride generations."""
+    """The work of advancing a tree by 2^stride generations, which is done a turn at a time."""
 
     def __init__(self, start: Tree, rule: Rule, stride: int) -> None:
-        self.start, self.rule, self.stride = start, rule, stride
+        self.start = start
+        self.rule = rule
+        self.stride = stride
         self.found = 0
         """How many results it has found so far."""
-        # With room to spread as far as it can, and still be within the middle half.
-        self._level = max(start.level, stride + 1) + 2
         self._store = start.store
-        # Frame 0 stands for the caller, and has one part.
-        self._frames = np.zeros((self._level, _NEXT + 1), np.uint32)
-        self._frames[0, 0], self._depth = start.root_at(self._level), 0
+        # The pattern needs room to spread as far as it can, and still be within the middle half.
+        self._level = max(start.level, stride + 1) + 2
+        self._frames = np.zeros((self._level, _FRAME_LENGTH), np.uint32)
+        self._frames[0, _WHOLE_PATTERN] = start.root_at(self._level)
+        self._frames[0, _NEXT] = _WHOLE_PATTERN
+        self._depth = 0
         self._store.holders.add(self)
 
     @property
     def held(self) -> Nodes:
+        """The nodes in the frames that are in use, which a collection must keep."""
         return self._frames[: self._depth + 1, :_NEXT]
 
     @property
-    def is_stuck(self) -> bool:
-        """Whether it needs room for more nodes."""
-        return self._store.used + 2 * _MOST_NODES_AT_ONCE > self._store.capacity
+    def needs_room(self) -> bool:
+        """Whether the table is too full for another turn."""
+        return self._store.used + (2 * _MOST_NODES_AT_ONCE) > self._store.capacity
 
     def result(self) -> Tree | None:
-        is_done = self._frames[0, _NEXT]
-        return Tree(self._store, int(self._frames[0, 0]), self._level - 1) if is_done else None
+        """The pattern after the jump, or None if there is work left."""
+        caller = self._frames[0]
+        if caller[_NEXT] != _PARTS:
+            return None
+        return Tree(self._store, int(caller[_WHOLE_PATTERN]), self._level - 1)
 
     def work(self, most: int) -> int:
-        """Find up to `most` results, and say how many."""
+        """Take a turn: find up to about `most` results, and say how many."""
         store = self._store
         store.use_rule(self.rule)
         store.clock = (store.clock + 1) % UNKNOWN
-        last_node = min(
-            store.used + store.capacity // _TURNS_TO_FILL, store.capacity - _MOST_NODES_AT_ONCE
-        )
+        new_nodes = store.capacity // _TURNS_TO_FILL
+        last_node = min(store.used + new_nodes, store.capacity - _MOST_NODES_AT_ONCE)
         turn = _Turn(self._level, self.stride, leaves_routine(self.rule), store.clock, last_node)
-        scratch = np.empty(4, Word)
+        scratch = np.empty(WORDS_PER_NODE, Word)
         self._depth, found = _work(store.table, turn, self._frames, self._depth, most, scratch)
         self.found += found
         return found
@@ -109,129 +135,165 @@ class Jump:
 def _work(
     table: Table, turn: _Turn, frames: Nodes, depth: int, most: int, scratch: Words
 ) -> tuple[int, int]:
+    """Go on from the frame at `depth`. Returns the depth reached, and the count of new results."""
     found = 0
-    while not frames[0, _NEXT] and found < most and table.used[0] <= turn.last_node:
-        frame, level = frames[depth], turn.top_level - depth  # the level of its parts
-        index = signed(frame[_NEXT])
-        while index != _PARTS:
-            part = signed(frame[index])
-            result = _known_result(table, turn, part, level)
-            if result == UNKNOWN:
-                if level > _BASE_LEVEL:
-                    break
-                result = _middle_of_leaves(table, turn, part, 1 << min(turn.stride, 3), scratch)
-                _remember(table, turn, part, level, result)
-                found += 1
-            frame[index], index = result, index + 1
-            if not depth:
-                frame[_NEXT] = 1
-                return depth, found
-            if index == _SECOND_ROUND:
-                _regroup(table, frame, level)
-                if turn.stride < level - 1:
-                    _take_middles(table, turn, frame, level, scratch)
-                    index = _PARTS
-        frame[_NEXT] = index
-
-        if index == _PARTS:
-            result = branch(table, pair(frame[9], frame[10]), pair(frame[11], frame[12]), level)
-            _remember(table, turn, signed(frame[_NODE]), level + 1, result)
-            depth, found = depth - 1, found + 1  # The frame above will now find it known.
-        else:
+    while found < most and table.used[0] <= turn.last_node:
+        frame = frames[depth]
+        part_level = turn.top_level - depth
+        found += _replace_parts(table, turn, frame, part_level, scratch)
+        if frame[_NEXT] != _PARTS:
+            # The next part's result is not known, so that part gets a frame of its own.
             depth += 1
-            _open(table, frames[depth], signed(frame[index]), level - 1)
+            _open_frame(table, frames[depth], signed(frame[frame[_NEXT]]), part_level - 1)
+        elif depth > 0:
+            # The frame above will now find that this node's result is known.
+            north = pair(frame[_ABDE], frame[_BCEF])
+            south = pair(frame[_DEGH], frame[_EFHI])
+            result = branch(table, north, south, part_level)
+            _remember(table, turn, signed(frame[_NODE]), part_level + 1, result)
+            found += 1
+            depth -= 1
+        else:
+            break
     return depth, found
 
 
 @inline
+def _replace_parts(table: Table, turn: _Turn, frame: Nodes, level: int, scratch: Words) -> int:
+    """Replace a frame's parts with their results, up to the first that needs a frame of its own.
+
+    `level` is that of the parts. Returns how many of the results were new.
+    """
+    found = 0
+    place = signed(frame[_NEXT])
+    while place != _PARTS:
+        part = signed(frame[place])
+        result = _known_result(table, turn, part, level)
+        if result == UNKNOWN:
+            if level > _BASE_LEVEL:
+                break
+            generations = 1 << min(turn.stride, _BASE_STRIDE)
+            result = _middle_of_leaves(table, turn, part, generations, scratch)
+            _remember(table, turn, part, level, result)
+            found += 1
+        frame[place] = result
+        place += 1
+        if place == _SECOND_ROUND:
+            _group_for_second_round(table, frame, level)
+            wants_partial_result = turn.stride < level - 1
+            if wants_partial_result:
+                _take_middles(table, turn, frame, level, scratch)
+                place = _PARTS
+    frame[_NEXT] = place
+    return found
+
+
+@inline
 def _known_result(table: Table, turn: _Turn, node: int, level: int) -> int:
-    if not node:
+    """The result that a node remembers for this stride, or UNKNOWN. The node counts as used."""
+    if node == 0:
         return 0
     fields = table.fields[Word(node)]
     fields[LAST_USED] = turn.clock
     if turn.stride >= level - 2:
         return signed(fields[FULL_RESULT])
-    return signed(fields[PARTIAL_RESULT]) if fields[PARTIAL_STRIDE] == turn.stride else UNKNOWN
+    if fields[PARTIAL_STRIDE] == turn.stride:
+        return signed(fields[PARTIAL_RESULT])
+    return UNKNOWN
 
 
 @inline
 def _remember(table: Table, turn: _Turn, node: int, level: int, result: int) -> None:
+    """Note a node's result for this stride, where `_known_result` will look for it."""
     fields = table.fields[Word(node)]
     if turn.stride >= level - 2:
         fields[FULL_RESULT] = result
     else:
-        fields[PARTIAL_RESULT], fields[PARTIAL_STRIDE] = result, turn.stride
+        fields[PARTIAL_RESULT] = result
+        fields[PARTIAL_STRIDE] = turn.stride
 
 
 @inline
-def _open(table: Table, frame: Nodes, node: int, level: int) -> None:
-    """Lay out the node's nine parts: its quarters at the corners, and five that straddle them."""
-    fields, words = table.fields[Word(node)], table.words
-    nw, ne, sw, se = words[fields[0]], words[fields[1]], words[fields[2]], words[fields[3]]
-    frame[0], frame[2], frame[6], frame[8] = fields[0], fields[1], fields[2], fields[3]
-    upper, lower = between(nw[1], ne[1]), between(sw[0], se[0])
-    straddling = (
-        (between(nw[0], ne[0]), upper),
-        (nw[1], sw[0]),
-        (upper, lower),
-        (ne[1], se[0]),
-        (lower, between(sw[1], se[1])),
-    )
-    _join(table, straddling, level, frame, (1, 3, 4, 5, 7))
-    frame[9] = frame[10] = frame[11] = frame[12] = frame[_NEXT] = 0
+def _open_frame(table: Table, frame: Nodes, node: int, level: int) -> None:
+    """Lay out a node's first nine parts: its quarters at the corners, and five across them."""
+    quarters = table.fields[Word(node)]
+    nw, ne = table.words[quarters[NW]], table.words[quarters[NE]]
+    sw, se = table.words[quarters[SW]], table.words[quarters[SE]]
+    frame[_A], frame[_C] = quarters[NW], quarters[NE]
+    frame[_G], frame[_I] = quarters[SW], quarters[SE]
+
+    above_center = between(nw[SOUTH], ne[SOUTH])
+    below_center = between(sw[NORTH], se[NORTH])
+    b = (between(nw[NORTH], ne[NORTH]), above_center)
+    d = (nw[SOUTH], sw[NORTH])
+    e = (above_center, below_center)
+    f = (ne[SOUTH], se[NORTH])
+    h = (below_center, between(sw[SOUTH], se[SOUTH]))
+    _put_branches(table, (b, d, e, f, h), level, frame, (_B, _D, _E, _F, _H))
+
+    # A collection would take whatever an earlier frame left here for a node's number.
+    frame[_ABDE] = frame[_BCEF] = frame[_DEGH] = frame[_EFHI] = 0
+    frame[_NEXT] = _A
     frame[_NODE] = node
 
 
 @inline
-def _regroup(table: Table, frame: Nodes, level: int) -> None:
-    west, east = pair(frame[3], frame[4]), pair(frame[4], frame[5])
-    groups = (
-        (pair(frame[0], frame[1]), west),
-        (pair(frame[1], frame[2]), east),
-        (west, pair(frame[6], frame[7])),
-        (east, pair(frame[7], frame[8])),
-    )
-    _join(table, groups, level, frame, (9, 10, 11, 12))
+def _group_for_second_round(table: Table, frame: Nodes, level: int) -> None:
+    """Make the last four parts from the results of the first nine."""
+    de = pair(frame[_D], frame[_E])
+    ef = pair(frame[_E], frame[_F])
+    abde = (pair(frame[_A], frame[_B]), de)
+    bcef = (pair(frame[_B], frame[_C]), ef)
+    degh = (de, pair(frame[_G], frame[_H]))
+    efhi = (ef, pair(frame[_H], frame[_I]))
+    _put_branches(table, (abde, bcef, degh, efhi), level, frame, (_ABDE, _BCEF, _DEGH, _EFHI))
 
 
 @inline
-def _join(
+def _put_branches(
     table: Table,
     contents: tuple[tuple[Word, Word], ...],
     level: int,
     frame: Nodes,
     places: tuple[int, ...],
 ) -> None:
+    """Put the branch for each (north, south) of `contents` at its place in the frame."""
     for north, south in contents:
         expect_branch(table, north, south)
     for i in range(len(contents)):
-        frame[places[i]] = branch(table, contents[i][0], contents[i][1], level)
+        north, south = contents[i]
+        frame[places[i]] = branch(table, north, south, level)
 
 
 @inline
 def _take_middles(table: Table, turn: _Turn, frame: Nodes, level: int, scratch: Words) -> None:
-    """The second round of a partial result."""
+    """Do the second round of a partial result: replace each part by its middle, as it is now."""
     fields = table.fields
-    for index in range(_SECOND_ROUND, _PARTS):
-        node = signed(frame[index])
+    for place in range(_SECOND_ROUND, _PARTS):
+        node = signed(frame[place])
         if level == _BASE_LEVEL:
-            frame[index] = _middle_of_leaves(table, turn, node, signed(0), scratch)
+            frame[place] = _middle_of_leaves(table, turn, node, signed(0), scratch)
         else:
-            nw, ne, sw, se = fields[node, 0], fields[node, 1], fields[node, 2], fields[node, 3]
-            north, south = pair(fields[nw, 3], fields[ne, 2]), pair(fields[sw, 1], fields[se, 0])
-            frame[index] = branch(table, north, south, level - 1)
+            nw, ne = fields[node, NW], fields[node, NE]
+            sw, se = fields[node, SW], fields[node, SE]
+            north = pair(fields[nw, SE], fields[ne, SW])
+            south = pair(fields[sw, NE], fields[se, NW])
+            frame[place] = branch(table, north, south, level - 1)
 
 
 @inline
-def _middle_of_leaves(table: Table, turn: _Turn, node: int, later: int, scratch: Words) -> int:
-    quarters, words = table.fields[Word(node)], table.words
+def _middle_of_leaves(
+    table: Table, turn: _Turn, node: int, generations: int, scratch: Words
+) -> int:
+    """The leaf in the middle of a node of four leaves, from 0 to 8 generations later."""
+    quarters = table.fields[Word(node)]
     arguments = (
-        address(words, quarters[0]),
-        address(words, quarters[1]),
-        address(words, quarters[2]),
-        address(words, quarters[3]),
+        address(table.words, quarters[NW]),
+        address(table.words, quarters[NE]),
+        address(table.words, quarters[SW]),
+        address(table.words, quarters[SE]),
         address(scratch, 0),
-        later,
+        generations,
     )
     call(turn.routine, arguments)
     return leaf(table, scratch)

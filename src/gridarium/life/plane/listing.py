@@ -1,4 +1,4 @@
-"""A tree apart from any store, as snapshots, copies and macrocell files need it."""
+"""A tree as two plain arrays, apart from any store, for snapshots, copies and macrocell files."""
 
 from typing import NamedTuple, Self
 
@@ -7,52 +7,68 @@ from numpy.typing import NDArray
 
 from gridarium.core import limits
 from gridarium.core.geometry.bounds import Indices
-from gridarium.life.plane.nodes import LEAF_LEVEL, Nodes
+from gridarium.life.plane.nodes import LEAF_LEVEL, QUARTERS, Nodes
 from gridarium.life.plane.store import Store
 from gridarium.life.plane.tree import Tree
 
+BRANCH_COLUMNS = 1 + QUARTERS
+
 
 class Listing(NamedTuple):
-    """Nodes are numbered from 1, the leaves first. The last branch is the root."""
+    """The nodes of a tree, numbered from 1 with the leaves first. The last branch is the root."""
 
     leaves: NDArray[np.uint16]
-    """The 16 rows of each."""
+    """The 16 rows of each leaf."""
     branches: Nodes
-    """The level of each, and the numbers of its quarters; 0 is empty."""
+    """A row for each branch: its level, and then the numbers of its quarters, where 0 is empty."""
 
     @classmethod
     def of(cls, tree: Tree) -> Self:
         leaves, *layers = reversed(list(tree.layers()))
-        below, first, branches = leaves, 1, []
-        for level, nodes in enumerate(layers, LEAF_LEVEL + 1):
+        branches = []
+        below = leaves
+        first_number_below = 1
+        for level, nodes in enumerate(layers, start=LEAF_LEVEL + 1):
             quarters = tree.store.quarters_of(nodes)
-            numbers = np.where(quarters, first + below.searchsorted(quarters), 0)
+            numbers = first_number_below + below.searchsorted(quarters)
+            numbers[quarters == 0] = 0
             branches.append(np.insert(numbers, 0, level, axis=1))
-            below, first = nodes, first + len(below)
+            first_number_below += len(below)
+            below = nodes
         return cls(tree.store.rows_of(leaves), np.concatenate(branches).astype(np.uint32))
 
     def is_sound(self) -> bool:
-        all_leaves = np.tile([LEAF_LEVEL, 0, 0, 0, 0], (len(self.leaves), 1))
-        nodes = np.concatenate([all_leaves, self.branches])
-        return not misfits(nodes[:, 0], nodes[:, 1:], LEAF_LEVEL)[len(self.leaves) :].any()
+        """Whether every branch is made of nodes that exist, and are one level below it."""
+        leaves_as_branches = np.tile([LEAF_LEVEL, 0, 0, 0, 0], (len(self.leaves), 1))
+        nodes = np.concatenate([leaves_as_branches, self.branches])
+        is_misfit = misfits(nodes[:, 0], nodes[:, 1:], LEAF_LEVEL)
+        return not is_misfit[len(self.leaves) :].any()
 
     def tree(self, store: Store) -> Tree:
-        """For a listing that is sound."""
+        """Build the tree in a store. The listing must be sound."""
         store.reserve(len(self.leaves) + len(self.branches))
-        first = 1 + len(self.leaves)
-        nodes = np.zeros(first + len(self.branches), np.uint32)
-        nodes[1:first] = store.leaves(self.leaves)
-        if not len(self.branches):
-            return Tree(store, 0, LEAF_LEVEL)
-        order = self.branches[:, 0].argsort()
-        levels, starts = np.unique(self.branches[order, 0], return_index=True)
-        for level, layer in zip(levels.tolist(), np.split(order, starts[1:]), strict=True):
-            nodes[first + layer] = store.branches(nodes[self.branches[layer, 1:]], level)
-        return Tree(store, int(nodes[-1]), int(self.branches[-1, 0]))
+        if not self.branches.size:
+            return Tree.empty(store)
+        first_branch = 1 + len(self.leaves)
+        node_by_number = np.zeros(first_branch + len(self.branches), np.uint32)
+        node_by_number[1:first_branch] = store.leaves(self.leaves)
+
+        # The branches are added a level at a time, from the lowest.
+        levels = self.branches[:, 0]
+        order = levels.argsort()
+        distinct_levels, starts = np.unique(levels[order], return_index=True)
+        layers = np.split(order, starts[1:])
+        for level, layer in zip(distinct_levels.tolist(), layers, strict=True):
+            quarters = node_by_number[self.branches[layer, 1:]]
+            node_by_number[first_branch + layer] = store.branches(quarters, level)
+        return Tree(store, int(node_by_number[-1]), int(levels[-1]))
 
 
 def misfits(levels: Indices, quarters: Indices, leaf_level: int) -> NDArray[np.bool_]:
-    """Which of all the nodes, from number 1 on, cannot be branches."""
-    quarter_levels = np.r_[0, levels, -1].take(quarters, mode="clip")
-    is_wrong = (quarters != 0) & (quarter_levels != levels[:, None] - 1)
-    return np.asarray(is_wrong.any(axis=1) | (levels <= leaf_level) | (levels > limits.LIFE_LEVEL))
+    """For each node, from number 1 on, whether its level or its quarters are wrong for a branch."""
+    # A number past the last node is clipped to the -1, which fits no branch.
+    level_by_number = np.concatenate([[0], levels, [-1]])
+    quarter_levels = level_by_number.take(quarters, mode="clip")
+    is_wrong_quarter = (quarters != 0) & (quarter_levels != levels[:, np.newaxis] - 1)
+    is_wrong_level = (levels <= leaf_level) | (levels > limits.LIFE_LEVEL)
+    return np.asarray(is_wrong_quarter.any(axis=1) | is_wrong_level)

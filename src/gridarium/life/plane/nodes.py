@@ -1,4 +1,4 @@
-"""Squares of cells, each kept only once.
+"""The nodes of the quadtree: squares of cells, each kept only once.
 
 A **node** of level k is a square of 2^k cells a side. A **leaf** is 16 x 16, and holds its rows as
 16-bit numbers whose lowest bit is the leftmost cell. A larger node, a **branch**, holds the numbers
@@ -7,6 +7,8 @@ of its four quarters. Node 0 is the empty square of every size.
 A hash table finds a node by its content, so equal squares anywhere, at any time, are one node. A
 node always comes after its quarters. Each takes 32 bytes, and a branch has room left to remember
 its future, which is the heart of `hashlife.py`.
+
+This file has the table's layout and its kernels. `store.py` makes the table and keeps room in it.
 """
 
 from typing import NamedTuple, Self
@@ -22,141 +24,195 @@ Nodes = NDArray[np.uint32]
 
 LEAF_LEVEL = 4
 LEAF_SIDE = 2**LEAF_LEVEL
+LEAVES_PER_WORD = 64 // LEAF_SIDE
+"""How many leaves lie side by side under one word of a `Sparse` or of a tile."""
+WORDS_PER_NODE = 4
 
-# The fields of a branch after its quarters, which are in reading order.
-FULL_RESULT, PARTIAL_RESULT, PARTIAL_STRIDE, LAST_USED = 4, 5, 6, 7
+# The eight fields of a branch: its quarters, and then what HashLife remembers about it.
+QUARTERS = 4
+NW, NE, SW, SE = range(QUARTERS)
+FULL_RESULT = 4
+PARTIAL_RESULT = 5
+PARTIAL_STRIDE = 6
+LAST_USED = 7
 UNKNOWN = 2**32 - 1
+"""A result that has not been found yet."""
 
-BYTES_PER_NODE = 32 + 2 + 8 + 12  # its fields, its level, its fullness, and a slot and a half
+# As words, a branch begins with two pairs of quarters.
+NORTH, SOUTH = 0, 1
+_BOTH_RESULTS_UNKNOWN = ALL
+
+BYTES_PER_NODE = 32 + 2 + 8 + 12  # Its fields, its level, its fullness, and a slot and a half.
 
 _HALF = Word(32)
 _LOW_HALF = Word(2**32 - 1)
-_MIX = tuple(map(Word, (0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0xD6E8FEB86659FD93)))
+# A hash multiplies by large odd numbers, which carries each bit into all the higher ones.
+_FIRST_FACTOR = Word(0x9E3779B97F4A7C15)
+_SECOND_FACTOR = Word(0xC2B2AE3D27D4EB4F)
+_MIXING_FACTOR = Word(0xD6E8FEB86659FD93)
+_LEAF_MARK = ONE  # It is set in a leaf's hash and clear in a branch's, so the two never match.
+
+_LEAST_FULLNESS = 1e-300  # A vast node with few cells must not round to 0, which means unknown.
+
+_Content = tuple[Word, Word, Word, Word]
 
 
 class Table(NamedTuple):
+    """All the nodes, and the hash table that finds them."""
+
     fields: Nodes
-    """[node, field]"""
+    """The nodes, indexed [node, field]."""
     words: Words
-    """The same memory. A branch's first word is its two upper quarters, its second the lower."""
+    """The same memory, indexed [node, word]."""
     levels: NDArray[np.uint16]
     slots: Words
-    """A node's number, with its hash above it so that most other nodes need not be fetched."""
+    """The hash table. A slot is 0, or has a node's number in its low half and the node's hash in
+    its high half, so that a search can pass most nodes without fetching them."""
     used: NDArray[np.int64]
-    """How many nodes there are, as an array so that kernels can change it."""
+    """How many nodes there are, as an array of one item so that kernels can change it."""
 
     @classmethod
     def empty(cls, capacity: int) -> Self:
-        words = aligned_words(4 * capacity).reshape(capacity, 4)
+        """A table with room for `capacity` nodes, which has only node 0."""
+        words = aligned_words(WORDS_PER_NODE * capacity).reshape(capacity, WORDS_PER_NODE)
         words[0] = 0
-        levels, slots = np.zeros(capacity, np.uint16), np.zeros(capacity * 3 // 2, Word)
-        return cls(words.view(np.uint32), words, levels, slots, np.ones(1, np.int64))
+        return cls(
+            fields=words.view(np.uint32),
+            words=words,
+            levels=np.zeros(capacity, np.uint16),
+            slots=np.zeros((3 * capacity) // 2, Word),
+            used=np.ones(1, np.int64),
+        )
+
+
+# Finding a node by its content
 
 
 @inline
 def pair(west: int, east: int) -> Word:
-    """Two quarters side by side, as a branch holds them."""
-    return Word(west) | Word(east) << _HALF
+    """Two quarters side by side in one word, as a branch holds them."""
+    return Word(west) | (Word(east) << _HALF)
 
 
 @inline
 def between(west: Word, east: Word) -> Word:
-    """The middle two of two such pairs."""
-    return west >> _HALF | east << _HALF
+    """The pair that is the middle two quarters of two pairs side by side."""
+    return (west >> _HALF) | (east << _HALF)
 
 
 @inline
 def branch(table: Table, north: Word, south: Word, level: int) -> int:
     """The node with these two pairs of quarters. It is added if it is new."""
-    if not north | south:
+    if (north | south) == ZERO:
         return 0
-    return _find(table, _branch_hash(north, south), (north, south, ALL, ZERO), level)
+    content = (north, south, _BOTH_RESULTS_UNKNOWN, ZERO)
+    return _find_or_add(table, _branch_hash(north, south), content, level)
 
 
 @inline
 def leaf(table: Table, words: Words) -> int:
-    content = words[0], words[1], words[2], words[3]
-    if not content[0] | content[1] | content[2] | content[3]:
+    """The node whose 16 rows are these four words. It is added if it is new."""
+    content = (words[0], words[1], words[2], words[3])
+    if (content[0] | content[1] | content[2] | content[3]) == ZERO:
         return 0
-    return _find(table, _leaf_hash(content), content, signed(LEAF_LEVEL))
+    return _find_or_add(table, _leaf_hash(content), content, signed(LEAF_LEVEL))
 
 
 @inline
 def expect_branch(table: Table, north: Word, south: Word) -> None:
-    """Start fetching its slot. Most of HashLife's time is spent waiting for memory."""
-    prefetch(table.slots, signed(_first_slot(table, _branch_hash(north, south))))
+    """Start to fetch the slot that `branch` will want. HashLife mostly waits for memory."""
+    slot = _first_slot(table, _branch_hash(north, south))
+    prefetch(table.slots, signed(slot))
+
+
+@kernel
+def find_or_add_all(table: Table, contents: Words, level: int, out: Nodes) -> None:
+    """Put in `out` the node for each row of `contents`: four words of a leaf, two of a branch."""
+    for i in range(len(out)):
+        if level == LEAF_LEVEL:
+            out[i] = leaf(table, contents[i])
+        else:
+            out[i] = branch(table, contents[i, NORTH], contents[i, SOUTH], level)
 
 
 @inline
-def _find(table: Table, hashed: Word, content: tuple[Word, Word, Word, Word], level: int) -> int:
-    slot, words = _first_slot(table, hashed), table.words
+def _find_or_add(table: Table, hashed: Word, content: _Content, level: int) -> int:
+    words = table.words
+    slot = _first_slot(table, hashed)
     while table.slots[slot]:
         node = table.slots[slot] & _LOW_HALF
-        if table.slots[slot] >> _HALF == hashed:
-            difference = words[node, 0] ^ content[0] | words[node, 1] ^ content[1]
-            if hashed & ONE:
-                difference |= words[node, 2] ^ content[2] | words[node, 3] ^ content[3]
-            if not difference:
+        if (table.slots[slot] >> _HALF) == hashed:
+            difference = (words[node, 0] ^ content[0]) | (words[node, 1] ^ content[1])
+            # A branch's last two words are only what HashLife remembers about it.
+            if hashed & _LEAF_MARK:
+                difference |= (words[node, 2] ^ content[2]) | (words[node, 3] ^ content[3])
+            if difference == ZERO:
                 return signed(node)
         slot = _next_slot(table, slot)
+
     node = Word(table.used[0])
     table.used[0] += 1
     words[node, 0], words[node, 1], words[node, 2], words[node, 3] = content
-    table.levels[node], table.slots[slot] = level, hashed << _HALF | node
+    table.levels[node] = level
+    table.slots[slot] = (hashed << _HALF) | node
     return signed(node)
 
 
 @inline
 def _branch_hash(north: Word, south: Word) -> Word:
-    """32 bits. It is even, and a leaf's is odd, so that neither is taken for the other."""
-    return _mixed(_mixed(north * _MIX[0]) ^ south * _MIX[1]) >> _HALF & ~ONE
+    """The 32-bit hash of a branch."""
+    both = _mixed(north * _FIRST_FACTOR) ^ (south * _SECOND_FACTOR)
+    return (_mixed(both) >> _HALF) & ~_LEAF_MARK
 
 
 @inline
-def _leaf_hash(content: tuple[Word, Word, Word, Word]) -> Word:
-    upper, lower = _mixed(_mixed(content[0]) + content[1]), _mixed(_mixed(content[2]) ^ content[3])
-    return _mixed(upper + lower * _MIX[0]) >> _HALF | ONE
+def _leaf_hash(content: _Content) -> Word:
+    """The 32-bit hash of a leaf."""
+    upper = _mixed(_mixed(content[0]) + content[1])
+    lower = _mixed(_mixed(content[2]) ^ content[3])
+    both = upper + (lower * _FIRST_FACTOR)
+    return (_mixed(both) >> _HALF) | _LEAF_MARK
 
 
 @inline
 def _mixed(word: Word) -> Word:
-    return (word ^ word >> _HALF) * _MIX[2]
+    """A word whose high half depends on every bit of the given one."""
+    return (word ^ (word >> _HALF)) * _MIXING_FACTOR
 
 
 @inline
 def _first_slot(table: Table, hashed: Word) -> Word:
-    return hashed * Word(len(table.slots)) >> _HALF
+    """Where the search for a hash begins. The hash is read as a fraction of the way along."""
+    return (hashed * Word(len(table.slots))) >> _HALF
 
 
 @inline
 def _next_slot(table: Table, slot: Word) -> Word:
-    return slot + ONE if signed(slot) + 1 < len(table.slots) else ZERO
+    is_last = signed(slot) + 1 >= len(table.slots)
+    return ZERO if is_last else slot + ONE
 
 
-@kernel
-def intern_all(table: Table, contents: Words, level: int, out: Nodes) -> None:
-    """The node for each row of `contents`: four words for a leaf, two for a branch."""
-    for i in range(len(out)):
-        if level == LEAF_LEVEL:
-            out[i] = leaf(table, contents[i])
-        else:
-            out[i] = branch(table, contents[i, 0], contents[i, 1], level)
+# Filling a new hash table
 
 
 @kernel
 def rehash(table: Table) -> None:
-    """Fill empty slots from the nodes."""
+    """Enter every node in the table's slots, which must be empty."""
     for node in range(1, table.used[0]):
         words = table.words[node]
-        hashed = _branch_hash(words[0], words[1])
         if table.levels[node] == LEAF_LEVEL:
             hashed = _leaf_hash((words[0], words[1], words[2], words[3]))
-        _enter(table, hashed << _HALF | Word(node))
+        else:
+            hashed = _branch_hash(words[NORTH], words[SOUTH])
+        _enter(table, (hashed << _HALF) | Word(node))
 
 
 @kernel
 def copy_slots(slots: Words, table: Table) -> None:
-    """Quicker than `rehash`, since slots lie in the order of their hashes in any table."""
+    """Fill the table's empty slots from those of a smaller table with the same nodes.
+
+    This is quicker than `rehash`, since slots lie in the order of their hashes in any table.
+    """
     for entry in slots:
         if entry:
             _enter(table, entry)
@@ -164,27 +220,47 @@ def copy_slots(slots: Words, table: Table) -> None:
 
 @inline
 def _enter(table: Table, entry: Word) -> None:
+    """Put a node's number and hash in the first free slot for that hash."""
     slot = _first_slot(table, entry >> _HALF)
     while table.slots[slot]:
         slot = _next_slot(table, slot)
     table.slots[slot] = entry
 
 
+# Counting live cells
+
+
 @kernel
-def measure(table: Table, fullness: NDArray[np.float64], nodes: Nodes, path: Nodes) -> None:
-    """Find the share of live cells in `nodes` and all within them. 0 means not yet known."""
+def measure(table: Table, fullness: NDArray[np.float64], nodes: Nodes, stack: Nodes) -> None:
+    """Fill in `fullness`, the share of live cells, for `nodes` and all the nodes within them.
+
+    A fullness of 0 is not yet known. `stack` has room for one node of each level.
+    """
     for first in nodes:
-        path[0], depth = first, 1 if first and not fullness[first] else 0
-        while depth:
-            node, share = path[depth - 1], 0.0
-            if table.levels[node] == LEAF_LEVEL:
-                for word in table.words[node]:
-                    share += popcount(word) / LEAF_SIDE**2
+        if first == 0 or fullness[first] != 0:
+            continue
+        stack[0] = first
+        depth = 1
+        while depth > 0:
+            waits_for = _measure_one(table, fullness, stack[depth - 1])
+            if waits_for:
+                stack[depth] = waits_for
+                depth += 1
             else:
-                for quarter in table.fields[node, :4]:
-                    if quarter and not fullness[quarter]:
-                        path[depth], depth = quarter, depth + 1
-                        break
-                    share += fullness[quarter] / 4
-            if path[depth - 1] == node:
-                fullness[node], depth = max(share, 1e-300), depth - 1
+                depth -= 1
+
+
+@inline
+def _measure_one(table: Table, fullness: NDArray[np.float64], node: int) -> int:
+    """Fill in a node's fullness and return 0, or return a quarter that must be measured first."""
+    share = 0.0
+    if table.levels[node] == LEAF_LEVEL:
+        for word in table.words[node]:
+            share += popcount(word) / (LEAF_SIDE * LEAF_SIDE)
+    else:
+        for quarter in table.fields[node, :QUARTERS]:
+            if quarter != 0 and fullness[quarter] == 0:
+                return signed(quarter)
+            share += fullness[quarter] / QUARTERS
+    fullness[node] = max(share, _LEAST_FULLNESS)
+    return 0

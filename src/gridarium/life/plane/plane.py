@@ -1,13 +1,8 @@
-"""The open plane: a pattern, a rule, and the choice of which engine advances it.
+"""The open plane: a pattern, a rule, and the running of the two engines that advance it.
 
-Tiles cost the same for each generation, and that cost is easy to foresee. HashLife's is not: it may
-be a million times less or ten times more. So HashLife runs on credit. Each jump is paid what tiles
-would have cost for it, and is charged for its work; when the credit runs out, tiles take over. A
-small share of their time is then put by, and once that reaches the **stake**, HashLife has another
-try. The stake doubles with each failure, so a pattern that HashLife needs long to learn gets its
-chance in the end, and one that it never learns loses only that share.
-
-Costs are counted, not timed, so a run always makes the same choices. None changes the result.
+HashLife (`hashlife.py`) works on a tree, and takes long jumps through regular patterns. Tiles
+(`tiles.py`) have their own copy of the cells, and are quicker through chaos. The ledger of
+`costs.py` says whose turn it is, and this file moves the pattern from one engine to the other.
 """
 
 import logging
@@ -15,28 +10,19 @@ import logging
 from gridarium.core.errors import LimitError
 from gridarium.core.interrupts import checkpoint, pause_point
 from gridarium.life.plane.building import painted, tree_of
+from gridarium.life.plane.costs import Ledger
 from gridarium.life.plane.hashlife import Jump
 from gridarium.life.plane.tiles import BYTES_PER_TILE, Tiles
 from gridarium.life.plane.tree import Tree
-from gridarium.life.rules.circuit import circuit_for
 from gridarium.life.rules.routines import TILE_MARGIN
 from gridarium.life.rules.rule import Rule
 from gridarium.life.sparse import Sparse
 
-# Rough nanoseconds. Only their ratios matter.
-_RESULT_COST = 300
-_JUMP_COST = 200_000
-_TILE_COST, _TILE_GENERATION_COST, _GATE_COST = 50, 30, 1
-_RUN_COST = 25_000
-_CONVERSION_COST, _TILE_CONVERSION_COST = 500_000, 1000
-_MOMENT = 10_000_000
+MEGABYTE = 2**20
 
-_FIRST_STAKE, _HIGHEST_STAKE = 10**6, 10**13
-_SHARE_PUT_BY, _SHARE_IN_A_LONG_RUN = 1 / 24, 1 / 2
-_LONG_RUN = 200  # What is left would cost tiles this many times what they have spent so far.
-_FIRST_STRIDE = 5
-_THRASHING = 8  # times the results that would fill the table, and times the cost of tiles
-_TILE_LEVEL = 6  # There are about half as many squares of this level as tiles.
+_FIRST_STRIDE = 5  # HashLife's first jump is of 2^5 generations at most.
+_TILE_LEVEL = 6  # A pattern takes about twice as many tiles as squares of this level.
+# These two keep the tiles' numbers within 64 bits.
 _WIDEST_FOR_TILES = 2**60
 _MOST_PASSES = 2**50
 
@@ -44,45 +30,59 @@ _log = logging.getLogger("gridarium")
 
 
 class Plane:
+    """A pattern that can be advanced. Its engines' tables take up to `most_bytes` together."""
+
     def __init__(self, tree: Tree, rule: Rule, most_bytes: int, before: Tree | None = None) -> None:
-        self.rule, self.most_bytes = rule, most_bytes
-        self.spent = 0.0
-        """The cost of all its work so far."""
+        self.rule = rule
+        self.most_bytes = most_bytes
         self._store = tree.store
+        self._ledger = Ledger()
+        # While tiles run, these two trees are None until they are asked for.
         self._tree: Tree | None = tree
-        self._before, self._took_one = before, before is not None
-        self._tiles: Tiles | None = None
-        self._jump: Jump | None = None
+        self._before = before
+        self._has_before = before is not None
+        self._tiles: Tiles | None = None  # It is None while HashLife runs.
+        self._jump: Jump | None = None  # A jump that was interrupted waits here.
         self._longest_stride = _FIRST_STRIDE
-        self._credit = self._stake = float(_FIRST_STAKE)
-        self._tiles_spent = 0.0
-        self._awake_tiles, self._awake_share = 0.0, 1.0
 
     def fork(self, tree: Tree | None = None) -> "Plane":
-        """A plane that shares this one's store, and so its thread."""
+        """A new plane with this one's rule, and its cells unless a `tree` is given.
+
+        The two share a store, so they must stay on one thread.
+        """
         return Plane(tree or self.tree, self.rule, self.most_bytes)
 
     @property
     def tree(self) -> Tree:
-        self._tree = self._tree or self._from_tiles(earlier=False)
+        """The cells as they are now."""
+        if self._tree is None:
+            self._tree = self._tree_from_tiles(earlier=False)
         return self._tree
 
     @property
     def before(self) -> Tree | None:
         """The generation before, if the last advance was by a single one."""
-        if self._took_one:
-            self._before = self._before or self._from_tiles(earlier=True)
+        if self._has_before and self._before is None:
+            self._before = self._tree_from_tiles(earlier=True)
         return self._before
 
     @property
     def population(self) -> int:
         return self._tiles.population if self._tiles else self.tree.population
 
+    @property
+    def spent(self) -> float:
+        """The cost of all its work so far, in the rough nanoseconds of `costs.py`."""
+        return self._ledger.spent
+
     def paint(self, cells: Sparse, alive: bool) -> None:
-        """An edited cell is not newborn."""
-        before, brush = self.before, tree_of(cells, self._store)
+        """Make some cells alive or dead, in the generation before too, so that none is newborn."""
+        before = self.before
+        brush = tree_of(cells, self._store)
         self._tree = painted(self.tree, brush, alive)
-        self._before, self._tiles = before and painted(before, brush, alive), None
+        if before:
+            self._before = painted(before, brush, alive)
+        self._tiles = None
 
     def run(self, count: int) -> None:
         """Take exactly `count` generations, unless Ctrl-C stops it."""
@@ -91,128 +91,118 @@ class Plane:
             count -= self.advance(count)
 
     def advance(self, limit: int) -> int:
-        """Take up to `limit` generations, and say how many."""
-        self._before, self._took_one = None, False
-        while True:
-            if self._tiles and self._credit >= self._stake:
+        """Take from 1 to `limit` generations, and say how many."""
+        self._before = None
+        self._has_before = False
+        taken = 0
+        while taken == 0:  # An engine takes none when it makes room, or gives way to the other.
+            if self._tiles and self._ledger.is_hashlifes_turn:
                 self._leave_tiles()
             start = self._tree
-            taken = self._run_tiles(self._tiles, limit) if self._tiles else self._leap(limit)
-            if taken:
-                if limit == 1:
-                    self._before, self._took_one = start, True
-                return taken
+            taken = self._run_tiles(self._tiles, limit) if self._tiles else self._run_jump(limit)
+        if limit == 1:
+            self._before = start
+            self._has_before = True
+        return taken
 
     # Tiles
 
     @property
     def _most_tiles(self) -> int:
-        return self.most_bytes // 2 // BYTES_PER_TILE
-
-    def _cost_of_a_tile(self, generations: int) -> int:
-        gates = len(circuit_for(self.rule).gates)
-        return _TILE_COST + generations * (_TILE_GENERATION_COST + gates * _GATE_COST)
+        """How many tiles fit in half of the memory. The rest is for the trees."""
+        return (self.most_bytes // 2) // BYTES_PER_TILE
 
     def _run_tiles(self, tiles: Tiles, limit: int) -> int:
+        """Run the tiles for a moment, and return the generations taken, which may be 0."""
         generations = min(limit, TILE_MARGIN)
-        ahead, each = limit // generations, self._cost_of_a_tile(generations)
-        is_long = ahead > _LONG_RUN * self._tiles_spent / (self._awake_tiles * each + 1)
-        share = _SHARE_IN_A_LONG_RUN if is_long else _SHARE_PUT_BY
-        budget = min(_MOMENT, (self._stake - self._credit) / share)
-        passes = min(ahead, _MOST_PASSES)
-        taken, stepped = tiles.run(self.rule, generations, passes, int(budget / each) + 1)
-        if not taken:
+        passes = limit // generations
+        budget = self._ledger.budget_for_tiles(self.rule, generations, passes)
+        work = tiles.run(self.rule, generations, min(passes, _MOST_PASSES), budget.most_steps)
+        if work.passes == 0:
             if not tiles.make_room(self._most_tiles):
                 self._leave_tiles()
             return 0
-        self._tree, self._awake_share = None, tiles.awake_share
-        self._awake_tiles = stepped / taken
-        self._charge_tiles(_RUN_COST + (stepped + taken * (tiles.count // 32 + 1)) * each, share)
-        return taken * generations
+        self._tree = None
+        self._ledger.charge_for_tiles(budget, work, tiles.count)
+        return work.passes * generations
 
-    def _charge_tiles(self, cost: float, share: float) -> None:
-        self.spent += cost
-        self._tiles_spent += cost
-        self._credit += cost * share
-
-    def _from_tiles(self, earlier: bool) -> Tree:
+    def _tree_from_tiles(self, earlier: bool) -> Tree:
         assert self._tiles
-        self._charge_tiles(
-            _CONVERSION_COST + self._tiles.count * _TILE_CONVERSION_COST, _SHARE_PUT_BY
-        )
-        self._store.most_bytes = self.most_bytes - self._tiles.capacity * BYTES_PER_TILE
+        self._ledger.charge_for_conversion(self._tiles.count)
+        self._store.most_bytes = self.most_bytes - (self._tiles.capacity * BYTES_PER_TILE)
         return self._tiles.tree(self._store, earlier)
 
     def _leave_tiles(self) -> None:
-        self._tree, self._tiles = self.tree, None
+        """Hand the pattern over to HashLife."""
+        if self._tree is None:
+            self._tree = self._tree_from_tiles(earlier=False)
+        self._tiles = None
         self._longest_stride = _FIRST_STRIDE
 
     # HashLife
 
-    def _leap(self, limit: int) -> int:
-        """One jump, or 0 if tiles take over. Each may be twice as long as any before it."""
-        tree = self.tree
-        if not tree.root:
-            return limit  # Nothing comes of nothing, since B0 rules are kept off the plane.
-        stride = min((limit & -limit).bit_length() - 1, self._longest_stride)
-        jump = self._jump
-        if not jump or (jump.start, jump.rule, jump.stride) != (tree, self.rule, stride):
-            self._store.most_bytes = self.most_bytes
-            jump = self._jump = Jump(tree, self.rule, stride)
-            self._charge_hashlife(_JUMP_COST)
+    def _run_jump(self, limit: int) -> int:
+        """Take one jump and return its generations, or 0 if the jump had to be given up."""
+        if self.tree.is_empty:
+            return limit  # It stays empty, since B0 rules are kept off the plane.
+        jump = self._next_jump(limit)
         while True:
-            if jump.is_stuck and not self._make_room(jump):
-                return self._shorten(stride)
-            if self._credit + self._worth(stride) < 0 and self._enter_tiles(stride):
+            if jump.needs_room and not self._make_room_for(jump):
+                self._shorten(jump)
                 return 0
-            budget = max(_FIRST_STAKE, min(self._credit + self._worth(stride), _MOMENT))
-            self._charge_hashlife(_RESULT_COST * jump.work(int(budget) // _RESULT_COST))
+            if not self._ledger.can_afford(jump) and self._give_way_to_tiles(jump):
+                return 0
+            found = jump.work(self._ledger.budget_for_jump(jump))
+            self._ledger.charge_for_results(found)
             if result := jump.result():
                 break
             pause_point()
-        self._tree, self._jump = result, None
-        self._credit = min(self._credit + self._worth(stride), self._stake)
-        self._longest_stride = max(self._longest_stride, stride + 1)
-        return 1 << stride
+        self._tree = result
+        self._jump = None
+        self._ledger.pay_for(jump)
+        # Each jump may be twice as long as any before it, so Ctrl-C loses at most half of the way.
+        self._longest_stride = max(self._longest_stride, jump.stride + 1)
+        return 1 << jump.stride
 
-    def _make_room(self, jump: Jump) -> bool:
-        """False if there is none, or so little that it keeps finding the same results again."""
-        is_thrashing = jump.found > _THRASHING * self._store.capacity
-        if is_thrashing and _RESULT_COST * jump.found > _THRASHING * self._worth(jump.stride):
+    def _next_jump(self, limit: int) -> Jump:
+        """The jump to take towards `limit`: the one that was interrupted, if it still applies."""
+        lowest_set_bit = limit & -limit
+        stride = min(lowest_set_bit.bit_length() - 1, self._longest_stride)
+        jump = self._jump
+        if jump and (jump.start, jump.rule, jump.stride) == (self.tree, self.rule, stride):
+            return jump
+        self._store.most_bytes = self.most_bytes
+        self._jump = Jump(self.tree, self.rule, stride)
+        self._ledger.charge_for_new_jump()
+        return self._jump
+
+    def _make_room_for(self, jump: Jump) -> bool:
+        """Make room for more nodes, and say whether there is enough for the jump to go on."""
+        if self._ledger.is_thrashing(jump, self._store.capacity):
             return False
         return self._store.make_room()
 
-    def _charge_hashlife(self, cost: float) -> None:
-        self.spent += cost
-        self._credit -= cost
-
-    def _worth(self, stride: int) -> float:
-        """What tiles would cost for a jump."""
-        passes = 2.0 ** min(max(stride - 3, 0), 200)
-        return _RUN_COST + passes * self._awake_tiles * self._cost_of_a_tile(1 << min(stride, 3))
-
-    def _enter_tiles(self, stride: int) -> bool:
-        """Unless the pattern has outgrown the estimate of their cost, or their memory."""
-        tree = self.tree
-        count = min(2 * tree.count(_TILE_LEVEL), 2**200)
-        self._awake_tiles = count * max(self._awake_share, 1 / 32)
-        if self._credit + self._worth(stride) >= 0:
-            return False
-        self._stake = min(2 * self._stake, _HIGHEST_STAKE)
-        if count > self._most_tiles or max(tree.bounds[2:]) > _WIDEST_FOR_TILES:
-            self._credit = self._stake
-            return False
-        self._tiles, self._jump, self._credit = Tiles.of(tree, self._most_tiles), None, 0
-        return True
-
-    def _shorten(self, stride: int) -> int:
-        """A shorter jump holds fewer nodes on its way."""
+    def _shorten(self, jump: Jump) -> None:
+        """Give up a jump that does not fit in memory. Shorter ones hold fewer nodes on the way."""
         self._jump = None
-        if not stride:
+        if jump.stride == 0:
             raise LimitError(
-                f"the pattern has grown to need more than {self.most_bytes >> 20:,} MB; "
+                f"the pattern has grown to need more than {self.most_bytes // MEGABYTE:,} MB; "
                 "allow it more with --max-memory (in Python, max_memory)"
             )
         _log.info("memory is nearly full, which slows the run; --max-memory allows it more")
-        self._longest_stride = stride // 2
-        return 0
+        self._longest_stride = jump.stride // 2
+
+    def _give_way_to_tiles(self, jump: Jump) -> bool:
+        """Hand the pattern over to tiles if they are still cheaper and it fits. Say if it was."""
+        tree = self.tree
+        tile_count = 2 * tree.count(_TILE_LEVEL)
+        self._ledger.expect_tiles(tile_count)
+        if self._ledger.can_afford(jump):
+            return False  # The pattern has grown, and so the jump is worth more than was thought.
+        fits = tile_count <= self._most_tiles and tree.longer_side <= _WIDEST_FOR_TILES
+        self._ledger.note_failure(tiles_take_over=fits)
+        if fits:
+            self._tiles = Tiles(tree, self._most_tiles)
+            self._jump = None
+        return fits

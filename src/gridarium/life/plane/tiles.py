@@ -4,10 +4,12 @@ A **pass** takes every tile that is awake through up to eight generations. The t
 of eight cells from its neighbours, which makes 64 rows of one word each, and the rule's routine
 runs them. If a tile and its margin are as they were one pass ago, it would only repeat that pass,
 so it sleeps. With passes of eight, that covers all that has period 1, 2, 4 or 8: nearly all ash.
+A tile that changes **stirs** itself and each neighbour whose margin the change lies in.
 
 A tile is 16 vectors of four words. Lanes 0 to 2 are its own rows, 16 to a lane, with its own cells
-in bits 8 to 55. Lane 3 is for the margin: the eight rows below it, then the eight above. Tiles are
-read from one **sheet** and written to another, and a sleeping tile is the same on both.
+in bits 8 to 55. Lane 3 is for the margin: the eight rows below it, then the eight above. A
+**sheet** holds all the tiles, indexed [tile, vector, lane]. A pass reads one sheet and writes
+another, and a sleeping tile is the same on both.
 """
 
 from typing import NamedTuple, Self
@@ -16,74 +18,111 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridarium.core.geometry.bounds import Indices
-from gridarium.core.native.bits import Word, Words, popcount, set_bits, signed
+from gridarium.core.native.bits import ZERO, Word, Words, popcount, set_bits, signed
 from gridarium.core.native.kernel import inline, kernel
 from gridarium.core.native.lanes import LANES, aligned_words, in_every_lane, load, store
 from gridarium.core.native.random import random_word
 from gridarium.core.native.routine import address, call
 from gridarium.life.plane.building import tree_of_leaves
+from gridarium.life.plane.nodes import LEAF_SIDE, LEAVES_PER_WORD
 from gridarium.life.plane.store import Store
 from gridarium.life.plane.tree import Tree
-from gridarium.life.rules.routines import TILE_MARGIN, TILE_VECTORS, tile_routine
+from gridarium.life.rules.routines import TILE_MARGIN, TILE_SIDE, TILE_VECTORS, tile_routine
 from gridarium.life.rules.rule import Rule
-from gridarium.life.sparse import grouped
+from gridarium.life.sparse import distinct_places
 
-BYTES_PER_TILE = 2 * 512 + 96
+BYTES_PER_TILE = (2 * 512) + 96  # A tile has cells on both sheets, and a part of the layout.
+SLEEPERS_PER_STEP = 32
+"""Passing over this many sleeping tiles takes about as long as stepping one."""
 
-_SIDE = 48
-_LEAVES = 3  # a side
-_ROOM_TO_GROW, _SPARE_TILES = 3, 16
-_NW, _N, _NE, _W, _SELF, _E, _SW, _S, _SE = range(9)
-_WEST_BAND = Word((2**TILE_MARGIN - 1) << TILE_MARGIN)
-_EAST_BAND = Word((2**TILE_MARGIN - 1) << _SIDE)
+_LEAVES_A_SIDE = TILE_SIDE // LEAF_SIDE
+_TOP_LANE, _MIDDLE_LANE, _BOTTOM_LANE, _MARGIN_LANE = range(LANES)
+_UPPER_HALF, _LOWER_HALF = 0, 1  # These are the halves of the 16 rows in a lane.
+
+# The directions from a tile are in reading order, so opposite ones add up to the last.
+_DIRECTIONS = 9
+_NW, _N, _NE, _W, _SELF, _E, _SW, _S, _SE = range(_DIRECTIONS)
+
+# These bits of a row are the tile's own cells that lie in the margin of a neighbour.
+_WEST_EDGE = Word((2**TILE_MARGIN - 1) << TILE_MARGIN)
+_EAST_EDGE = Word((2**TILE_MARGIN - 1) << TILE_SIDE)
+
+_NOT_COUNTED = -1
+_TILES, _STEPPED = 0, 1  # The two `counts` of a layout.
+_ROOM_TO_GROW = 3
+_SPARE_TILES = 16
 
 
 class _Layout(NamedTuple):
-    """Tile 0 is empty, and stands for every tile that is not there."""
+    """All about the tiles but their cells. Tile 0 is empty, and stands for any that is missing."""
 
     places: Indices
-    """[tile, x or y]"""
+    """The (x, y) of each tile, in tiles."""
     neighbors: NDArray[np.uint32]
-    """[tile, direction], in reading order with the tile itself in the middle."""
+    """The tiles around each, indexed [tile, direction]."""
     slots: NDArray[np.uint32]
-    """A hash table of the tiles, by place."""
+    """A hash table of the tiles, by place. Its length is a power of two."""
     stirs: NDArray[np.uint16]
     """For each tile, a bit for each direction in which its last change can be felt."""
     is_awake: NDArray[np.bool_]
     populations: NDArray[np.int16]
-    """Of each tile, or -1 if it has not been counted since it changed."""
+    """The live cells of each tile, or `_NOT_COUNTED` if it has been stepped since the count."""
     counts: Indices
-    """How many tiles there are, and how many have been stepped in all."""
+    """How many tiles there are, and how many the latest run has stepped."""
+
+    @classmethod
+    def empty(cls, capacity: int) -> Self:
+        return cls(
+            places=np.zeros((capacity, 2), np.int64),
+            neighbors=np.zeros((capacity, _DIRECTIONS), np.uint32),
+            slots=np.zeros(1 << (2 * capacity).bit_length(), np.uint32),
+            stirs=np.zeros(capacity, np.uint16),
+            is_awake=np.zeros(capacity, np.bool_),
+            populations=np.full(capacity, _NOT_COUNTED, np.int16),
+            counts=np.array([1, 0], np.int64),
+        )
+
+
+class Work(NamedTuple):
+    """What one run of the tiles got done."""
+
+    passes: int
+    tiles_stepped: int
 
 
 class Tiles:
+    """A pattern as tiles, which is made from a tree and can be turned back into one."""
+
     _now: Words
     _earlier: Words
     _layout: _Layout
     _last_pass: tuple[Rule, int] | None
+    """The rule and the generations of the last pass, if there was one since they were laid out."""
 
-    def __init__(self, cells: Words, places: Indices, offset: tuple[int, int], most: int) -> None:
-        """`offset` is where the tile at (0, 0) is, in leaves."""
-        self._offset = offset
-        self.awake_share = 1.0
-        """Of the tiles, in the latest passes."""
-        self._lay_out(cells, places, max(len(cells) + 1, min(_room_for(len(cells)), most)))
+    def __init__(self, tree: Tree, most_tiles: int) -> None:
+        leaves = tree.places(tree.bounds)
+        self._origin = leaves.left, leaves.top  # Where the tile at (0, 0) is, in leaves.
+        tile_xs, xs_in_tile = np.divmod(leaves.xs, _LEAVES_A_SIDE)
+        tile_ys, ys_in_tile = np.divmod(leaves.ys, _LEAVES_A_SIDE)
+        tile_xs, tile_ys, tile_of_leaf = distinct_places(tile_xs, tile_ys)
+        count = len(tile_xs)
 
-    @classmethod
-    def of(cls, tree: Tree, most_tiles: int) -> Self:
-        leaves, xs, ys, left, top = tree.places(tree.bounds)
-        columns, rows, tile = grouped(xs // _LEAVES, ys // _LEAVES)
-        pieces = np.zeros((len(rows), TILE_VECTORS, LANES, 4), np.uint16)
-        pieces[tile, :, ys % _LEAVES, xs % _LEAVES] = tree.store.rows_of(leaves)
-        cells = pieces.view(Word)[..., 0] << Word(TILE_MARGIN)
-        return cls(cells, np.stack([columns, rows], axis=1), (left, top), most_tiles)
+        # A lane is a row of leaves, and each of its words is one row of cells across them.
+        leaf_rows = np.zeros((count, TILE_VECTORS, LANES, LEAVES_PER_WORD), np.uint16)
+        leaf_rows[tile_of_leaf, :, ys_in_tile, xs_in_tile] = tree.store.rows_of(leaves.nodes)
+        cells = leaf_rows.view(Word)[..., 0] << Word(TILE_MARGIN)
+
+        capacity = max(count + 1, min(_capacity_for(count), most_tiles))
+        self._lay_out(cells, np.column_stack([tile_xs, tile_ys]), capacity)
 
     @property
     def count(self) -> int:
-        return int(self._layout.counts[0])
+        """How many tiles there are, with tile 0."""
+        return int(self._layout.counts[_TILES])
 
     @property
     def capacity(self) -> int:
+        """How many tiles there is room for."""
         return len(self._now)
 
     @property
@@ -91,63 +130,76 @@ class Tiles:
         return _population(self._now[: self.count], self._layout.populations)
 
     def tree(self, store: Store, earlier: bool = False) -> Tree:
-        """The cells now, or one pass ago."""
-        cells = (self._earlier if earlier else self._now)[: self.count] >> Word(TILE_MARGIN)
-        pieces = cells[..., None].view(np.uint16).transpose(0, 2, 3, 1)  # [tile, y, x, row]
-        tile, y, x = (np.bitwise_or.reduce(cells, axis=1)[..., None].view(np.uint16)).nonzero()
-        columns, rows = _LEAVES * self._layout.places[tile].T
-        return tree_of_leaves(pieces[tile, y, x], columns + x, rows + y, self._offset, store)
+        """The cells as a tree: as they are now, or as they were one pass `earlier`."""
+        sheet = self._earlier if earlier else self._now
+        cells = sheet[: self.count] >> Word(TILE_MARGIN)
+        any_row = np.bitwise_or.reduce(cells, axis=1)
+        tiles, ys_in_tile, xs_in_tile = _split_into_leaves(any_row).nonzero()
+        rows = _split_into_leaves(cells)[tiles, :, ys_in_tile, xs_in_tile]
+        lefts, tops = _LEAVES_A_SIDE * self._layout.places[tiles].T
+        return tree_of_leaves(rows, lefts + xs_in_tile, tops + ys_in_tile, self._origin, store)
 
-    def run(self, rule: Rule, generations: int, passes: int, most: int) -> tuple[int, int]:
-        """Take up to `passes` of so many generations each, stopping after about `most` tiles.
+    def run(self, rule: Rule, generations: int, passes: int, most_steps: int) -> Work:
+        """Take up to `passes` of so many generations each, stepping about `most_steps` tiles.
 
-        Returns the passes taken, which is 0 if it needs `make_room`, and the tiles stepped.
+        If it takes no pass at all, it needs `make_room`.
         """
         layout = self._layout
         if self._last_pass != (rule, generations):
+            # A tile that slept through another kind of pass may change in this kind.
             layout.stirs[1 : self.count] |= 1 << _SELF
-        layout.counts[1] = 0
-        job = tile_routine(rule), generations, passes, most
-        taken = _run(layout, self._now, self._earlier, *job, np.empty((2, LANES), Word))
-        if taken % 2:
+        layout.counts[_STEPPED] = 0
+        routine = tile_routine(rule)
+        scratch = _new_scratch()
+        taken = _run(
+            layout, self._now, self._earlier, routine, generations, passes, most_steps, scratch
+        )
+        if taken % 2 == 1:
             self._now, self._earlier = self._earlier, self._now
         if taken:
             self._last_pass = rule, generations
-            self.awake_share = int(layout.counts[1]) / (taken * self.count)
-        return taken, int(layout.counts[1])
+        return Work(taken, int(layout.counts[_STEPPED]))
 
     def make_room(self, most_tiles: int) -> bool:
-        """Drop the empty tiles, and leave room for new ones. False if it would take too many."""
-        kept = self._now[: self.count].any(axis=(1, 2))
-        count = int(np.count_nonzero(kept))
-        # If the last layout was full before its first pass, the tiles lie far apart.
-        capacity = min(_room_for(count) if self._last_pass else 2 * self.capacity, most_tiles)
-        if capacity <= (count + count // 4 if self._last_pass else self.capacity):
-            return False
-        cells, places = self._now[: self.count][kept], self._layout.places[: self.count][kept]
-        self._lay_out(cells, places, capacity)
-        return True
+        """Drop the empty tiles and make room for new ones, and say whether the limit allowed it."""
+        cells = self._now[: self.count]
+        places = self._layout.places[: self.count]
+        has_cells = cells.any(axis=(1, 2))
+        kept = int(np.count_nonzero(has_cells))
+        if self._last_pass:
+            capacity = min(_capacity_for(kept), most_tiles)
+            is_enough = capacity > kept + (kept // 4)
+        else:
+            # The layout was full before its first pass, so the tiles lie far apart.
+            capacity = min(2 * self.capacity, most_tiles)
+            is_enough = capacity > self.capacity
+        if is_enough:
+            self._lay_out(cells[has_cells], places[has_cells], capacity)
+        return is_enough
 
     def _lay_out(self, cells: Words, places: Indices, capacity: int) -> None:
+        """Start afresh with these tiles, on new sheets that have room for `capacity`."""
         sheets = aligned_words(2 * capacity * TILE_VECTORS * LANES)
         sheets.fill(0)
         self._now, self._earlier = sheets.reshape(2, capacity, TILE_VECTORS, LANES)
         self._now[1 : len(cells) + 1] = cells
         self._last_pass = None
-        self._layout = _Layout(
-            np.zeros((capacity, 2), np.int64),
-            np.zeros((capacity, 9), np.uint32),
-            np.zeros(1 << (2 * capacity).bit_length(), np.uint32),
-            np.zeros(capacity, np.uint16),
-            np.zeros(capacity, np.bool_),
-            np.full(capacity, -1, np.int16),
-            np.array([1, 0], np.int64),
-        )
-        _add_all(self._layout, places, self._now, np.empty((2, LANES), Word))
+        self._layout = _Layout.empty(capacity)
+        _add_all(self._layout, places, self._now, _new_scratch())
 
 
-def _room_for(count: int) -> int:
-    return _ROOM_TO_GROW * count + _SPARE_TILES
+def _capacity_for(count: int) -> int:
+    return (_ROOM_TO_GROW * count) + _SPARE_TILES
+
+
+def _split_into_leaves(words: Words) -> NDArray[np.uint16]:
+    """The same memory with one more index, which picks one leaf's part of a word."""
+    return words[..., np.newaxis].view(np.uint16)
+
+
+def _new_scratch() -> Words:
+    """The working memory of `_stirs`: a vector for each half of the rows in a lane."""
+    return np.empty((2, LANES), Word)
 
 
 @kernel
@@ -158,79 +210,111 @@ def _run(
     routine: int,
     generations: int,
     passes: int,
-    most: int,
+    most_steps: int,
     scratch: Words,
 ) -> int:
+    """Do the work of `Tiles.run` with a rule's `tile_routine`, and return the passes taken."""
     for taken in range(passes):
-        # A sleeping tile costs a little too.
-        if layout.counts[1] + taken * (layout.counts[0] // 32 + 1) >= most or not _wake(layout):
+        steps_for_sleepers = taken * ((layout.counts[_TILES] // SLEEPERS_PER_STEP) + 1)
+        if layout.counts[_STEPPED] + steps_for_sleepers >= most_steps:
             return taken
-        for tile in range(1, layout.counts[0]):
+        had_room = _wake(layout)
+        if not had_room:
+            return taken
+        for tile in range(1, layout.counts[_TILES]):
             if layout.is_awake[tile]:
-                _gather(now, layout.neighbors[tile], later[tile])
+                _copy_with_margin(now, layout.neighbors[tile], later[tile])
                 call(routine, (address(later, tile), generations))
                 layout.stirs[tile] = _stirs(now[tile], later[tile], scratch)
-                layout.is_awake[tile], layout.populations[tile] = False, -1
-                layout.counts[1] += 1
+                layout.is_awake[tile] = False
+                layout.populations[tile] = _NOT_COUNTED
+                layout.counts[_STEPPED] += 1
         now, later = later, now
     return passes
 
 
 @inline
 def _wake(layout: _Layout) -> bool:
-    """Wake the tiles that can feel a change, adding those that are missing. False if it is full."""
-    for tile in range(1, layout.counts[0]):
+    """Wake the tiles that are stirred, adding any that are missing. Say whether there was room."""
+    for tile in range(1, layout.counts[_TILES]):
         for direction in set_bits(Word(layout.stirs[tile])):
-            if not layout.neighbors[tile, direction]:
-                if layout.counts[0] == len(layout.places):
+            if layout.neighbors[tile, direction] == 0:
+                if layout.counts[_TILES] == len(layout.places):
                     return False
-                x, y = layout.places[tile, 0], layout.places[tile, 1]
-                _add(layout, x + direction % 3 - 1, y + direction // 3 - 1)
+                x, y = _beside(layout.places[tile, 0], layout.places[tile, 1], direction)
+                _add(layout, x, y)
             layout.is_awake[layout.neighbors[tile, direction]] = True
     return True
 
 
 @inline
-def _gather(sheet: Words, neighbors: NDArray[np.uint32], out: Words) -> None:
-    """A tile with its margin."""
-    west, here, east = sheet[neighbors[_W]], sheet[neighbors[_SELF]], sheet[neighbors[_E]]
+def _beside(x: int, y: int, direction: int) -> tuple[int, int]:
+    """The place that is next to (x, y) in a direction."""
+    return x + (direction % 3) - 1, y + (direction // 3) - 1
+
+
+@inline
+def _copy_with_margin(sheet: Words, neighbors: NDArray[np.uint32], out: Words) -> None:
+    """Copy a tile to `out`, and fill its margin from the eight tiles around it."""
+    west = sheet[neighbors[_W]]
+    here = sheet[neighbors[_SELF]]
+    east = sheet[neighbors[_E]]
     for k in range(TILE_VECTORS):
-        beside = load(west, k) >> in_every_lane(_SIDE) | load(east, k) << in_every_lane(_SIDE)
-        store(out, k, load(here, k) | beside)
-    for middle, lane, first in ((_S, 0, 0), (_N, 2, TILE_MARGIN)):
-        west, east = sheet[neighbors[middle - 1]], sheet[neighbors[middle + 1]]
-        here = sheet[neighbors[middle]]
+        from_west = load(west, k) >> in_every_lane(TILE_SIDE)
+        from_east = load(east, k) << in_every_lane(TILE_SIDE)
+        store(out, k, load(here, k) | (from_west | from_east))
+
+    # The margin's lane takes the first rows of the tiles below, and the last rows of those above.
+    for direction, lane, first in ((_S, _TOP_LANE, 0), (_N, _BOTTOM_LANE, TILE_MARGIN)):
+        west = sheet[neighbors[direction - 1]]
+        east = sheet[neighbors[direction + 1]]
+        here = sheet[neighbors[direction]]
         for k in range(first, first + TILE_MARGIN):
-            out[k, 3] = here[k, lane] | west[k, lane] >> Word(_SIDE) | east[k, lane] << Word(_SIDE)
+            west_end = west[k, lane] >> Word(TILE_SIDE)
+            east_end = east[k, lane] << Word(TILE_SIDE)
+            out[k, _MARGIN_LANE] = here[k, lane] | west_end | east_end
 
 
 @inline
 def _stirs(old: Words, new: Words, scratch: Words) -> int:
+    """A bit for each direction in which the change from an old tile to a new one can be felt."""
     for half in range(2):
         changed = in_every_lane(0)
         for k in range(half * TILE_MARGIN, (half + 1) * TILE_MARGIN):
-            changed = changed | load(old, k) ^ load(new, k)
+            changed = changed | (load(old, k) ^ load(new, k))
         store(scratch, half, changed)
-    top, bottom = scratch[0, 0], scratch[1, 2]
-    anywhere = top | bottom | scratch[0, 1] | scratch[0, 2] | scratch[1, 0] | scratch[1, 1]
-    return _across(top) << _NW | _across(anywhere) << _W | _across(bottom) << _SW
+
+    # Each of these words has a bit for each column that changed within some of the rows.
+    by_top = scratch[_UPPER_HALF, _TOP_LANE]
+    by_bottom = scratch[_LOWER_HALF, _BOTTOM_LANE]
+    anywhere = by_top | by_bottom
+    anywhere |= scratch[_UPPER_HALF, _MIDDLE_LANE] | scratch[_UPPER_HALF, _BOTTOM_LANE]
+    anywhere |= scratch[_LOWER_HALF, _TOP_LANE] | scratch[_LOWER_HALF, _MIDDLE_LANE]
+
+    above = _stirs_in_a_row(by_top) << _NW
+    level = _stirs_in_a_row(anywhere) << _W
+    below = _stirs_in_a_row(by_bottom) << _SW
+    return above | level | below
 
 
 @inline
-def _across(changed: Word) -> int:
-    """Three bits: whether there is a change by the west edge, anywhere, and by the east edge."""
-    west, east = changed & _WEST_BAND != 0, changed & _EAST_BAND != 0
-    return signed(west) | signed(changed != 0) << 1 | signed(east) << 2
+def _stirs_in_a_row(changed: Word) -> int:
+    """Three bits, for a row of three tiles from west to east: which of them feel these columns."""
+    west = signed((changed & _WEST_EDGE) != ZERO)
+    middle = signed(changed != ZERO)
+    east = signed((changed & _EAST_EDGE) != ZERO)
+    return west | (middle << 1) | (east << 2)
 
 
 @kernel
 def _population(sheet: Words, populations: NDArray[np.int16]) -> int:
+    """The live cells on a sheet. Only the tiles that were stepped since the last time are read."""
     total = 0
     for tile in range(len(sheet)):
-        if populations[tile] < 0:
+        if populations[tile] == _NOT_COUNTED:
             count = 0
             for k in range(TILE_VECTORS):
-                for lane in range(_LEAVES):
+                for lane in range(_TOP_LANE, _BOTTOM_LANE + 1):
                     count += popcount(sheet[tile, k, lane])
             populations[tile] = count
         total += populations[tile]
@@ -239,6 +323,7 @@ def _population(sheet: Words, populations: NDArray[np.int16]) -> int:
 
 @kernel
 def _add_all(layout: _Layout, places: Indices, sheet: Words, scratch: Words) -> None:
+    """Enter a sheet's tiles in an empty layout, each as if it had just changed from nothing."""
     for tile in range(1, len(places) + 1):
         _add(layout, places[tile - 1, 0], places[tile - 1, 1])
         layout.stirs[tile] = _stirs(sheet[0], sheet[tile], scratch)
@@ -246,26 +331,31 @@ def _add_all(layout: _Layout, places: Indices, sheet: Words, scratch: Words) -> 
 
 @inline
 def _add(layout: _Layout, x: int, y: int) -> None:
-    tile = layout.counts[0]
-    layout.counts[0] += 1
+    """Enter the next tile at a place, and link it with its neighbours both ways."""
+    tile = layout.counts[_TILES]
+    layout.counts[_TILES] += 1
     layout.places[tile, 0], layout.places[tile, 1] = x, y
-    for direction in range(9):
-        slot = _slot(layout, x + direction % 3 - 1, y + direction // 3 - 1)
+    for direction in range(_DIRECTIONS):
+        near_x, near_y = _beside(x, y, direction)
+        slot = _slot_for(layout, near_x, near_y)
         if direction == _SELF:
             layout.slots[slot] = tile
-        if layout.slots[slot]:
-            layout.neighbors[tile, direction] = layout.slots[slot]
-            layout.neighbors[layout.slots[slot], _SE - direction] = tile
+        neighbor = layout.slots[slot]
+        if neighbor:
+            opposite = _SE - direction
+            layout.neighbors[tile, direction] = neighbor
+            layout.neighbors[neighbor, opposite] = tile
 
 
 @inline
-def _slot(layout: _Layout, x: int, y: int) -> int:
+def _slot_for(layout: _Layout, x: int, y: int) -> int:
     """The slot that has the tile at a place, or else the empty one where it would go."""
-    last = len(layout.slots) - 1
-    slot = signed(random_word(random_word(Word(0), x), y)) & last
+    slot_mask = len(layout.slots) - 1
+    hashed = random_word(random_word(ZERO, x), y)
+    slot = signed(hashed) & slot_mask
     while layout.slots[slot]:
         place = layout.places[layout.slots[slot]]
         if place[0] == x and place[1] == y:
             break
-        slot = slot + 1 & last
+        slot = (slot + 1) & slot_mask
     return slot

@@ -1,210 +1,320 @@
 """A whole pattern as one node, and what can be asked of it.
 
-A tree never changes. Its root is the smallest node around the pattern whose middle is `MIDDLE`, so
+A tree never changes. Its root is the smallest node around the pattern that has a fixed middle, so
 two trees in one store hold the same cells exactly if they have the same root. Coordinates and
-counts are Python's integers; arrays hold only offsets within a window.
+counts are Python's integers, of any size; arrays hold only offsets within a window.
 """
 
 import math
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gridarium.core import limits
 from gridarium.core.errors import LimitError, quote
 from gridarium.core.geometry.bounds import Bounds, Indices
 from gridarium.core.native.bits import Word
 from gridarium.core.native.kernel import kernel
-from gridarium.life.plane.nodes import LEAF_LEVEL, LEAF_SIDE, Nodes
+from gridarium.life.plane.nodes import (
+    LEAF_LEVEL,
+    LEAF_SIDE,
+    LEAVES_PER_WORD,
+    NE,
+    NW,
+    QUARTERS,
+    SE,
+    SW,
+    Nodes,
+)
 from gridarium.life.plane.store import Store
-from gridarium.life.sparse import Sparse, grouped
+from gridarium.life.sparse import Sparse, distinct_places
 
-MIDDLE = (0, 1)
-"""The top left cell of a root's last quarter, as in Golly's macrocell files."""
-LEAST_LEVEL = LEAF_LEVEL + 1
+MIDDLE_X, MIDDLE_Y = 0, 1
+"""A root's middle: the top left cell of its south-east quarter, as in Golly's macrocell files."""
 
-_LAST_EXACT_LEVEL = 26
+_LEAST_LEVEL = LEAF_LEVEL + 1  # A root is always a branch.
+_LAST_EXACT_LEVEL = 26  # Up to here, a float holds a node's fullness exactly.
 _WIDEST_WINDOW = 2**62
-_OUTER_SIXTEENTHS = np.arange(4) != np.arange(4)[::-1, None]  # [quarter, its quarter]
-_NEAR_AND_FAR = {
-    "left": ([0, 2], [1, 3]),
-    "top": ([0, 1], [2, 3]),
-    "right": ([1, 3], [0, 2]),
-    "bottom": ([2, 3], [0, 1]),
+
+_Side = Literal["left", "top", "right", "bottom"]
+_NEAR_AND_FAR_QUARTERS = {
+    "left": ([NW, SW], [NE, SE]),
+    "top": ([NW, NE], [SW, SE]),
+    "right": ([NE, SE], [NW, SW]),
+    "bottom": ([SW, SE], [NW, NE]),
 }
+
+_NODE, _X, _Y = range(3)  # The columns of an array of nodes and their places.
 
 
 class Places(NamedTuple):
-    """Nodes of one level and where they lie, in units of their size from `MIDDLE`."""
+    """Nodes of one level and where they lie, in units of their own side.
+
+    Node `i` is `left + xs[i]` units to the right of a root's middle, and `top + ys[i]` below it.
+    """
 
     nodes: Nodes
     xs: Indices
     ys: Indices
     left: int
-    """To be added to `xs`, as `top` is to `ys`."""
     top: int
 
 
 class Tree:
+    """A pattern on the open plane, as a node of a store."""
+
     def __init__(self, store: Store, root: int, level: int) -> None:
-        """`root` is any node whose middle is to be `MIDDLE`."""
-        while level > LEAST_LEVEL and root:
-            sixteenths = store.quarters_of(store.quarters_of([root])[0])
-            if sixteenths[_OUTER_SIXTEENTHS].any():
-                break
-            level -= 1
-            root = int(store.branches(sixteenths[~_OUTER_SIXTEENTHS][None], level)[0])
-        self.store, self.level = store, level if root else LEAST_LEVEL
+        """`root` is a node of this level, and may have empty space all round the pattern."""
+        root, level = _trimmed(store, root, level)
+        self.store = store
+        self.level = level
         self.held = np.array([root], np.uint32)
+        """The root, in an array so that a collection can renumber it."""
         store.holders.add(self)
+
+    @classmethod
+    def empty(cls, store: Store) -> Self:
+        return cls(store, 0, _LEAST_LEVEL)
 
     @property
     def root(self) -> int:
         return int(self.held[0])
 
+    @property
+    def is_empty(self) -> bool:
+        return self.root == 0
+
     def root_at(self, level: int) -> int:
-        """The same cells in the middle of a larger node."""
-        nw, ne, sw, se = self.store.quarters_of(self.held)[0].tolist()
+        """A node of this level, no lower than the root's, with the same cells in its middle."""
+        nw, ne, sw, se = self.store.quarters_of(self.root).tolist()
         for larger in range(self.level, level):
             padded = [[0, 0, 0, nw], [0, 0, ne, 0], [0, sw, 0, 0], [se, 0, 0, 0]]
             nw, ne, sw, se = self.store.branches(padded, larger).tolist()
-        return int(self.store.branches([[nw, ne, sw, se]], level)[0])
+        return self.store.branch([nw, ne, sw, se], level)
+
+    def layers(self) -> Iterator[Nodes]:
+        """The distinct nodes of each level, sorted, from the root down to the leaves."""
+        nodes = _without_empty(self.held)
+        for _ in range(LEAF_LEVEL, self.level):
+            yield nodes
+            nodes = _without_empty(np.unique(self.store.quarters_of(nodes)))
+        yield nodes
+
+    # Counting
 
     @cached_property
     def population(self) -> int:
         level = min(self.level, _LAST_EXACT_LEVEL)
-        nodes, copies = self._distinct(level)
-        cells = (self.store.fullness_of(nodes, level) * 4.0**level).astype(np.int64)
-        return int(copies @ cells.astype(object))
+        nodes, copies = self._distinct_nodes(level)
+        area = 4.0**level
+        populations = (self.store.fullness_of(nodes, level) * area).astype(np.int64)
+        return int(np.dot(copies, populations.astype(object)))
 
     def count(self, level: int) -> int:
         """How many squares of a level have anything in them."""
-        return int(self._distinct(min(level, self.level))[1].sum())
+        _, copies = self._distinct_nodes(min(level, self.level))
+        return int(copies.sum())
 
-    def _distinct(self, level: int) -> tuple[Nodes, Indices]:
-        """The nodes of a level that are in the tree, and how many times each is."""
-        nodes = self.held[self.held != 0]
-        copies = np.ones(len(nodes), object)
+    def _distinct_nodes(self, level: int) -> tuple[Nodes, Indices]:
+        """The nodes of a level that are in the tree, and how many times each occurs."""
+        nodes = _without_empty(self.held)
+        copies = np.ones(len(nodes), object)  # These counts may exceed 64 bits.
         for _ in range(level, self.level):
             quarters = self.store.quarters_of(nodes)
-            parents, which = quarters.nonzero()
-            nodes, index = np.unique(quarters[parents, which], return_inverse=True)
-            copies, each = np.zeros(len(nodes), object), copies[parents]
-            np.add.at(copies, index, each)
+            parents, corners = quarters.nonzero()
+            copies_of_parents = copies[parents]
+            nodes, which = np.unique(quarters[parents, corners], return_inverse=True)
+            copies = np.zeros(len(nodes), object)
+            np.add.at(copies, which, copies_of_parents)
         return nodes, copies
+
+    # Measuring
 
     @cached_property
     def bounds(self) -> Bounds:
-        if not self.root:
+        """The box around the live cells."""
+        if self.is_empty:
             return Bounds(0, 0, 0, 0)
-        left, top, right, bottom = map(self._margin, _NEAR_AND_FAR)
-        side = 1 << self.level
-        x, y = MIDDLE[0] - side // 2 + left, MIDDLE[1] - side // 2 + top
-        return Bounds(x, y, side - left - right, side - top - bottom)
+        half = 2 ** (self.level - 1)
+        left = MIDDLE_X - half + self._margin("left")
+        top = MIDDLE_Y - half + self._margin("top")
+        right = MIDDLE_X + half - self._margin("right")
+        bottom = MIDDLE_Y + half - self._margin("bottom")
+        return Bounds(left, top, right - left, bottom - top)
 
-    def _margin(self, side: str) -> int:
-        """The empty cells along one side of the root. It follows the nodes nearest that side."""
-        near, far = _NEAR_AND_FAR[side]
-        nodes, margin = [self.root], 0
-        for level in range(self.level - 1, LEAF_LEVEL - 1, -1):
-            quarters = self.store.quarters_of(nodes).T.tolist()
-            nodes = list({*quarters[near[0]], *quarters[near[1]]} - {0})
-            if not nodes:
-                nodes = list({*quarters[far[0]], *quarters[far[1]]} - {0})
-                margin += 1 << level
-        rows = np.bitwise_or.reduce(self.store.rows_of(np.array(nodes)))
-        columns = np.bitwise_or.reduce(rows) >> np.arange(LEAF_SIDE) & 1
-        filled = np.flatnonzero(columns if side in ("left", "right") else rows)
-        return margin + int(filled[0] if side in ("left", "top") else LEAF_SIDE - 1 - filled[-1])
+    @property
+    def longer_side(self) -> int:
+        """The width or the height of `bounds`, whichever is greater."""
+        return max(self.bounds.width, self.bounds.height)
+
+    def _margin(self, side: _Side) -> int:
+        """How many empty rows or columns there are along one side of the root."""
+        near, far = _NEAR_AND_FAR_QUARTERS[side]
+        margin = 0
+        # At each level, these are the nodes with live cells that lie nearest to that side.
+        nearest = [self.root]
+        for level in reversed(range(LEAF_LEVEL, self.level)):
+            by_corner = self.store.quarters_of(nearest).T.tolist()
+            nearest = _nodes_at_corners(by_corner, near)
+            if not nearest:
+                nearest = _nodes_at_corners(by_corner, far)
+                margin += 2**level
+        overlaid = np.bitwise_or.reduce(self.store.rows_of(np.array(nearest)))
+        return margin + _margin_of_leaf(overlaid, side)
+
+    # Looking through a window
 
     def places(self, window: Bounds, level: int = LEAF_LEVEL, most: float = math.inf) -> Places:
-        """The nodes of a level that have anything in them and overlap a window."""
-        x, y = window.x - MIDDLE[0], window.y - MIDDLE[1]
-
-        def span(level: int) -> tuple[int, int, int, int]:
-            left, top = x >> level, y >> level
-            right, bottom = x + window.width - 1 >> level, y + window.height - 1 >> level
-            return left, top, right - left + 1, bottom - top + 1
-
+        """The nodes of a level that have live cells and overlap a window, up to `most` of them."""
         # The root's corner is not on the grid of nodes of its own size, but its quarters' are.
-        first = max(self.level - 1, level)
-        left, top, width, height = span(first)
-        quarters = self.store.quarters_of([self.root_at(first + 1)])[0].tolist()
-        corners = [(node, i % 2 - 1 - left, i // 2 - 1 - top) for i, node in enumerate(quarters)]
-        seen = [
-            each for each in corners if each[0] and 0 <= each[1] < width and 0 <= each[2] < height
-        ]
-        found = np.array(seen, np.int64).reshape(-1, 3)
-        for smaller in range(first - 1, level - 1, -1):
-            left, top, width, height = span(smaller)
-            parts = np.empty((4 * len(found), 3), np.int64)
-            inside = Bounds(left % 2, top % 2, width, height)
-            found = parts[: _split(self.store.table.fields, found, inside, parts)]
-            if len(found) > most:
+        first_level = max(self.level - 1, level)
+        span = _span_of(window, first_level)
+        found = self._quarters_within(span, first_level)
+        for smaller in reversed(range(level, first_level)):
+            span = _span_of(window, smaller)
+            # The span of the quarters may begin halfway into that of the nodes.
+            wanted = Bounds(span.x % 2, span.y % 2, span.width, span.height)
+            quarters = np.empty((QUARTERS * len(found), 3), np.int64)
+            count = _split(self.store.table.fields, found, wanted, quarters)
+            found = quarters[:count]
+            if count > most:
                 raise too_large(self, "to take cell by cell")
-        return Places(found[:, 0].astype(np.uint32), found[:, 1], found[:, 2], left, top)
+        nodes = found[:, _NODE].astype(np.uint32)
+        return Places(nodes, found[:, _X], found[:, _Y], span.x, span.y)
+
+    def _quarters_within(self, span: Bounds, level: int) -> Indices:
+        """A row of (node, x, y) for each of the four nodes of a level around the middle.
+
+        Only the nodes with live cells that lie within `span` are given, counted from its corner.
+        """
+        quarters = self.store.quarters_of(self.root_at(level + 1)).tolist()
+        found = []
+        for node, (x, y) in zip(quarters, [(-1, -1), (0, -1), (-1, 0), (0, 0)], strict=True):
+            column, row = x - span.x, y - span.y
+            if node and 0 <= column < span.width and 0 <= row < span.height:
+                found.append((node, column, row))
+        return np.array(found, np.int64).reshape(-1, 3)
 
     def is_alive(self, x: int, y: int) -> bool:
-        rows = self.store.rows_of(self.places(Bounds(x, y, 1, 1)).nodes)
-        return bool((rows[:, (y - MIDDLE[1]) % LEAF_SIDE] >> (x - MIDDLE[0]) % LEAF_SIDE & 1).any())
+        leaves = self.places(Bounds(x, y, 1, 1)).nodes
+        if not leaves.size:
+            return False
+        row = self.store.rows_of(leaves)[0, (y - MIDDLE_Y) % LEAF_SIDE]
+        bit = (x - MIDDLE_X) % LEAF_SIDE
+        return bool((row >> bit) & 1)
 
     @property
     def can_be_listed(self) -> bool:
         """Whether `sparse` would be of a reasonable size."""
-        if max(self.bounds[2:]) >= _WIDEST_WINDOW:
+        if self.longer_side >= _WIDEST_WINDOW:
             return False
-        most = limits.allowed(limits.LIFE_LISTED_LEAVES)
-        return self.population <= most or self.count(LEAF_LEVEL) <= most
+        # The population is quicker to find, and there are never more leaves than cells.
+        return self.population <= self._most_leaves or self.count(LEAF_LEVEL) <= self._most_leaves
+
+    @property
+    def _most_leaves(self) -> int:
+        return self.store.allowance.of(limits.LIFE_LISTED_LEAVES)
 
     def sparse(self) -> Sparse:
+        """All the live cells."""
         if not self.can_be_listed:
             raise too_large(self, "to write cell by cell")
         return self.cut(self.bounds)
 
     def cut(self, window: Bounds) -> Sparse:
         """The cells of all the leaves that overlap a window."""
-        most = limits.allowed(limits.LIFE_LISTED_LEAVES)
-        leaves, xs, ys, left, top = self.places(window, most=most)
-        strips, bands, group = grouped(xs >> 2, ys)
-        blocks = np.zeros((len(strips), LEAF_SIDE, 4), np.uint16)
-        blocks[group, :, xs & 3] = self.store.rows_of(leaves)
-        words = blocks.view(Word)[:, :, 0]
-        block, row = words.nonzero()
-        rows = LEAF_SIDE * bands[block] + row
-        order = rows.argsort(kind="stable")
-        x, y = MIDDLE[0] + LEAF_SIDE * left, MIDDLE[1] + LEAF_SIDE * top
-        return Sparse(strips[block[order]], rows[order], words[block, row][order], x, y)
+        leaves = self.places(window, most=self._most_leaves)
+        # A block is four leaves side by side, so that each of its rows is one word.
+        strip_of_leaf, x_in_block = np.divmod(leaves.xs, LEAVES_PER_WORD)
+        strips, block_ys, block_of_leaf = distinct_places(strip_of_leaf, leaves.ys)
+        leaf_rows = np.zeros((len(strips), LEAF_SIDE, LEAVES_PER_WORD), np.uint16)
+        leaf_rows[block_of_leaf, :, x_in_block] = self.store.rows_of(leaves.nodes)
+        words = leaf_rows.view(Word)[:, :, 0]
 
-    def layers(self) -> Iterator[Nodes]:
-        """The distinct nodes of each level, sorted, from the root down to the leaves."""
-        nodes = self.held[self.held != 0]
-        for _ in range(LEAF_LEVEL, self.level):
-            yield nodes
-            nodes = np.unique(self.store.quarters_of(nodes))
-            nodes = nodes[nodes != 0]
-        yield nodes
+        block, row_in_block = words.nonzero()
+        rows = (LEAF_SIDE * block_ys[block]) + row_in_block
+        reading_order = rows.argsort(kind="stable")
+        return Sparse(
+            strips=strips[block][reading_order],
+            rows=rows[reading_order],
+            words=words[block, row_in_block][reading_order],
+            x=MIDDLE_X + (LEAF_SIDE * leaves.left),
+            y=MIDDLE_Y + (LEAF_SIDE * leaves.top),
+        )
 
 
 def too_large(tree: Tree, purpose: str) -> LimitError:
-    sides = " by ".join(map(quote, tree.bounds[2:]))
+    """The error for a pattern that is too large for some purpose, such as "for an array"."""
+    size = f"{quote(tree.bounds.width)} by {quote(tree.bounds.height)}"
     return LimitError(
-        f"the pattern is too large {purpose}: it is {sides}, with {quote(tree.population)} alive; "
+        f"the pattern is too large {purpose}: it is {size}, with {quote(tree.population)} alive; "
         "save it as macrocell, with a name that ends in .mc"
     )
 
 
+def _trimmed(store: Store, node: int, level: int) -> tuple[int, int]:
+    """The smallest node in the middle of this one that has all its live cells, and its level."""
+    if node == 0:
+        return 0, _LEAST_LEVEL
+    while level > _LEAST_LEVEL:
+        sixteenths = store.quarters_of(store.quarters_of(node))
+        inner = sixteenths[[NW, NE, SW, SE], [SE, SW, NE, NW]]
+        has_outer_cells = np.count_nonzero(sixteenths) > np.count_nonzero(inner)
+        if has_outer_cells:
+            break
+        level -= 1
+        node = store.branch(inner, level)
+    return node, level
+
+
+def _without_empty(nodes: Nodes) -> Nodes:
+    return nodes[nodes.nonzero()]
+
+
+def _nodes_at_corners(by_corner: list[list[int]], corners: list[int]) -> list[int]:
+    """The distinct nodes with live cells in two of the four lists of quarters."""
+    first, second = corners
+    return list({*by_corner[first], *by_corner[second]} - {0})
+
+
+def _margin_of_leaf(rows: NDArray[np.uint16], side: _Side) -> int:
+    """How many empty rows or columns there are along one side of a leaf that has live cells."""
+    if side in ("top", "bottom"):
+        filled = np.flatnonzero(rows)
+    else:
+        any_row = np.bitwise_or.reduce(rows)
+        filled = np.flatnonzero((any_row >> np.arange(LEAF_SIDE)) & 1)
+    margin = filled[0] if side in ("left", "top") else LEAF_SIDE - 1 - filled[-1]
+    return int(margin)
+
+
+def _span_of(window: Bounds, level: int) -> Bounds:
+    """The nodes of a level that overlap a window, in units of their side from a root's middle."""
+    x, y = window.x - MIDDLE_X, window.y - MIDDLE_Y
+    left = x >> level
+    top = y >> level
+    right = (x + window.width - 1) >> level
+    bottom = (y + window.height - 1) >> level
+    return Bounds(left, top, right - left + 1, bottom - top + 1)
+
+
 @kernel
-def _split(fields: Nodes, found: Indices, inside: Bounds, parts: Indices) -> int:
-    """From rows of (node, x, y), those of their quarters that have cells and lie `inside`."""
+def _split(fields: Nodes, found: Indices, wanted: Bounds, out: Indices) -> int:
+    """From rows of (node, x, y), make such rows for their quarters, and say how many.
+
+    A quarter is listed if it has live cells and lies in `wanted`, and is counted from its corner.
+    """
     count = 0
     for i in range(len(found)):
-        for quarter in range(4):
-            node = fields[found[i, 0], quarter]
-            x = 2 * found[i, 1] + (quarter & 1) - inside.x
-            y = 2 * found[i, 2] + (quarter >> 1) - inside.y
-            if node and 0 <= x < inside.width and 0 <= y < inside.height:
-                parts[count, 0], parts[count, 1], parts[count, 2] = node, x, y
+        for quarter in range(QUARTERS):
+            node = fields[found[i, _NODE], quarter]
+            x = (2 * found[i, _X]) + (quarter % 2) - wanted.x
+            y = (2 * found[i, _Y]) + (quarter // 2) - wanted.y
+            if node and 0 <= x < wanted.width and 0 <= y < wanted.height:
+                out[count, _NODE] = node
+                out[count, _X], out[count, _Y] = x, y
                 count += 1
     return count

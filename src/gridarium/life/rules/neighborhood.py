@@ -1,23 +1,43 @@
-"""A cell and its eight neighbours as a number from 0 to 511, and the families of those numbers.
+"""Numbers for the ways in which a cell's neighbourhood can be filled, and families of those.
 
-The bits are in the order of a MAP rule:    256 128  64
-                                             32  16   8
-                                              4   2   1
+A **block** is a cell and its eight neighbours, as a number from 0 to 511 with a bit for each live
+cell. The bits are in the order of a MAP rule:
+
+    256 128  64
+     32  16   8
+      4   2   1
+
+A **set of blocks** is an integer of 512 bits, in which bit k is set if block k belongs to the set.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 
-NW, N, NE, W, CENTER, E, SW, S, SE = (256 >> place for place in range(9))
-BLOCKS = range(512)
-OFFSETS = {256 >> place: (place % 3 - 1, place // 3 - 1) for place in range(9)}
-"""The (x, y) of each bit, from the centre."""
+NW, N, NE = 256, 128, 64
+W, CENTER, E = 32, 16, 8
+SW, S, SE = 4, 2, 1
 
-MOORE = 511 - CENTER
+BLOCKS = range(512)
+OFFSETS = {
+    NW: (-1, -1),
+    N: (0, -1),
+    NE: (1, -1),
+    W: (-1, 0),
+    CENTER: (0, 0),
+    E: (1, 0),
+    SW: (-1, 1),
+    S: (0, 1),
+    SE: (1, 1),
+}
+"""The (x, y) of each bit's cell, counted from the centre."""
+
+# The neighbours that each kind of rule counts.
 VON_NEUMANN = N | W | E | S
-HEXAGONAL = MOORE - NE - SW
+HEXAGONAL = VON_NEUMANN | NW | SE
+MOORE = HEXAGONAL | NE | SW
 
 Symmetry = Callable[[int, int], tuple[int, int]]
+"""A turn or a mirroring, as the function that says where it takes the cell (x, y)."""
 SYMMETRIES: tuple[Symmetry, ...] = (
     lambda x, y: (x, y),
     lambda x, y: (-x, y),
@@ -63,23 +83,33 @@ _SHAPES = {
 }
 
 
+def set_of(blocks: Iterable[int]) -> int:
+    """The set of these blocks, as one integer."""
+    return sum(1 << block for block in set(blocks))
+
+
 def turned(block: int, symmetry: Symmetry) -> int:
+    """The block after it is turned or mirrored."""
     moved = {symmetry(*offset) for bit, offset in OFFSETS.items() if block & bit}
     return sum(bit for bit, offset in OFFSETS.items() if offset in moved)
 
 
 @cache
 def with_count(count: int, neighbors: int) -> int:
-    """The blocks with a dead centre in which so many of `neighbors` live, as a set of 512 bits."""
-    fitting = (block for block in BLOCKS if (block & neighbors).bit_count() == count)
-    return sum(1 << block for block in fitting if not block & CENTER)
+    """The set of blocks in which the centre is dead and exactly `count` of `neighbors` live."""
+    with_dead_center = [block for block in BLOCKS if not (block & CENTER)]
+    return set_of(block for block in with_dead_center if (block & neighbors).bit_count() == count)
 
 
 @cache
 def by_letter(count: int) -> dict[str, int]:
-    """`with_count`, divided by Hensel's letters. Past four, a letter tells where the dead lie."""
-    flip = MOORE if count > 4 else 0
+    """For each of Hensel's letters, its set of blocks with a dead centre and `count` neighbours."""
+    if count <= 4:
+        shapes = _SHAPES.get(count, {})
+    else:
+        # With more than four alive, a letter tells where the dead neighbours lie.
+        shapes = {letter: dead ^ MOORE for letter, dead in _SHAPES.get(8 - count, {}).items()}
     return {
-        letter: sum({1 << turned(shape ^ flip, symmetry) for symmetry in SYMMETRIES})
-        for letter, shape in _SHAPES.get(min(count, 8 - count), {}).items()
+        letter: set_of(turned(shape, symmetry) for symmetry in SYMMETRIES)
+        for letter, shape in shapes.items()
     }

@@ -1,7 +1,12 @@
 """A rule's circuit as machine code, in the three shapes that the engines call for.
 
-All three walk down rows of cells, a vector to a row, so that the rows above and below are simply
-the vectors before and after. The left and right neighbours come from shifting each word by a bit.
+A **routine** is a small function that is compiled at run time, and that a kernel calls by its
+address. The `_write_` functions here do not step any cells: each operation on a `Value` writes an
+instruction of the routine. See `core/native/routine.py`.
+
+All three routines walk down rows of cells, a vector to a row, so that the rows above and below are
+simply the vectors before and after. The left and right neighbours come from shifting each word by
+a bit. A word's lowest bit is its leftmost cell.
 """
 
 from collections.abc import Callable
@@ -10,93 +15,128 @@ from functools import cache, partial
 
 from gridarium.core.native.lanes import LANES
 from gridarium.core.native.routine import VECTOR_BYTES, Code, Value, compile_routine
-from gridarium.life.rules.circuit import Circuit, Row, circuit_for, inputs, summed, total
+from gridarium.life.rules.circuit import Circuit, Row, inputs, summed, total
 from gridarium.life.rules.rule import Rule
+from gridarium.life.rules.search import circuit_for
 
 TILE_VECTORS = 16
 TILE_MARGIN = 8
-"""The cells on each side of a tile's 64 that are its neighbours', and so its most generations."""
+"""How many cells a tile borrows on each side, and so the most generations it can take at once."""
+TILE_SIDE = 64 - (2 * TILE_MARGIN)
+_TILE_ROW_BYTES = 8
 
-_GATES_WORTH_SKIPPING = 40
+# Four leaves make a square of 32 x 32 cells, which fills four vectors.
+_LEAF_ROWS = 16
+_LEAF_ROW_BYTES = 2
+_SQUARE_ROWS = 32
+_SQUARE_ROW_BYTES = 4
+_SQUARE_VECTORS = 4
+_MIDDLE_ROWS = range(8, 24)
+_MIDDLE_BYTES = (1, 2)
+
+_GATES_WORTH_SKIPPING = 40  # A smaller circuit is quicker to run than to test for empty rows.
 _ROW_PARTS = len(Row._fields)
 
 
 @cache
 def strip_routine(rule: Rule) -> int:
-    """(west, here, east, on_grid, out, rows, west_edge, own_edge): one generation of a strip.
+    """The address of the routine that takes a strip of a bounded grid through one generation.
 
-    The first five are addresses of row 0, and the rows before and after are read too. `rows` is
-    even. An edge is the bit at which that strip's cells end.
+    It takes (west, here, east, on_grid, out, rows, west_edge, own_edge). The first five are the
+    addresses of row 0, and the rows before and after are read too. `rows` is even. An edge is the
+    bit of that strip's last cell.
     """
-    return compile_routine(partial(_write_strip, circuit_for(rule)), 8)
+    return compile_routine(partial(_write_strip, circuit_for(rule)), arguments=8)
 
 
 @cache
 def leaves_routine(rule: Rule) -> int:
-    """(nw, ne, sw, se, out, generations): the middle of four leaves, up to 8 generations later."""
-    return compile_routine(partial(_write_leaves, circuit_for(rule)), 6)
+    """The address of the routine that finds the middle of four leaves, up to 8 generations later.
+
+    It takes (nw, ne, sw, se, out, generations), of which the first five are addresses.
+    """
+    return compile_routine(partial(_write_leaves, circuit_for(rule)), arguments=6)
 
 
 @cache
 def tile_routine(rule: Rule) -> int:
-    """(tile, generations): advance a tile of `plane/tiles.py` in place, and clear its margin."""
-    return compile_routine(partial(_write_tile, circuit_for(rule)), 2)
+    """The address of the routine that advances a tile in place, and then clears its margin.
+
+    It takes (tile, generations). `plane/tiles.py` gives the layout of a tile.
+    """
+    return compile_routine(partial(_write_tile, circuit_for(rule)), arguments=2)
 
 
 def _write_strip(circuit: Circuit, code: Code, *arguments: Value) -> None:
     west, here, east, on_grid, out, rows, west_edge, own_edge = arguments
-    inside = ~(code.vector(*[-2] * LANES) << own_edge)
+    all_but_the_first_cell = code.vector(*[~1] * LANES)
+    within_the_edge = ~(all_but_the_first_cell << own_edge)
 
     def read(y: Value | int) -> Row[Value]:
         cells = here[y]
-        return summed(cells << 1 | west[y] >> west_edge, cells, cells >> 1 | east[y] << own_edge)
+        left = (cells << 1) | (west[y] >> west_edge)
+        right = (cells >> 1) | (east[y] << own_edge)
+        return summed(left, cells, right)
 
     def write(y: Value, cells: Value) -> None:
-        out[y] = cells & inside & on_grid[y]
+        out[y] = cells & within_the_edge & on_grid[y]
 
-    _walk(circuit, code, rows, read, write, skips_empty=False)
+    _write_generation(circuit, code, rows, read, write, skips_empty=False)
 
 
 def _write_leaves(circuit: Circuit, code: Code, *arguments: Value) -> None:
-    """32 rows of 4 bytes make four vectors, and vector k holds rows k, k + 4, k + 8 and so on."""
-    *leaves, out, generations = arguments
+    *leaf_addresses, out, generations = arguments
+    leaves = [address[0] for address in leaf_addresses]
 
-    def byte_of_leaves(y: int, x: int) -> int:
-        return (y // 16 * 2 + x // 2) * VECTOR_BYTES + y % 16 * 2 + x % 2
+    square = []
+    for first_row in range(_SQUARE_VECTORS):
+        rows = range(first_row, _SQUARE_ROWS, _SQUARE_VECTORS)
+        places = [_place_in_leaves(y, byte) for y in rows for byte in range(_SQUARE_ROW_BYTES)]
+        square.append(code.pick_bytes(leaves, places))
 
-    def byte_of_square(y: int, x: int) -> int:
-        return y % 4 * VECTOR_BYTES + y // 4 * 4 + x
+    later = _write_generations_of_square(circuit, code, square, _SQUARE_ROW_BYTES, generations)
+    middle = [_place_in_square(y, byte) for y in _MIDDLE_ROWS for byte in _MIDDLE_BYTES]
+    out[0] = code.pick_bytes(later, middle)
 
-    cells = [leaf[0] for leaf in leaves]
-    square = [
-        code.pick_bytes(cells, (byte_of_leaves(y, x) for y in range(k, 32, 4) for x in range(4)))
-        for k in range(4)
-    ]
-    later = _advance_square(circuit, code, square, generations)
-    out[0] = code.pick_bytes(later, (byte_of_square(y, x) for y in range(8, 24) for x in (1, 2)))
+
+def _place_in_leaves(y: int, byte: int) -> int:
+    """Where a byte of row `y` of the square lies, counting through the four leaves."""
+    leaf_y, row = divmod(y, _LEAF_ROWS)
+    leaf_x, byte_in_row = divmod(byte, _LEAF_ROW_BYTES)
+    leaf = (2 * leaf_y) + leaf_x
+    return (leaf * VECTOR_BYTES) + (row * _LEAF_ROW_BYTES) + byte_in_row
+
+
+def _place_in_square(y: int, byte: int) -> int:
+    """Where a byte of row `y` lies once the rows are dealt out, counting through the vectors."""
+    row, vector = divmod(y, _SQUARE_VECTORS)
+    return (vector * VECTOR_BYTES) + (row * _SQUARE_ROW_BYTES) + byte
 
 
 def _write_tile(circuit: Circuit, code: Code, tile: Value, generations: Value) -> None:
-    own = (2**64 - 1) >> 2 * TILE_MARGIN << TILE_MARGIN
     square = [tile[k] for k in range(TILE_VECTORS)]
-    for k, cells in enumerate(_advance_square(circuit, code, square, generations)):
-        tile[k] = cells & code.vector(own, own, own, 0)
+    later = _write_generations_of_square(circuit, code, square, _TILE_ROW_BYTES, generations)
+    own_bits = (2**TILE_SIDE - 1) << TILE_MARGIN
+    without_margin = code.vector(own_bits, own_bits, own_bits, 0)
+    for k, cells in enumerate(later):
+        tile[k] = cells & without_margin
 
 
-def _advance_square(
-    circuit: Circuit, code: Code, square: list[Value], generations: Value
+def _write_generations_of_square(
+    circuit: Circuit, code: Code, square: list[Value], row_bytes: int, generations: Value
 ) -> list[Value]:
-    """For a square whose rows are dealt out to the vectors in turn, like cards.
+    """Write the loop that advances a square of cells, and return its vectors after the loop.
 
-    What follows the last vector is the first, moved along by a row. Nothing is done about the
-    edges, so each generation spoils one more ring of cells.
+    The square's rows are dealt out to the vectors in turn, like cards: of four vectors, the first
+    has rows 0, 4, 8 and so on. So the rows below those of the last vector are in the first, moved
+    along by a row. Nothing is done about the edges, so each generation spoils one more ring.
     """
     count = len(square)
-    row_bytes = {4: 4, TILE_VECTORS: 8}[count]
-    rows = code.scratch(count + 2)  # with one before the first and one after the last
+    rows = code.scratch(count + 2)  # There is one more before the first, and one after the last.
 
-    def moved(cells: Value, by: int) -> Value:
-        return code.pick_bytes([cells], ((i + by) % VECTOR_BYTES for i in range(VECTOR_BYTES)))
+    def rotated(cells: Value, by: int) -> Value:
+        places = [(byte + by) % VECTOR_BYTES for byte in range(VECTOR_BYTES)]
+        return code.pick_bytes([cells], places)
 
     def read(y: Value | int) -> Row[Value]:
         cells = rows[y + 1]
@@ -105,15 +145,17 @@ def _advance_square(
     def write(y: Value, cells: Value) -> None:
         rows[y + 1] = cells
 
-    for k, cells in enumerate(square, 1):
-        rows[k] = cells
+    for k, cells in enumerate(square):
+        rows[k + 1] = cells
+    skips_empty = len(circuit.gates) > _GATES_WORTH_SKIPPING
     with code.loop(generations):
-        rows[0], rows[count + 1] = moved(rows[count], -row_bytes), moved(rows[1], row_bytes)
-        _walk(circuit, code, count, read, write, len(circuit.gates) > _GATES_WORTH_SKIPPING)
+        rows[0] = rotated(rows[count], -row_bytes)
+        rows[count + 1] = rotated(rows[1], row_bytes)
+        _write_generation(circuit, code, count, read, write, skips_empty)
     return [rows[k + 1] for k in range(count)]
 
 
-def _walk(
+def _write_generation(
     circuit: Circuit,
     code: Code,
     count: Value | int,
@@ -121,28 +163,29 @@ def _walk(
     write: Callable[[Value, Value], None],
     skips_empty: bool,
 ) -> None:
-    """Step two rows at a time, since their blocks share two rows. Each row is read only once.
+    """Write the loop that takes `count` rows through one generation, reading each row only once.
 
-    In place, and if nothing is born of nothing, a row with no cell near it needs no work.
+    It steps two rows at a time, since their blocks have two rows in common. With `skips_empty` it
+    leaves alone a row with no live cell near it, which is right only for rows that are written in
+    place under a rule without B0.
     """
+    # The last two rows that one round of the loop reads are the first two of the next.
     carried = code.scratch(2 * _ROW_PARTS)
 
-    def carry(*rows: Row[Value]) -> None:
-        for index, part in enumerate(part for row in rows for part in row):
+    def carry(first: Row[Value], second: Row[Value]) -> None:
+        for index, part in enumerate([*first, *second]):
             carried[index] = part
 
     def step(y: Value, rows: tuple[Row[Value], ...], digits: list[Value]) -> None:
-        with (
-            code.if_any(rows[0].cells | rows[1].cells | rows[2].cells)
-            if skips_empty
-            else nullcontext()
-        ):
+        nearby = rows[0].cells | rows[1].cells | rows[2].cells
+        with code.if_any(nearby) if skips_empty else nullcontext():
             write(y, circuit.run(inputs(rows, digits)))
 
     carry(read(-1), read(0))
     with code.loop(count, step=2) as y:
         parts = [carried[index] for index in range(2 * _ROW_PARTS)]
-        above, upper = Row(*parts[:_ROW_PARTS]), Row(*parts[_ROW_PARTS:])
+        above = Row(*parts[:_ROW_PARTS])
+        upper = Row(*parts[_ROW_PARTS:])
         lower = read(y + 1)
         step(y, (above, upper, lower), total(upper, lower, above))
         below = read(y + 2)

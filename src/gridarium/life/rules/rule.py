@@ -1,4 +1,7 @@
-"""A rule as a table, and its usual spelling."""
+"""A rule as a table, the grid that may go with it, and how both are spelled when we write them.
+
+`notation.py` reads the many spellings that people use.
+"""
 
 import base64
 from dataclasses import dataclass
@@ -24,16 +27,25 @@ NEIGHBORS_BY_SUFFIX = {"": MOORE, "V": VON_NEUMANN, "H": HEXAGONAL}
 
 @dataclass(frozen=True)
 class Rule:
+    """Any two-state rule on the 3 x 3 neighbourhood."""
+
     table: int
-    """Bit k says whether the centre of block k lives on; `neighborhood.py` numbers the blocks."""
+    """The set of blocks whose centre is alive a generation later. See `neighborhood.py`."""
 
     @classmethod
     def of(cls, birth: int, survival: int) -> Self:
-        """From two sets of blocks with a dead centre."""
-        return cls(birth | survival << CENTER)
+        """The rule for two sets of blocks, which are both given with a dead centre."""
+        # A live centre adds CENTER to a block's number, and so moves its bit up by that much.
+        return cls(birth | (survival << CENTER))
 
     def lives(self, block: int) -> bool:
-        return bool(self.table >> block & 1)
+        """Whether the centre of a block is alive in the next generation."""
+        return bool((self.table >> block) & 1)
+
+    @property
+    def fills_empty_space(self) -> bool:
+        """Whether a cell with no live neighbour is born, as in the rules with B0."""
+        return self.lives(0)
 
     @cached_property
     def symmetries(self) -> list[Symmetry]:
@@ -45,35 +57,51 @@ class Rule:
         ]
 
     def __str__(self) -> str:
+        """The plainest spelling: counts if they will do, then Hensel's letters, and last a MAP."""
         spellings = []
         for suffix, neighbors in NEIGHBORS_BY_SUFFIX.items():
-            birth, survival = (_spelled(self.table >> shift, neighbors) for shift in (0, CENTER))
+            birth = _as_counts(self.table, neighbors)
+            survival = _as_counts(self.table >> CENTER, neighbors)
             if birth is not None and survival is not None:
                 spellings.append(f"B{birth}/S{survival}{suffix}")
-        if spellings:
-            return min(spellings, key=lambda text: text != text.upper())  # Letters only if need be.
-        first_bit_first = int(f"{self.table:0512b}"[::-1], 2).to_bytes(64)
-        return f"MAP{base64.b64encode(first_bit_first).decode().rstrip('=')}"
+        if not spellings:
+            return self._as_map()
+        without_letters = [spelling for spelling in spellings if spelling.isupper()]
+        return (without_letters or spellings)[0]
+
+    def _as_map(self) -> str:
+        outcomes = "".join(str(int(self.lives(block))) for block in BLOCKS)
+        packed = int(outcomes, 2).to_bytes(len(BLOCKS) // 8)
+        return "MAP" + base64.b64encode(packed).decode().rstrip("=")
 
 
-CONWAY = Rule.of(with_count(3, MOORE), with_count(2, MOORE) | with_count(3, MOORE))
+CONWAY = Rule.of(birth=with_count(3, MOORE), survival=with_count(2, MOORE) | with_count(3, MOORE))
 
 
-def _spelled(blocks: int, neighbors: int) -> str | None:
-    """As counts, with Hensel's letters if it needs them; None if even they will not do."""
+def _as_counts(blocks: int, neighbors: int) -> str | None:
+    """A set of blocks as text like 2-a34q, or None if counts and letters cannot describe it."""
     text = ""
     for count in range(neighbors.bit_count() + 1):
-        chosen = blocks & with_count(count, neighbors)
-        if chosen == with_count(count, neighbors):
+        possible = with_count(count, neighbors)
+        chosen = blocks & possible
+        if chosen == possible:
             text += str(count)
         elif chosen:
-            shapes = by_letter(count) if neighbors == MOORE else {}
-            present = [letter for letter, shape in shapes.items() if chosen & shape]
-            if chosen != sum(shapes[letter] for letter in present):
+            letters = _as_letters(chosen, count)
+            if neighbors != MOORE or letters is None:
                 return None
-            absent = ["-", *(letter for letter in shapes if letter not in present)]
-            text += str(count) + "".join(absent if len(absent) < len(present) else present)
+            text += f"{count}{letters}"
     return text
+
+
+def _as_letters(chosen: int, count: int) -> str | None:
+    """Hensel's letters for some of the blocks of one count, or None if no letters fit them."""
+    shapes = by_letter(count)
+    present = "".join(letter for letter, shape in shapes.items() if chosen & shape)
+    if chosen != sum(shapes[letter] for letter in present):
+        return None
+    all_but = "-" + "".join(letter for letter in shapes if letter not in present)
+    return all_but if len(all_but) < len(present) else present
 
 
 class Shape(NamedTuple):
@@ -83,4 +111,11 @@ class Shape(NamedTuple):
     edges: Edges
 
     def __str__(self) -> str:
-        return f":{'T' if self.edges == 'wrap' else 'P'}{self.size[0]},{self.size[1]}"
+        letter = "T" if self.edges == "wrap" else "P"
+        width, height = self.size
+        return f":{letter}{width},{height}"
+
+
+def spell_rule(rule: Rule, shape: Shape | None) -> str:
+    """A rule with its grid, if it has one, as in B3/S23:T72,48."""
+    return f"{rule}{shape}" if shape else str(rule)
