@@ -3,7 +3,8 @@
 A comment is held as a line of RLE: a #, perhaps a letter for its kind, and its text. But the
 formats also give **instructions** in lines that begin with #, and they disagree about which. `#G 5`
 is a comment in RLE and a generation in macrocell, and Golly goes by the first letter alone, so that
-to it `#Glider` is a generation too. A writer therefore passes its comments through `safe_lines`.
+to it `#Glider` is a generation too. A writer therefore passes its comments through `safe_lines`,
+and a reader of the formats that give their rule after `#R` sorts its lines with `read_notes`.
 """
 
 import re

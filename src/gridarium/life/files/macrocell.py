@@ -36,6 +36,7 @@ _Squares = NDArray[np.uint8]
 _SQUARE_LEVEL = 3
 _SQUARE_SIDE = 2**_SQUARE_LEVEL
 
+# A drawn node has up to eight rows of up to eight cells, and a joined one has five numbers.
 _DRAWN = r"(?=[.*$])(?:[.*]{0,8}\$){0,7}[.*]{0,8}\$?"
 _JOINED = r"[0-9]{1,9}(?: +[0-9]{1,9}){4}"
 _STRAY_LINE = re.compile(rf"^(?! *#| *+(?:{_DRAWN}|{_JOINED}|) *$)", re.MULTILINE)

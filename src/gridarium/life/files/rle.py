@@ -34,12 +34,13 @@ _HEADER = re.compile(
 _MISPLACED_CELLS = "cells come after the header"
 _NOT_PROSE = {
     r"rule *=": "the rule belongs on the header's line, after x and y",
-    r"^(?=[0-9bo.$! ]*$)[^!\n]*[bo$][$!]": _MISPLACED_CELLS,
-    r"^[0-9bo ]+\$[0-9bo$ ]*$": _MISPLACED_CELLS,
-    r"^ *[0-9bo-z]+\$[0-9bo-z$]*!? *$": _MISPLACED_CELLS,
+    r"^(?=[0-9bo.$! ]*$)[^!\n]*[bo$][$!]": _MISPLACED_CELLS,  # Such as "3o!".
+    r"^[0-9bo ]+\$[0-9bo$ ]*$": _MISPLACED_CELLS,  # Such as "o2$ 3o".
+    r"^ *[0-9bo-z]+\$[0-9bo-z$]*!? *$": _MISPLACED_CELLS,  # Such as "bz$2bz$".
     r"^ *[0-9]+[ .:|]*\Z": "line numbers would be read as counts; copy it without them",
 }
-_MORE_CELLS = re.compile(r"^[0-9bo-z]*\$[0-9bo-z$]*(!|$)", re.MULTILINE)
+# A line of runs that has the end of a row in it belongs to a pattern, wherever it is.
+_LINE_OF_CELLS = re.compile(r"^[0-9bo-z]*\$[0-9bo-z$]*(!|$)", re.MULTILINE)
 
 _EXTENDED = "#CXRLE"
 _POSITION = r"(-?[0-9]{1,4000})[ ,]+(-?[0-9]{1,4000})(?!\S)"
@@ -137,7 +138,7 @@ def _check_ending(bare: str, header: re.Match[str] | None, name: str) -> None:
     end = bare.find("!", header.end() if header else 0)
     if end < 0:
         warn(f"{quote(name)} has no closing '!', so it may be cut short")
-    elif _HEADER.search(bare, end) or _MORE_CELLS.search(bare, end):
+    elif _HEADER.search(bare, end) or _LINE_OF_CELLS.search(bare, end):
         warn(f"{quote(name)} holds more than one pattern; only the first was read")
 
 
@@ -175,7 +176,7 @@ def _leading_extended_lines(comments: list[re.Match[str]]) -> list[re.Match[str]
             is_at_the_top = gap.strip(" ") == "\n"
         else:
             above = text[: comment.start()]
-            is_at_the_top = not (_HEADER.search(above) or _MORE_CELLS.search(above))
+            is_at_the_top = not (_HEADER.search(above) or _LINE_OF_CELLS.search(above))
         if not is_at_the_top:
             break
         leading.append(comment)

@@ -22,6 +22,7 @@ _TWO_LETTER_STATE = rf"[{_STATE_PREFIXES}]\s*[A-X]"
 _WORD = re.compile(r"(?<!\S)[A-Za-z.]++(?!\S)")
 # In runs, live cells side by side share one letter and a count. In a word they do not.
 _SYLLABLE = re.compile(f"[AOo-z][{_DOUBTFUL}]|[{_DOUBTFUL}][o-z]")
+# This is a count that is all zeros. The 0 comes first, which is far quicker to find.
 _RUN_OF_NO_CELLS = re.compile(rb"0(?<![0-9]0)0*[bo$]")
 
 
@@ -97,6 +98,7 @@ def _first_word(body: str, width: int) -> re.Match[str] | None:
 
 
 def _why_refused(stray: str) -> str:
+    """The reason to give for a letter, a state or a word that was found among the cells."""
     is_state = re.fullmatch(f"[A-X]|{_TWO_LETTER_STATE}", stray)
     what = "is a third state, and Life has two" if is_state else "cannot be read"
     return f"{quote(stray)} {what}"

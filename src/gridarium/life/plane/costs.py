@@ -42,7 +42,7 @@ _LONG_RUN = 200
 _SHARE_IN_A_LONG_RUN = 1 / 2
 
 _THRASHING = 8  # This is the "many times over" of `Ledger.is_thrashing`.
-_LEAST_AWAKE_SHARE = 1 / SLEEPERS_PER_STEP
+_LEAST_AWAKE_SHARE = 1 / SLEEPERS_PER_STEP  # Tiles that all sleep still cost this much.
 _VAST = 2**200  # Counts are capped at this, so that the product of two still fits in a float.
 
 
