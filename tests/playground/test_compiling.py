@@ -167,7 +167,9 @@ def test_worlds_take_turns_unless_asked_for_and_stopping_ends_them_all(empty_cac
     assert not preparation.ask_for("wfc")
     eventually(lambda: len(compiling_processes()) == 2)
     preparation.stop()
-    assert preparation.ask_for("sand")
+    # A page that was told that a world is ready would hold up the server's exit, compiling it.
+    assert not any(preparation.ask_for(name) for name in ("life", "sand", "wfc"))
+    assert not preparation.is_done("life")
     assert compiling_processes() == []
 
 

@@ -7,9 +7,12 @@ import re
 import signal
 import socket
 import subprocess
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from http.client import HTTPConnection
 from pathlib import Path
+from types import MappingProxyType
 from urllib.parse import urlsplit
 
 import pytest
@@ -18,7 +21,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 import gridarium as ga
 from gridarium.core import limits
 from gridarium.playground.launch import Playground
-from tests.helpers import COMMAND, eventually, posix_only
+from tests.helpers import COMMAND, Rain, eventually, posix_only
 from tests.playground.talking import open_socket, status, talking_to
 
 
@@ -222,6 +225,31 @@ def test_without_acknowledgements_nothing_steps(serve):
             watching.send({"type": "ack"})
         silent.send({"type": "recipe", "name": "python"})
         assert "world.step(0)" in silent.wait_for("recipe")["text"]
+
+
+def test_stopping_while_a_thumbnail_is_being_drawn_prints_no_traceback(caplog):
+    has_begun = threading.Event()
+    may_end = threading.Event()
+
+    class SlowRain(Rain):
+        presets = MappingProxyType({"drizzle": ga.Preset("A little rain.")})
+
+        def __init__(self, preset=None, **settings):
+            if preset:
+                has_begun.set()
+                may_end.wait()
+            super().__init__(**settings)
+
+    playground = Playground(SlowRain(), port=0, compiles_ahead=False)
+    with ThreadPoolExecutor() as browser:
+        request = browser.submit(status, playground.url, "/thumbnails/slowrain/drizzle.png")
+        try:
+            eventually(has_begun.is_set)
+        finally:
+            playground.stop()
+            may_end.set()
+    assert request.result() == 503
+    assert [record for record in caplog.records if record.exc_info] == []
 
 
 def test_pause_stops_a_long_action(serve):

@@ -15,6 +15,7 @@ class Preparation:
 
     def __init__(self, names: list[str]) -> None:
         self._jobs = {name: Job(name) for name in dict.fromkeys(names) if needs_compiling(name)}
+        self._is_stopped = False
         if self._jobs:
             start_trackers()
             atexit.register(self.stop)  # In a notebook, nothing else stops the playground.
@@ -26,14 +27,22 @@ class Preparation:
         if job is None:
             return True
         job.start()
-        return job.can_be_shown.is_set()
+        return job.can_be_shown.is_set() and not self._is_stopped
 
     def is_done(self, name: str) -> bool:
         """Whether all of a world is compiled, including what only some of its presets use."""
-        return name not in self._jobs or self._jobs[name].is_over.is_set()
+        job = self._jobs.get(name)
+        if job is None:
+            return True
+        return job.is_over.is_set() and not self._is_stopped
 
     def stop(self) -> None:
-        """End the processes that are running, and start no more."""
+        """End the processes that are running, and start no more.
+
+        Their worlds are never reported as ready, or the server would begin to compile them itself
+        just as it is meant to be shutting down.
+        """
+        self._is_stopped = True
         atexit.unregister(self.stop)
         # From the last to the first, so that the end of one job does not start the next.
         for job in reversed(self._jobs.values()):

@@ -111,6 +111,8 @@ class _Site:
             picture = await asyncio.get_running_loop().run_in_executor(self._gallery_thread, draw)
         except GridariumError as error:
             return PlainTextResponse(str(error), status_code=404)
+        except asyncio.CancelledError:  # uvicorn would print a traceback for each waiting picture.
+            return PlainTextResponse("The playground is stopping.", status_code=503)
         return Response(picture, media_type="image/png")
 
 
