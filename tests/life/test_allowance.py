@@ -9,7 +9,7 @@ import gridarium as ga
 from gridarium.core import limits, machine
 from gridarium.core.files.source import Source
 from gridarium.core.snapshots.reading import snapshot_in
-from gridarium.core.world import build_within, restore
+from gridarium.core.world import build_within, copy_within, restore
 
 SMALL_PART = 20
 """What the guest is left with when a test lowers a limit."""
@@ -49,6 +49,7 @@ DERIVED = {
     "restarted": lambda life: life.restarted(),
     "reopened": reopened,
     "cleared": cleared,
+    "the owner's": lambda life: copy_within(limits.GUEST, ga.Life(**dict(life.settings))),
 }
 
 

@@ -430,6 +430,10 @@ class World(ABC):
     def _check_result(self) -> None:  # noqa: B027 (most worlds cannot fail)
         """Raise a `NoResultError` if the run has failed."""
 
+    def _take_allowance(self, allowance: Allowance) -> None:
+        """Change to another allowance, along with any part of the world that holds the old one."""
+        self._allowance = allowance
+
 
 def check_is_world(value: object) -> None:
     if not isinstance(value, World):
@@ -472,7 +476,8 @@ def build_within(
 def copy_within(allowance: Allowance, world: AnyWorld) -> AnyWorld:
     """A copy of a world, which from now on keeps to this allowance instead of its own."""
     twin = world.copy()
-    twin._allowance = allowance
+    if allowance != twin._allowance:
+        twin._take_allowance(allowance)
     return twin
 
 

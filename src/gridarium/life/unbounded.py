@@ -88,6 +88,11 @@ class Unbounded:
         arguments = (self._record(), self.rule, self._plane.most_bytes, self._allowance)
         return self._from_record, arguments
 
+    def within(self, allowance: Allowance, settings: LifeSettings) -> Self:
+        """A copy of the space that keeps to another allowance."""
+        most_bytes = _most_bytes(settings, allowance)
+        return self._from_record(self._record(), self.rule, most_bytes, allowance)
+
     def state(self) -> dict[str, Any]:
         listings, origin_step, cycle = self._record()
         state: dict[str, Any] = {"trees": {}, "origin_step": origin_step, "cycle": cycle}

@@ -16,6 +16,7 @@ from gridarium.core.errors import SettingError, quote
 from gridarium.core.files.source import Source
 from gridarium.core.geometry.bounds import Bounds, Indices
 from gridarium.core.geometry.view import View
+from gridarium.core.limits import Allowance
 from gridarium.core.parsing.numbers import parse_count
 from gridarium.core.parts import BLUE, GRAY, RED, Action, Chart, Display, Format, Tool
 from gridarium.core.pictures.drawing import Picture
@@ -35,6 +36,7 @@ from gridarium.life.pattern import Pattern
 from gridarium.life.render import ALIVE, DEAD
 from gridarium.life.rules.rule import Shape
 from gridarium.life.settings import PRESETS, SOUP, LifeSettings
+from gridarium.life.unbounded import Unbounded
 
 _MOST_COMMENTS_SHOWN = 12
 
@@ -276,6 +278,11 @@ class Life(World):
     def _configure(self, settings: LifeSettings) -> None:
         self.settings = start.reconfigured(settings)
         self._space.configure(self.steps, start.rule_of(self.settings), self.settings)
+
+    def _take_allowance(self, allowance: Allowance) -> None:
+        super()._take_allowance(allowance)
+        if isinstance(self._space, Unbounded):
+            self._space = self._space.within(allowance, self.settings)
 
     def _state(self) -> dict[str, Any]:
         notes = {"first_generation": self._first_generation, "comments": self._comments}

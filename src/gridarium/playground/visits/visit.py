@@ -44,7 +44,7 @@ class Visit:
         self._menu = menu
         self._preparation = preparation
         self._is_guest = is_guest
-        self._allowance = limits.WHOLE
+        self._allowance = limits.GUEST if is_guest else limits.WHOLE
         self._tabs: dict[str, Tab] = {}
         self._turn_lock = threading.Lock()
         self.meet_a_new_page()
@@ -68,8 +68,7 @@ class Visit:
 
     def turn(self, commands: list[Command]) -> list[Reply]:
         """Obey the commands, then step and draw if that is due, and return what to send."""
-        share = limits.GUEST_SHARE if self._is_guest else 1
-        with self._turn_lock, limits.divided_by(share):
+        with self._turn_lock:
             if self._postponed and self._preparation.ask_for(self._postponed.name):
                 commands = [self._postponed, *commands]
             replies: list[Reply] = []
