@@ -1,4 +1,4 @@
-"""Whatever a reader is given, there is a world that runs or a GridariumError."""
+"""A reader takes a clean input truly, and makes of a damaged one a world or a GridariumError."""
 
 import io
 import json
@@ -9,10 +9,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from numpy.testing import assert_array_equal
 
 import gridarium as ga
 from gridarium.core import limits
+from gridarium.core.files.source import Source
 from gridarium.core.settings.specs import specs
+from gridarium.core.snapshots.reading import snapshot_in
+from gridarium.core.world import build_within, restore
 from gridarium.experiments.design.values import values_of
 from gridarium.playground.compiling.preparation import Preparation
 from gridarium.playground.protocol import as_json, read_command
@@ -25,18 +29,29 @@ from tests.wfc.staging import SAMPLES, solved
 pytestmark = [pytest.mark.kernel, pytest.mark.filterwarnings("ignore::gridarium.GridariumWarning")]
 
 
-@pytest.fixture(autouse=True)
-def _keep_what_is_accepted_small():
-    with limits.divided_by(256):
-        yield
+SMALL = limits.Allowance(shared_among=256)
+"""Damage can ask for a world of any size, so this keeps the ones that are accepted small."""
 
 
-def survive(make, attempts):
-    """Some must be refused, or the damage is too slight to prove anything."""
+def small(kind, *start, **settings):
+    return build_within(SMALL, kind, *start, **{"seed": 1} | settings)
+
+
+def survive(read, clean, expected, attempts=None):
+    """Check that `read` makes the `expected` world of a clean input, and survives damage to it.
+
+    So a reader fails if it refuses everything, and also if it accepts everything.
+    """
+    from_clean = read(clean)
+    expected = expected.copy()
+    from_clean.step(5)
+    expected.step(5)
+    assert_array_equal(from_clean.cells, expected.cells)
+
     refused = 0
-    for attempt in attempts:
+    for attempt in attempts or damaged(clean):
         try:
-            world = make(attempt)
+            world = read(attempt)
             world.step(3)
             world.run_until_settled(3)
             json.dumps(world.summary())
@@ -70,62 +85,107 @@ def zipped(files):
     return "input.zip"
 
 
+def test_neither_refusing_everything_nor_accepting_everything_would_pass():
+    def refuse(data):
+        raise ga.FileError("no")
+
+    with pytest.raises(ga.FileError):
+        survive(refuse, b"3o!", ga.Life("blinker"))
+    with pytest.raises(AssertionError):
+        survive(lambda data: ga.Life("block"), b"3o!", ga.Life("blinker"))
+    with pytest.raises(AssertionError):
+        survive(lambda data: ga.Life("blinker"), b"3o!", ga.Life("blinker"))
+
+
 @pytest.mark.parametrize("size", [None, 50])
 @pytest.mark.parametrize("kind", [".rle", ".mc", ".cells", ".lif", ".life", ".npy", ".rle.gz"])
 def test_patterns(kind, size):
-    data = saved(ga.Life("gosper-gun", size=size), f"gun{kind}")
-    survive(lambda data: ga.Life(in_file(data)), damaged(data))
+    gun = ga.Life("gosper-gun", size=size)
+    data = saved(gun, f"gun{kind}")
+    if kind == ".npy":
+        gun = ga.Life(gun.cells)
+    elif kind in (".cells", ".lif", ".life"):  # These keep no grid.
+        gun = ga.Life("gosper-gun")
+    survive(lambda data: small(ga.Life, in_file(data)), data, gun)
 
 
-@pytest.mark.parametrize("text", ["B3/S23:T20,20", "B2-a3q/S12", "34/2H", "MAPHmlphg", "W30"])
-def test_rules(text):
-    rules = (data.decode("utf-8", "surrogateescape") for data in damaged(text.encode()))
-    survive(lambda rule: ga.Life("glider", rule=rule), rules)
+@pytest.mark.parametrize(
+    ("text", "the_same"),
+    [
+        ("B3/S23:T20,20", {"size": 20}),
+        ("B2-a3q/S12", {"rule": "B2cekin3q/S12"}),
+        ("34/2H", {"rule": "B2/S34H"}),
+        ("MAPHmlphg", {"rule": "MAPHmlphg=="}),
+        ("W30", {"rule": "w30"}),
+    ],
+)
+def test_rules(text, the_same):
+    def read(data):
+        return small(ga.Life, "glider", rule=data.decode("utf-8", "surrogateescape"))
+
+    survive(read, text.encode(), ga.Life("glider", **the_same))
 
 
 def test_apgcodes():
-    survive(lambda data: ga.Life(in_file(data)), damaged(b"xp30_w33z8kqrqk8zzzw33"))
+    code = "xp30_w33z8kqrqk8zzzw33"
+    survive(lambda data: small(ga.Life, in_file(data)), code.encode(), ga.Life(code))
 
 
 def test_materials():
     extra = "\n[materials.ember]\ncolor = [9, 9, 9]\nphase = 'powder'\ndensity = 7\ngrain = 0\n"
-    cells = np.arange(30).reshape(5, 6) % 27
-    survive(
-        lambda data: ga.Sand(cells % 20, materials=in_file(data)), damaged((SLIME + extra).encode())
-    )
+    cells = np.arange(30).reshape(5, 6) % 20
+
+    def read(data):
+        return small(ga.Sand, cells, materials=in_file(data))
+
+    assert read((SLIME + extra).encode()).tools["ember"].color == (9, 9, 9)
+    survive(read, (SLIME + extra).encode(), ga.Sand(cells, seed=1))
 
 
 @pytest.mark.parametrize("kind", [ga.Sand, ga.Wfc])
 @pytest.mark.parametrize("name", ["scene.png", "scene.npy"])
 def test_pictures_and_arrays(kind, name):
-    data = saved(ga.Sand("u-tube", size=(18, 12)), name, scale=1)
-    survive(lambda data: kind(in_file(data), size=20), damaged(data))
+    scene = ga.Sand("u-tube", size=(18, 12))
+    data = saved(scene, name, scale=1)
+    is_of_colors = kind is ga.Wfc and name == "scene.png"
+    array = np.array(scene.colors, np.uint8)[scene.cells] if is_of_colors else scene.cells
+    expected = kind(array, size=20, seed=1)
+    survive(lambda data: small(kind, in_file(data), size=20), data, expected)
 
 
 def test_tilesets():
     pictures = {f"pipes/{path.name}": path.read_bytes() for path in (SAMPLES / "pipes").iterdir()}
-    texts = damaged((SAMPLES / "pipes.xml").read_bytes())
-    survive(lambda text: ga.Wfc(zipped(pictures | {"pipes.xml": text}), size=5), texts)
-    whole = Path(
-        zipped(pictures | {"pipes.xml": (SAMPLES / "pipes.xml").read_bytes()})
-    ).read_bytes()
-    survive(lambda data: ga.Wfc(in_file(data), size=5), damaged(whole))
+    text = (SAMPLES / "pipes.xml").read_bytes()
+    pipes = ga.Wfc("pipes", size=5, seed=1)
+    survive(lambda text: small(ga.Wfc, zipped(pictures | {"pipes.xml": text}), size=5), text, pipes)
+    archive = Path(zipped(pictures | {"pipes.xml": text})).read_bytes()
+    survive(lambda data: small(ga.Wfc, in_file(data), size=5), archive, pipes)
 
 
-def test_tiled_maps_and_fixed_cells():
+def test_tiled_maps():
+    text = saved(solved("pipes", size=4), "map.tmx")
+    expected = ga.Wfc("map.tmx", size=3, seed=1)
+    survive(lambda data: small(ga.Wfc, in_file(data, "input.tmx"), size=3), text, expected)
+
+
+@pytest.mark.parametrize("kind", [".tmx", ".txt"])
+def test_fixed_cells(kind):
+    def read(data):
+        return small(ga.Wfc, "pipes", fixed=in_file(data, f"input{kind}"))
+
     pipes = solved("pipes", size=4)
-    text = saved(pipes, "map.tmx")
-    survive(lambda data: ga.Wfc(in_file(data, "input.tmx"), size=5), damaged(text))
-    survive(lambda data: ga.Wfc("pipes", fixed=in_file(data, "input.tmx")), damaged(text))
-    survive(lambda data: ga.Wfc("pipes", fixed=in_file(data)), damaged(saved(pipes, "map.txt")))
+    survive(read, saved(pipes, f"map{kind}"), pipes)
 
 
 def test_plain_rules():
+    def read(rules):
+        return small(ga.Wfc, in_file(json.dumps(rules).encode()), size=2)
+
     pairs = {"sea": ["sea", "sand"], "sand": ["sea", "sand"]}
     rules = {"tiles": ["sea", "sand"], "neighbors": {"right": pairs, "down": [["sea", "sand"]]}}
     rules |= {"weights": {"sea": 3}, "colors": {"sea": "#2a6db0", "sand": [1, 2, 3]}}
     documents = (with_another_value(rules, random.Random(seed)) for seed in range(ROUNDS))
-    survive(lambda each: ga.Wfc(in_file(json.dumps(each).encode()), size=2), documents)
+    survive(read, rules, ga.Wfc.from_rules(**rules, size=2, seed=1), documents)
 
 
 @pytest.mark.parametrize(
@@ -146,25 +206,32 @@ def test_snapshots(make):
     world.step()
     arrays = dict(np.load(io.BytesIO(saved(world, "state.npz"))))
 
-    def load(seed):
-        draw, changed = random.Random(seed), dict(arrays)
+    def with_damage(seed):
+        draw = random.Random(seed)
         if seed % 2:
             header = with_another_value(json.loads(arrays["header"].tobytes()), draw)
-            changed["header"] = np.frombuffer(json.dumps(header).encode(), np.uint8)
-        else:
-            name = draw.choice(sorted(set(arrays) - {"header"}))
-            changed[name] = with_other_items(arrays[name], draw)
-        np.savez("input.npz", **changed)
-        return ga.load("input.npz")
+            return arrays | {"header": np.frombuffer(json.dumps(header).encode(), np.uint8)}
+        name = draw.choice(sorted(set(arrays) - {"header"}))
+        return arrays | {name: with_other_items(arrays[name], draw)}
 
-    survive(load, range(2 * ROUNDS))
+    def read(members):
+        np.savez("input.npz", **members)
+        return restore(type(world), snapshot_in(Source.read("input.npz"), SMALL))
+
+    survive(read, arrays, world, map(with_damage, range(2 * ROUNDS)))
 
 
 def test_the_values_of_a_sweep():
     density = specs(ga.Life.settings_model)["density"]
-    for data in damaged(b'0.05:0.9:0.25,"1"'):
-        with suppress(ga.GridariumError):
+    clean = '0.05:0.8:0.25,"1"'
+    assert values_of(density, clean) == ["0.05", "0.3", "0.55", "0.8", "1"]
+    refused = 0
+    for data in damaged(clean.encode()):
+        try:
             assert values_of(density, data.decode("utf-8", "surrogateescape"))
+        except ga.GridariumError:
+            refused += 1
+    assert 0 < refused < ROUNDS
 
 
 @pytest.mark.parametrize("world", ["life", "sand", "rabbits", "wfc"])
