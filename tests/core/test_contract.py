@@ -218,6 +218,16 @@ def test_a_subclass_can_change_the_world_in_its_step():
     assert not rabbits[10:].any()
 
 
+def test_life_says_when_it_would_pass_over_a_subclasss_advance():
+    class Counted(ga.Life):
+        def _advance(self, limit):
+            return super()._advance(1)
+
+    Counted("glider").step(3)
+    with pytest.warns(ga.GridariumWarning, match=r"Counted\._advance is not called"):
+        Counted("glider").run_until_settled(3)
+
+
 def test_settings_may_be_assigned_where_they_should_be_annotated():
     class Drizzle(Rain):
         settings = type("Finer", (Rain.settings_model,), {"__module__": __name__, "most_cells": 9})

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from pydantic import NonNegativeInt
 
 from gridarium.core import interrupts
-from gridarium.core.errors import SettingError, quote
+from gridarium.core.errors import SettingError, quote, warn
 from gridarium.core.files.source import Source
 from gridarium.core.geometry.bounds import Bounds, Indices
 from gridarium.core.geometry.view import View
@@ -258,6 +258,12 @@ class Life(World):
         return self._space.advance(self.steps, limit, self.threads)
 
     def _advance_watching(self, limit: int) -> int:
+        kind = type(self)
+        if kind._advance is not Life._advance and kind._advance_watching is Life._advance_watching:
+            warn(
+                f"{kind.__name__}._advance is not called while Life watches for a cycle; "
+                "define _advance_watching too, or _step in place of both"
+            )
         return self._space.advance_watching(self.steps, limit, self.threads)
 
     def _facts(self) -> dict[str, Any]:
