@@ -125,12 +125,14 @@ def test_text_may_follow_many_blank_lines():
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (b"hello", "not a picture that can be read, an XML tileset"),
-        (b"8BPS\0\1\0\0\0\0\0\0", "save a picture as PNG"),
+        (b"\r\n", "is empty"),
+        (b"hello", "not a picture, an XML tileset"),
+        ("hello".encode("utf-16"), "not a picture, an XML tileset"),
+        (b"8BPS\0\1\0\0\0\0\0\0", "not a picture that can be read; save it as PNG"),
         (stripes(99, 99, "PNG", "RGB")[:60], "damaged or unusable picture"),
         (b"<set><tiles/></set>\0\0\0", "not valid XML"),
     ],
-    ids=["prose", "Photoshop", "cut short", "padded XML"],
+    ids=["empty", "prose", "wide prose", "Photoshop", "cut short", "padded XML"],
 )
 def test_a_file_that_is_no_sample_is_named_for_what_it_is(content, message):
     Path("file.png").write_bytes(content)

@@ -20,7 +20,7 @@ from gridarium.wfc.settings import MAP_SIZE, PICTURE_SIZE, WfcSettings
 
 
 def fit_for_snapshots(sample: Source) -> Source:
-    """The sample, in fewer bytes if it is an array that a snapshot would otherwise leave out."""
+    """The sample in a form that a snapshot can hold. An array over the file limit is compacted."""
     if isinstance(sample.content, np.ndarray) and sample.content.nbytes > limits.FILE_BYTES:
         return Source(sample, compacted(sample.content, sample))
     return sample

@@ -122,9 +122,9 @@ class Draft:
         return int(self.solver.tally["repairs"])
 
     def decided(self) -> int:
-        """How many cells have their tile. A fixed cell has, even before its pattern is decided."""
-        only_fixed = self.solver.chosen[self._owners_of_fixed] == UNDECIDED
-        return int(self.solver.tally["decided"] + only_fixed.sum())
+        """How many cells have their tile. A fixed cell counts before its pattern is decided."""
+        fixed_but_undecided = self.solver.chosen[self._owners_of_fixed] == UNDECIDED
+        return int(self.solver.tally["decided"] + fixed_but_undecided.sum())
 
     def grid(self) -> TileGrid:
         """The tile in every cell."""
@@ -146,7 +146,7 @@ class Draft:
     # Editing
 
     def pin(self, ys: Indices, xs: Indices, tiles: NDArray[np.int32] | int) -> None:
-        """Fix these cells, and redo as much around them as it must. A clash changes nothing."""
+        """Fix these cells, and redo the cells around that no longer fit. A clash is refused."""
         fixed = self.fixed.copy()
         fixed[ys, xs] = tiles
         old_solver = self.solver
@@ -191,7 +191,7 @@ class Draft:
     # Snapshots
 
     def state(self) -> dict[str, Any]:
-        """What a snapshot holds of the draft."""
+        """What a snapshot holds of the draft. The fixed cells are stored as "given"."""
         own = {"given": self.fixed, "status": self.status, "trouble": self.trouble}
         return own | self.solver.state()._asdict()
 

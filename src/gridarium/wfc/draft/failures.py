@@ -21,7 +21,7 @@ _SIDE_NAMES = {RIGHT: "to its right", DOWN: "below it", LEFT: "to its left", UP:
 
 
 def explain_no_answer(model: Model, settings: WfcSettings, fixed: TileGrid) -> str:
-    """The reason to give when no answer exists, and no few fixed cells are to blame."""
+    """The reason to give when no answer exists, and no clash of fixed cells explains it."""
     demands = []
     if settings.periodic:
         demands.append("wraps round")
@@ -52,7 +52,7 @@ def explain_giving_up(model: Model, repairs: int, conflict: Place) -> str:
 
 
 def explain_clash(model: Model, fixed: TileGrid, conflict: Place, can_stand: CanStand) -> str:
-    """The reason to give when the fixed cells cannot all stand. It names a few that cannot."""
+    """The reason to give when the fixed cells clash. It names a few that are to blame."""
     culprits = _culprits(fixed, conflict, can_stand)
     in_reading_order = sorted((y, x) for x, y in culprits[:_MOST_NAMED])
     named = [

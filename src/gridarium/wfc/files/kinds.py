@@ -23,6 +23,7 @@ _XML_START = re.compile(
 
 
 def kind_of_file(content: bytes) -> FileKind:
+    """The kind that a file seems to be. Its reader may yet find that it is damaged."""
     if content.startswith(_ZIP_STARTS):
         return "zip"
     # Pictures come before text, because a TGA file may begin with any byte, "<" and "{" too.

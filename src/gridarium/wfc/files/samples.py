@@ -1,5 +1,6 @@
 """Reading a sample from a file of any kind, by handing it to the reader of its format."""
 
+import codecs
 import os
 from contextlib import suppress
 from pathlib import Path
@@ -74,10 +75,18 @@ def read_sample(content: bytes, name: str, settings: SampleSettings, allowance: 
             settings.allow_only(name=name, which_is="plain rules")
             return read_rules(content, name)
         case "other":
-            raise FileError(
-                f"{quote(name)} is not a picture that can be read, an XML tileset, a Tiled map "
-                "or rules as JSON; save a picture as PNG, GIF or BMP"
-            )
+            raise FileError(f"{quote(name)} {_why_no_sample(content)}")
+
+
+def _why_no_sample(content: bytes) -> str:
+    """The rest of a sentence whose subject is a file of no kind that we know."""
+    if not content.strip():
+        return "is empty"
+    is_utf_16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    is_binary = b"\0" in content and not is_utf_16
+    if is_binary:
+        return "is not a picture that can be read; save it as PNG, GIF or BMP"
+    return "is not a picture, an XML tileset, a Tiled map or rules as JSON"
 
 
 def _read_bundle(bundle: Bundle, settings: SampleSettings) -> Model:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from gridarium.core.geometry.bounds import Indices
 
-_PAIR_BASE = 2**32
+_PAIR_BASE = 2**32  # A pair is sorted as one number, which has two digits in this base.
 
 
 def number_items(items: NDArray[Any]) -> tuple[Indices, Indices]:

@@ -121,6 +121,7 @@ def _variants(n: int) -> list[Indices]:
 
 
 def _hashes(windows: NDArray[Any]) -> NDArray[np.uint64]:
+    """The hash of each window, which takes in its values one at a time and stirs after each."""
     hashes = np.zeros(len(windows), np.uint64)
     for values in windows.reshape(len(windows), -1).T:
         hashes += values.astype(np.uint64)

@@ -85,7 +85,7 @@ def color_name(rgba: Pixels) -> str:
 
 
 def cut_into_tiles(pixels: Pixels, name: str, tile_size: tuple[int, int]) -> Pixels:
-    """The squares or oblongs that a picture is made of, indexed [row, column, y, x, channel]."""
+    """The picture of each cell of a map, indexed [row, column, y, x, channel]."""
     height, width, channels = pixels.shape
     tile_width, tile_height = tile_size
     if width % tile_width != 0 or height % tile_height != 0:

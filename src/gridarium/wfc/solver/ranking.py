@@ -113,8 +113,8 @@ def _area(wave: Wave, ranking: Ranking, cell: int) -> int:
         return 1
     is_in_last_column = (cell + 1) % wave.width == 0
     is_in_last_row = cell >= wave.width * (wave.height - 1)
-    width = 1 + ranking.overhang if is_in_last_column else 1
-    height = 1 + ranking.overhang if is_in_last_row else 1
+    width = (1 + ranking.overhang) if is_in_last_column else 1
+    height = (1 + ranking.overhang) if is_in_last_row else 1
     return width * height
 
 

@@ -98,7 +98,10 @@ class Solver:
     # Giving it options
 
     def begin(self, allowed: Words) -> bool:
-        """Start from these options, less all that they rule out. Say whether every cell has any."""
+        """Start from these options, less all that they rule out.
+
+        The result says whether every cell still has an option.
+        """
         if not self.load(allowed, self._cells_that_may_narrow_others(allowed)):
             return False
         self.start[:] = self.options
@@ -243,7 +246,7 @@ class Solver:
         self.wave.heat[:] = state.heat
 
     def __getstate__(self) -> tuple[dict[str, Any], Words, SearchState]:
-        """What a copy is made from.
+        """The parts that a copy of the solver is made from.
 
         The wave itself is not copied. Most of it is unused room, and its two views of the options
         would become two separate arrays.

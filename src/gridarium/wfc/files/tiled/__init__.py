@@ -4,5 +4,5 @@ A map has *layers*, each of which holds an *id* for every cell, or 0 where it is
 through the map's tilesets in turn, and their top bits say how the tile is flipped. All that is
 stacked in one cell counts as one of our tiles.
 
-The modules that read a part of a map raise ValueError, and `reading.py` adds the file's name.
+A module that reads a part of a map may raise ValueError, to which `reading.py` adds the map's name.
 """

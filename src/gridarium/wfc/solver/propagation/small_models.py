@@ -80,8 +80,8 @@ def _narrow(wave: Wave, place: int, fitting: Lanes, tail: int, touched: int) -> 
     store(wave.trail_options, tail, before)
     wave.trail_cells[Word(tail)] = cell
     wave.touched[Word(touched)] = cell
-    standing_if_new = QUEUED * shrinks  # UNTOUCHED is 0.
-    wave.standing[Word(cell)] = max(standing, standing_if_new)
+    least_standing = QUEUED * shrinks  # If it does not shrink, this is UNTOUCHED.
+    wave.standing[Word(cell)] = max(standing, least_standing)
 
     joins_queue = shrinks & (standing != QUEUED)
     is_newly_touched = shrinks & (standing == UNTOUCHED)
