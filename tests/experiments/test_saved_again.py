@@ -11,6 +11,7 @@ import pytest
 
 import gridarium as ga
 from gridarium.cli.main import exit_code
+from gridarium.experiments.entries import as_entry
 from tests.experiments import stored
 from tests.experiments.carrying_on import (
     TABLE,
@@ -21,7 +22,7 @@ from tests.experiments.carrying_on import (
     set_entry,
     write_lines,
 )
-from tests.experiments.worlds import Moody
+from tests.experiments.worlds import Drift, Moody
 
 pytestmark = pytest.mark.usefixtures("pool")
 
@@ -308,6 +309,42 @@ def test_a_number_that_could_be_either_of_two_is_refused():
 
 def without_column(name):
     return lambda: pd.read_csv(TABLE).drop(columns=name).to_csv(TABLE, index=False)
+
+
+def test_a_stat_that_was_renamed_is_kept_and_its_loss_is_told():
+    stored.sweep("life")
+    births = column("births")
+    with_header(lambda name: name.replace("births", "newborn"))()
+    with pytest.warns(ga.GridariumWarning, match="had no column 'births'"):
+        assert np.isnan(stored.sweep("life")["births"]).all()
+    assert column("newborn") == births
+
+
+@pytest.mark.parametrize(
+    ("first", "later"),
+    [
+        ("phase 0", "phase 10"),
+        ("#", "####"),
+        ("no", "None"),
+        ("a", "'quoted'"),
+        (None, "1,2"),
+        (0, 1.234),
+        (0, 1e22),
+        (0, -3),
+        (0, "none"),
+        (0.5, 2),
+        (0.5, float("nan")),
+        (False, 7),
+    ],
+)
+def test_what_a_users_world_reports_is_not_taken_for_damage(first, later):
+    class Changing(Drift):
+        def _facts(self):
+            return {"fact": later if self.steps else first}
+
+    for seeds in (1, 2):
+        ga.sweep(Changing, steps=1, seeds=seeds, output=TABLE)
+        assert column("fact") == [as_entry(later)] * seeds
 
 
 @pytest.mark.parametrize(

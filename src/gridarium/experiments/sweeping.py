@@ -111,7 +111,7 @@ class Sweep:
             raise SettingError("y chooses what the chart shows, so give a plot too")
         self._rehearsal = rehearse(design)
         self._y = _column_to_chart(y, self._rehearsal)
-        self._columns = Columns(design, self._rehearsal.examples)
+        self._columns = Columns(design, self._rehearsal)
         self.done_count = 0
         """The number of runs that the table has so far."""
 

@@ -1,5 +1,6 @@
 """Setting up each combination once, so that a bad one is refused before any run begins."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,6 +19,8 @@ class Rehearsal:
 
     examples: dict[str, Any]
     """A value for each key of the summaries. It is None for a key that comes only on settling."""
+    shared_keys: set[str]
+    """The keys that every combination has."""
     has_cap: bool
     """Whether the runs are meant to settle, so that one that does not has hit a cap."""
     usual_y: str
@@ -27,19 +30,23 @@ class Rehearsal:
 def rehearse(design: Design) -> Rehearsal:
     """Set up every combination. A warning that several of them share is given only once."""
     examples: dict[str, Any] = {}
+    key_counts: Counter[str] = Counter()
     doubts: dict[str, None] = {}  # A dict, unlike a set, keeps them in order.
     for first_run in range(0, design.run_count, design.seed_count):
         checkpoint()
         with collecting_warnings() as messages:
             world = _set_up(design, first_run)
         doubts |= dict.fromkeys(messages)
-        examples |= world.summary()
+        summary = world.summary()
+        examples |= summary
+        key_counts.update(summary.keys())
     for message in doubts:
         warn(message)
     for key in world.outcomes:
         examples.setdefault(key, None)
     return Rehearsal(
         examples,
+        shared_keys={key for key, count in key_counts.items() if count == design.combination_count},
         has_cap=design.until_settled or has_an_end(world),
         usual_y=_usual_y(world, design.until_settled),
     )

@@ -1,12 +1,12 @@
 """The columns that a sweep writes, and the kind of value in each."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from enum import Enum, auto
-from typing import Any
 
 from gridarium.core.errors import SettingError
 from gridarium.experiments.design.axes import Axis
 from gridarium.experiments.design.design import Design
+from gridarium.experiments.design.rehearsal import Rehearsal
 from gridarium.experiments.edition import is_built_in
 from gridarium.experiments.entries import ERROR, FINAL, SEED, SETTLED, STEP, SWEEP, TRUE, Row
 
@@ -29,14 +29,15 @@ class Columns:
     3. The *trailing* ones, which the sweep adds. The stamp is the last.
     """
 
-    def __init__(self, design: Design, examples: Mapping[str, Any]) -> None:
-        """`examples` has a value for each key that the runs' summaries are known to have."""
+    def __init__(self, design: Design, rehearsal: Rehearsal) -> None:
+        examples = rehearsal.examples
         if taken := {FINAL, ERROR, SWEEP} & examples.keys():
             raise SettingError(
                 f"a sweep has its own column {min(taken)!r}; give that stat another name"
             )
         self.design = design
         self.examples = examples
+        self.shared_keys = rehearsal.shared_keys
         self.trailing = [FINAL, ERROR, SWEEP] if design.every else [ERROR, SWEEP]
         varied = {self._column_for(axis): axis for axis in design.varied}
         self.leading = [*varied, *examples]

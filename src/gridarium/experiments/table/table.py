@@ -109,6 +109,9 @@ class Table:
                 f"but may differ from what {self._fingerprint.version} gives, and the column "
                 f"{SWEEP!r} tells them apart"
             )
+        if self._contents.lost_columns and self._contents.rows_of_runs:
+            lost = " or ".join(map(quote, self._contents.lost_columns))
+            warn(f"{name} had no column {lost}, so the runs that were done have no value there")
         if self._contents.rows_of_user:
             warn(
                 f"{name} has rows that are not runs ({self._contents.rows_of_user:,}); they are "

@@ -35,6 +35,8 @@ class Contents:
     header: Header
     is_done: NDArray[np.bool_]
     """For each run, whether the table has its last row."""
+    lost_columns: list[str]
+    """The columns that the file lacked, and that are therefore empty."""
     rows_of_runs: int = 0
     rows_of_user: int = 0
     """The number of rows that are no run's. They come after all the others."""
@@ -47,7 +49,8 @@ def tidy(
     file = SavedFile(path)
     layout = Layout(file, columns, late_keys)
     reader = RowReader(file, layout, columns, vetting)
-    contents = Contents(layout.header, np.zeros(columns.design.run_count, bool))
+    is_done = np.zeros(columns.design.run_count, bool)
+    contents = Contents(layout.header, is_done, layout.lost_columns)
     with sorted_rows(columns) as rows:
         for row in reader.rows(is_confirmed=repeater.confirms):
             rows.add(row)

@@ -77,7 +77,7 @@ class LabelReader:
 
     def _why_not(self, entry: str) -> DamageError:
         """The likeliest reason why an entry is none of the axis's values."""
-        if not entry:
+        if entry in spellings.MISSING:
             return DamageError("is empty; put the value back")
         spellings.check_is_not_an_error(entry)
         spellings.check_is_not_a_date(entry)

@@ -34,6 +34,8 @@ class Layout:
             users=[file.header.entries[at] for at in self._users_positions],
         )
         """The header of the same table in the plain form."""
+        self.lost_columns = sorted(columns.shared_keys - self._positions.keys())
+        """The columns that every run would fill, but that the file lacks."""
 
     def split(self, record: Record) -> tuple[Row, list[str]]:
         """A record's entries in the sweep's columns, and those in the user's."""

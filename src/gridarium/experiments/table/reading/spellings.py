@@ -37,15 +37,19 @@ _TRUTH_OF_ANSWER = {"yes": TRUE, "no": FALSE, "1": TRUE, "0": FALSE, "1.0": TRUE
 
 _LONGEST_NUMBER = 400  # No program writes a longer one but as plain digits.
 _SPACES_IN_NUMBERS = " '\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{RIGHT SINGLE QUOTATION MARK}"
-_DATE_OR_TIME = re.compile(
-    r"""  \d{1,4} [-/.] \d{1,2} [-/.] \d{0,4} ([ T] [\d:]+)?    # 2026-03-23, or 23.03.
-        | \d{1,2} [-/. ]+ [^\W\d]{3,9} \.? ([-/. ] \d{2,4})?    # 23-Mar
-        | [^\W\d]{3,9} [-/. ]+ \d{2}                            # Mar-23
-        | \d{1,2} : \d\d : \d\d ([ ] [AP]M)?                    # 03:23:00
-    """,
-    re.VERBOSE,
+_MONTHS = (
+    "jan feb mar apr may jun jul aug sep sept oct nov dec "
+    "mär mrz mai okt dez janv févr mars avr juin juil août déc ene abr ago dic"
 )
-_SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]{3,}[!?]|#{3,}|Err:\d{3}")
+_MONTH = rf"(?:{'|'.join(_MONTHS.split())})\.?"
+_FORMS_OF_A_DATE = (
+    r"\d{1,4}[-/.]\d{1,2}[-/.]\d{0,4}(?:[ T][\d:]+)?",  # 2026-03-23, or 23.03.
+    rf"\d\d?[-/. ]+{_MONTH}(?:[-/. ]\d+)?",  # 23-Mar
+    rf"{_MONTH}[-/ ]\d\d",  # Mar-23
+    r"\d\d?:\d\d:\d\d(?: [AP]M)?",  # 03:23:00
+)
+_DATE_OR_TIME = re.compile("|".join(_FORMS_OF_A_DATE), re.IGNORECASE)
+_SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]{3,}[!?]|Err:\d{3}")  # #NAME?, or LibreOffice's Err:509
 
 
 def truth_in_word(entry: str) -> str | None:
