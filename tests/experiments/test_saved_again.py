@@ -307,6 +307,14 @@ def test_a_number_that_could_be_either_of_two_is_refused():
     assert "line 2 has position '1,125', which may be 1.125 or 1125" in message
 
 
+def test_a_decimal_point_that_was_taken_for_a_mark_of_thousands_is_refused():
+    stored.sweep("drift-every")
+    with_numbers(lambda number: number.replace("2.875", "2875"), delimiter=";")()
+    message = refusal(lambda: stored.sweep("drift-every"))
+    assert "line 9 has position '2875'" in message
+    assert "mark of thousands" in message
+
+
 def without_column(name):
     return lambda: pd.read_csv(TABLE).drop(columns=name).to_csv(TABLE, index=False)
 

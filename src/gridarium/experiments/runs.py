@@ -8,6 +8,8 @@ from gridarium.experiments.entries import ERROR, SETTLED, STEP, Row, as_entry
 from gridarium.output.recorder import Recorder
 from gridarium.output.run import run
 
+_LONGEST_REASON = 30_000  # A cell of a spreadsheet holds little more.
+
 
 def rows_of_run(design: Design, number: int) -> list[Row]:
     """A run's summary at each sample, or only at its end. If it failed, the last row says why."""
@@ -59,6 +61,7 @@ def _row_after_failure(world: World | None) -> Row:
 
 
 def _reason(error: Exception) -> str:
+    reason = str(error)[:_LONGEST_REASON]
     if isinstance(error, GridariumError):
-        return str(error)
-    return f"{type(error).__name__}: {error}"
+        return reason
+    return f"{type(error).__name__}: {reason}"

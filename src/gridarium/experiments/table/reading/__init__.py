@@ -2,6 +2,6 @@
 
 The steps are `records.py` (lines into entries), `layout.py` (which column is which), `labels.py`
 and `stats.py` (each entry back to our spelling, with the help of `spellings.py` and
-`decimal_mark.py`), and `rows.py` (what each row is). Anything that cannot be read for certain is
+`number_style.py`), and `rows.py` (what each row is). Anything that cannot be read for certain is
 refused, with its line, its value and the cause.
 """

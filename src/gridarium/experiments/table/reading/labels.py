@@ -92,6 +92,8 @@ class LabelReader:
         return DamageError(f"is not one of this sweep's values; {advice}")
 
     def _label_that_rounds_to(self, entry: str) -> str | None:
+        if self._axis.name == SEED and len(entry) <= _DIGITS_IN_A_SPREADSHEET:
+            return None
         for number in spellings.readings_of(entry).values():
             last_place_kept = abs(number).scaleb(1 - _DIGITS_IN_A_SPREADSHEET)
             distance = max(spellings.last_place(number) / 2, last_place_kept)

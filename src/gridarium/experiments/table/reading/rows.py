@@ -8,7 +8,7 @@
 """
 
 from collections.abc import Callable, Iterator
-from functools import cache, lru_cache, partial
+from functools import lru_cache
 from typing import NamedTuple
 
 from gridarium.core.errors import quote
@@ -18,9 +18,9 @@ from gridarium.experiments.entries import ERROR, FINAL, SEED, SETTLED, STEP, SWE
 from gridarium.experiments.provenance.stamp import Stamp, could_begin_a_stamp, parse_stamp
 from gridarium.experiments.provenance.vetting import ForeignRowError, Vetting
 from gridarium.experiments.table.columns import Columns
-from gridarium.experiments.table.reading.decimal_mark import decimal_mark_of
 from gridarium.experiments.table.reading.labels import LabelReader
 from gridarium.experiments.table.reading.layout import Layout
+from gridarium.experiments.table.reading.number_style import NumberStyle
 from gridarium.experiments.table.reading.records import Record, SavedFile
 from gridarium.experiments.table.reading.spellings import MISSING, DamageError
 from gridarium.experiments.table.reading.stats import StatReader
@@ -50,9 +50,9 @@ class RowReader:
         self._vetting = vetting
         self._has_met_a_cut = False
         self._labels = {name: LabelReader(axis) for name, axis in columns.axes.items()}
-        decimal_mark = cache(partial(decimal_mark_of, file, layout, columns))
+        style = NumberStyle(file, layout, columns)
         self._stats = {
-            name: StatReader(columns, name, decimal_mark)
+            name: StatReader(columns, name, style)
             for name in layout.header.own
             if name not in columns.axes and name != SWEEP
         }
