@@ -126,7 +126,7 @@ def test_the_workers_are_freed_however_the_command_ends(ending, observer):
     ("kind", "settings"),
     [
         (ga.Life, {"size": 4096, "rule": "B2/S"}),
-        (ga.Life, {"size": 2048, "edges": "open", "density": 0.4}),
+        (ga.Life, {"size": 512, "edges": "open", "density": 0.4, "rule": "B34/S34"}),
         (ga.Sand, {"scene": "cascade"}),
         (ga.Wfc, {"sample": "weave", "size": 500, "periodic": True, "effort": 10_000}),
         (Spinning, {}),
@@ -136,6 +136,13 @@ def test_the_workers_are_freed_however_the_command_ends(ending, observer):
 def test_a_long_run_of_any_world_is_stopped(kind, settings, observer):
     is_stopped = threading.Event()
 
+    def remember_the_batch(dask_worker):
+        (thread,) = [each for each in threading.enumerate() if each.name == "gridarium-batch"]
+        dask_worker.remembered_report = thread.report
+
+    def was_cancelled(dask_worker):
+        return isinstance(dask_worker.remembered_report.exception(), Cancelled)
+
     def sweep():
         with cancelled_by(is_stopped):
             ga.sweep(kind, steps=ENDLESS, scheduler=observer.scheduler.address, **settings)
@@ -144,10 +151,12 @@ def test_a_long_run_of_any_world_is_stopped(kind, settings, observer):
         sweeping = threads.submit(sweep)
         try:
             eventually(lambda: is_running(observer, "_advance"))
+            observer.run(remember_the_batch)
         finally:
             is_stopped.set()
         assert isinstance(sweeping.exception(), Cancelled)
     wait_until_free(observer)
+    assert list(observer.run(was_cancelled).values()) == [True]
 
 
 IMPATIENT_SWEEP = """

@@ -5,10 +5,10 @@ materials.toml in place, and the same settings then give other runs.
 """
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from importlib import import_module, metadata
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gridarium import catalog
 from gridarium.core.settings.specs import specs
@@ -17,8 +17,9 @@ from gridarium.core.world import World
 DATA_DIGITS = 8
 
 _SUFFIXES_OF_CODE = (".py", ".pyc", ".pyi", ".js")
+# Editors, file browsers and Python itself leave such files about.
 _LITTER = ("__pycache__/*", ".*", "*~", "#*#", "*.bak", "*.orig", "Thumbs.db", "desktop.ini")
-_PICTURES_IN_PYTHON = "scenes.py"  # It is code, but all that it does is draw the presets.
+_DATA_IN_PYTHON = "scenes.py"  # It is code, but all that it does is draw the presets.
 
 
 class Edition(NamedTuple):
@@ -39,8 +40,13 @@ def edition_for(world: str | None) -> Edition:
     return Edition(metadata.version("gridarium"), digest[:DATA_DIGITS])
 
 
+def is_users(code: Callable[..., Any]) -> bool:
+    """Whether a class or a function is from outside Gridarium."""
+    return not code.__module__.startswith("gridarium.")
+
+
 def is_built_in(kind: type[World]) -> bool:
-    return kind is not World and kind.__module__.startswith("gridarium.")
+    return kind is not World and not is_users(kind)
 
 
 def built_in_base(kind: type[World]) -> str | None:
@@ -63,7 +69,7 @@ def _files_of(world: str) -> list[tuple[str, str]]:
 
 def _data_files(folder: Path) -> Iterator[Path]:
     for file in folder.rglob("*"):
-        is_data = file.suffix not in _SUFFIXES_OF_CODE or file.name == _PICTURES_IN_PYTHON
+        is_data = file.suffix not in _SUFFIXES_OF_CODE or file.name == _DATA_IN_PYTHON
         is_litter = any(file.match(pattern) for pattern in _LITTER)
         if is_data and not is_litter and file.is_file():
             yield file

@@ -21,7 +21,7 @@ from gridarium.core.settings.specs import specs
 from gridarium.core.world import World
 from gridarium.experiments.design.axes import label_of
 from gridarium.experiments.design.design import Design
-from gridarium.experiments.edition import built_in_base, edition_for, is_built_in
+from gridarium.experiments.edition import built_in_base, edition_for, is_built_in, is_users
 from gridarium.experiments.provenance.stamp import SETUP_DIGITS, Stamp
 
 _MOST_SHORTER_LISTS = 1000
@@ -44,8 +44,8 @@ class Fingerprint:
         """The hash of a run's set-up."""
         if not self._file_digests:
             return self._shared_setup
-        labels = sorted(self._design.labels(run).items())
-        files = [self._file_digests[label] for label in labels if label in self._file_digests]
+        choices = sorted(self._design.labels(run).items())
+        files = [self._file_digests[choice] for choice in choices if choice in self._file_digests]
         return _short_hash([self._shared_setup, files]) if files else self._shared_setup
 
     def stamp_of(self, run: int) -> Stamp:
@@ -69,7 +69,7 @@ def setups_in_first_release(design: Design) -> Iterator[str]:
 
 
 def _setup_hash(design: Design, code: object, varied: object) -> str:
-    """Stored tables hold this hash, so the facts must keep their order and their form."""
+    """The hash of a set-up. Stored tables hold it, so its facts must keep their order and form."""
     fixed = sorted((name, _identity(design, name, value)) for name, value in design.fixed.items())
     plan = (design.steps, design.every, design.until_settled)
     return _short_hash((design.kind.name, code, fixed, varied, *plan))
@@ -81,18 +81,14 @@ def _digest_of_users_code(kind: type[World]) -> str | None:
         return None
     known = specs(kind.settings_model)
     defaults: dict[str, Any] = {}
-    for model in filter(_is_users, kind.settings_model.__mro__):
+    for model in filter(is_users, kind.settings_model.__mro__):
         declared = inspect.get_annotations(model)
         defaults |= {name: known[name].default for name in declared if name in known}
     presets = {}
-    for base in filter(_is_users, kind.__mro__):
+    for base in filter(is_users, kind.__mro__):
         for name, preset in vars(base).get("presets", {}).items():
             presets[name] = (dict(preset.settings), preset.steps)
     return digest_of_code(kind, defaults, presets)
-
-
-def _is_users(class_: type) -> bool:
-    return class_.__module__.partition(".")[0] not in ("gridarium", "pydantic")
 
 
 def _digests_of_varied_files(design: Design) -> dict[tuple[str, str], str]:

@@ -7,7 +7,7 @@ from gridarium.core.errors import SettingError
 from gridarium.experiments.design.axes import Axis
 from gridarium.experiments.design.design import Design
 from gridarium.experiments.design.rehearsal import Rehearsal
-from gridarium.experiments.edition import is_built_in
+from gridarium.experiments.edition import is_built_in, is_users
 from gridarium.experiments.entries import ERROR, FINAL, SEED, SETTLED, STEP, SWEEP, TRUE, Row
 
 
@@ -19,6 +19,9 @@ class Kind(Enum):
     FLOAT = auto()
     TEXT = auto()
     UNKNOWN = auto()
+
+
+_KIND_OF_TYPE = {bool: Kind.TRUTH, int: Kind.WHOLE, float: Kind.FLOAT}
 
 
 class Columns:
@@ -45,6 +48,7 @@ class Columns:
         """The design's axes, by the names of their columns."""
 
     def in_order(self, late_keys: Sequence[str]) -> list[str]:
+        """The names of all the sweep's own columns."""
         # Sorting the late keys makes their order independent of which run finished first.
         return [*self.leading, *sorted(late_keys), *self.trailing]
 
@@ -56,12 +60,11 @@ class Columns:
         if name in (ERROR, SWEEP):
             return Kind.TEXT
         example = self.examples.get(name)
+        if isinstance(example, str):
+            return Kind.TEXT
         if example is None and is_built_in(self.design.kind):
             return Kind.WHOLE  # It is a time or a period, which comes on settling.
-        for example_type, kind in _KINDS:
-            if isinstance(example, example_type):
-                return kind
-        return Kind.UNKNOWN
+        return _KIND_OF_TYPE.get(type(example), Kind.UNKNOWN)
 
     def keeps_its_kind(self, name: str) -> bool:
         """Whether a column is sure to hold one kind of value. A user's stat may not."""
@@ -70,17 +73,13 @@ class Columns:
     @property
     def expects_late_keys(self) -> bool:
         """Whether the world reports facts of the user's, which may come and go during a run."""
-        facts = self.design.kind._facts
-        return facts.__module__.partition(".")[0] != "gridarium"
+        return is_users(self.design.kind._facts)
 
     def is_final(self, row: Row) -> bool:
         """Whether a row is the last of its run."""
         return not self.design.every or row[FINAL] == TRUE
 
     def _column_for(self, axis: Axis) -> str:
+        """The name of a varied setting's column. It gives way to a stat of the same name."""
         is_taken = axis.name in self.examples or axis.name in self.trailing
         return f"set_{axis.name}" if is_taken else axis.name
-
-
-# A bool is an int too, so it is asked for first.
-_KINDS = ((bool, Kind.TRUTH), (int, Kind.WHOLE), (float, Kind.FLOAT), (str, Kind.TEXT))

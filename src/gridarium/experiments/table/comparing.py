@@ -16,6 +16,7 @@ def first_difference(saved: Row, other: Row) -> str | None:
 
 
 def _is_same(name: str, first: str, second: str) -> bool:
+    """Whether two entries of a column agree. Stamps need not, since they are no result."""
     if first == second or name == SWEEP:
         return True
     if name == ERROR:  # Releases word their errors differently.

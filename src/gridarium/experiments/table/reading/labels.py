@@ -5,10 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import cached_property
+from typing import NoReturn
 
 from gridarium.core.errors import quote
 from gridarium.experiments.design.axes import Axis
 from gridarium.experiments.entries import FALSE, GUARD, SEED, TRUE
+from gridarium.experiments.table.plain_form import KEEP_ODD_BYTES
 from gridarium.experiments.table.reading import spellings
 from gridarium.experiments.table.reading.spellings import DamageError
 
@@ -30,17 +32,24 @@ class LabelReader:
             return exact_place
         places = self._seeds_for(entry) if self._axis.name == SEED else self._values_for(entry)
         if not places:
-            raise self._why_not(entry)
+            self._refuse(entry)
         if len(places) > 1:
             labels = " or ".join(quote(self._axis.label(place)) for place in sorted(places)[:2])
             raise DamageError(f"may have been {labels} before it was saved again; put that back")
         return places.pop()
 
+    def knows(self, entry: str) -> bool:
+        try:
+            self.place_of(entry)
+        except DamageError:
+            return False
+        return True
+
     def could_begin_a_label(self, entry: str) -> bool:
         # A kill may have cut a character in two, so it is bytes that are compared.
-        start = entry.encode(errors="surrogateescape")
+        start = entry.encode(errors=KEEP_ODD_BYTES)
         return any(
-            label.encode(errors="surrogateescape").startswith(start) for label in self._all()
+            label.encode(errors=KEEP_ODD_BYTES).startswith(start) for label in self._labels()
         )
 
     def _seeds_for(self, entry: str) -> set[int]:
@@ -50,16 +59,18 @@ class LabelReader:
         return {place for place in places if place is not None}
 
     def _values_for(self, entry: str) -> set[int]:
+        """The places of the values that an entry can mean: as text, as a number, or as a truth."""
         if same_text := self._places_by_gist.get(_gist(entry)):
             return set(same_text)
         numbers = spellings.readings_of(entry).values()
         places = {place for number in numbers for place in self._places_of_number(number, entry)}
-        if not places and (truth := spellings.truth_in(entry)):
-            return set(self._places_by_gist.get(truth, ()))
-        return places
+        if places:
+            return places
+        truth = spellings.truth_in(entry)
+        return set(self._places_by_gist.get(truth, ())) if truth else set()
 
     def _places_of_number(self, number: Decimal, entry: str) -> list[int]:
-        """The places of the values that equal a number, or else of those that differ by a slip."""
+        """The places of the values that equal a number, or else that saving would turn into it."""
         if equal := self._places_within(number, Decimal(0)):
             return equal
         slip = abs(number) * _SLIP_OF_PANDAS
@@ -70,26 +81,26 @@ class LabelReader:
         return [place for place in places if not self._axis.label(place).lstrip("-").isdecimal()]
 
     def _places_within(self, number: Decimal, distance: Decimal) -> list[int]:
-        """The places of the values that are so near to a number. Two are enough to show a doubt."""
+        """The places of the first two values near a number. Two are enough to show a doubt."""
         first = bisect_left(self._numbers, (number - distance,))
         nearest = self._numbers[first : first + 2]
         return [place for value, place in nearest if value <= number + distance]
 
-    def _why_not(self, entry: str) -> DamageError:
-        """The likeliest reason why an entry is none of the axis's values."""
+    def _refuse(self, entry: str) -> NoReturn:
+        """Raise the likeliest reason why an entry is none of the axis's values."""
         if entry in spellings.MISSING:
-            return DamageError("is empty; put the value back")
+            raise DamageError("is empty; put the value back")
         spellings.check_is_not_an_error(entry)
         spellings.check_is_not_a_date(entry)
-        takes_truths = all(label in (TRUE, FALSE) for label in self._all())
+        takes_truths = all(label in (TRUE, FALSE) for label in self._labels())
         if takes_truths and spellings.truth_in(entry) is None:
-            return spellings.unknown_truth()
+            raise spellings.unknown_truth()
         if not entry.isprintable():
-            return DamageError('is not UTF-8 text; save the file as "CSV UTF-8"')
+            raise DamageError('is not UTF-8 text; save the file as "CSV UTF-8"')
         advice = "include it in this sweep, or choose another name for this sweep's table"
         if (label := self._label_that_rounds_to(entry)) is not None:
             advice = f"if a spreadsheet rounded {label} to that, put it back, or else {advice}"
-        return DamageError(f"is not one of this sweep's values; {advice}")
+        raise DamageError(f"is not one of this sweep's values; {advice}")
 
     def _label_that_rounds_to(self, entry: str) -> str | None:
         if self._axis.name == SEED and len(entry) <= _DIGITS_IN_A_SPREADSHEET:
@@ -101,21 +112,25 @@ class LabelReader:
                 return self._axis.label(places[0])
         return None
 
-    def _all(self) -> Iterator[str]:
+    def _labels(self) -> Iterator[str]:
         return map(self._axis.label, range(len(self._axis)))
 
     @cached_property
     def _places_by_gist(self) -> dict[str, list[int]]:
         places = defaultdict(list)
-        for place, label in enumerate(self._all()):
+        for place, label in enumerate(self._labels()):
             places[_gist(label)].append(place)
         return places
 
     @cached_property
     def _numbers(self) -> list[tuple[Decimal, int]]:
         """Each value that is a number, with its place, from the least to the greatest."""
-        readings = map(spellings.readings_of, self._all())
-        return sorted((each["."], place) for place, each in enumerate(readings) if "." in each)
+        numbers = []
+        for place, label in enumerate(self._labels()):
+            number = spellings.readings_of(label).get(".")
+            if number is not None:
+                numbers.append((number, place))
+        return sorted(numbers)
 
 
 def _gist(entry: str) -> str:

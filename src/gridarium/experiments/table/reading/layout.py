@@ -1,7 +1,7 @@
 """Which column of a saved table is which, after the user has moved, renamed or added some."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from gridarium.core.errors import FileError, quote
 from gridarium.experiments.edition import is_built_in
@@ -79,18 +79,18 @@ class Layout:
 
     def _find(self, wanted: list[str]) -> dict[str, int]:
         """The position of each of these columns that the file has."""
-        positions: dict[str, int] = {}
         # Exact names come first, since a user's world may have both `n` and `N`.
-        for spelled in (str, simplified):
-            unclaimed: dict[str, list[int]] = {}
-            for at in set(range(len(self._names))) - set(positions.values()):
-                unclaimed.setdefault(spelled(self._names[at]), []).append(at)
-            for name in wanted:
-                if name not in positions and spelled(name) in unclaimed:
-                    positions[name] = self._only(name, unclaimed.pop(spelled(name)))
+        exact = [name for name in wanted if name in self._names]
+        positions = {name: self._only(name, _positions_of(name, self._names)) for name in exact}
+        leftovers = [None if name in positions else simplified(name) for name in self._names]
+        for name in wanted:
+            if name not in positions and simplified(name) in leftovers:
+                positions[name] = self._only(name, _positions_of(simplified(name), leftovers))
+                leftovers[positions[name]] = None
         return positions
 
     def _only(self, name: str, positions: list[int]) -> int:
+        """The one position of a column. If there are several, we cannot tell which is ours."""
         if len(positions) > 1:
             raise self._file.refusal(
                 self._file.header.line,
@@ -99,7 +99,7 @@ class Layout:
         return positions[0]
 
     def _check_nothing_vital_is_missing(self) -> None:
-        """A stat may be missing, since a further value of a setting can bring new ones."""
+        """Refuse a file that lacks a column by which runs are told apart or counted."""
         for name in (*self._columns.axes, STEP, SETTLED, *self._columns.trailing):
             if name not in self._positions:
                 raise self._file.refusal(
@@ -125,3 +125,7 @@ class Layout:
         if self._is_stamp_last and at > self._positions[SWEEP]:
             return False  # That is where we put the user's.
         return self._columns.expects_late_keys
+
+
+def _positions_of(name: str, names: Sequence[str | None]) -> list[int]:
+    return [at for at, each in enumerate(names) if each == name]

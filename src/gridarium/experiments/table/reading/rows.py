@@ -2,8 +2,7 @@
 
 - A row of a run has a stamp. It is vetted, and put back into our spelling.
 - A row that a kill cut short is the start of such a row, without a whole stamp. It is left out, and
-  so its run is done again. It is known by its content, since a spreadsheet may have padded it and
-  sorted it in among the others.
+  so its run is done again.
 - Any other row is the user's, such as a title or a total, and is kept as it is.
 """
 
@@ -14,10 +13,11 @@ from typing import NamedTuple
 from gridarium.core.errors import quote
 from gridarium.core.interrupts import checkpoint
 from gridarium.experiments.edition import is_built_in
-from gridarium.experiments.entries import ERROR, FINAL, SEED, SETTLED, STEP, SWEEP, WORLD, Row
+from gridarium.experiments.entries import ERROR, FINAL, SETTLED, STEP, SWEEP, Row
 from gridarium.experiments.provenance.stamp import Stamp, could_begin_a_stamp, parse_stamp
 from gridarium.experiments.provenance.vetting import ForeignRowError, Vetting
 from gridarium.experiments.table.columns import Columns
+from gridarium.experiments.table.reading.cuts import is_start_of_a_run
 from gridarium.experiments.table.reading.labels import LabelReader
 from gridarium.experiments.table.reading.layout import Layout
 from gridarium.experiments.table.reading.number_style import NumberStyle
@@ -69,7 +69,7 @@ class RowReader:
             own, users = self._layout.split(record)
             stamp = self._stamp_in(own[SWEEP])
             if stamp is None:
-                if self._is_start_of_a_run(record, own):
+                if self._is_cut_short(record, own):
                     yield from self._remains_of_a_cut(record, own, users)
                 else:
                     yield SavedRow(record.line, None, own, users)
@@ -119,38 +119,20 @@ class RowReader:
             if not row[name]:
                 raise _BadEntryError(name, "", "is empty; put the value back")
 
-    def _is_start_of_a_run(self, record: Record, own: Row) -> bool:
-        """Whether a record that has no stamp is like one of our rows, as far as it goes."""
-        if any(map(parse_stamp, record.entries)):
+    def _is_cut_short(self, record: Record, own: Row) -> bool:
+        """Whether a record that has no stamp is what a kill left of a run's row."""
+        if any(map(parse_stamp, record.entries)):  # It has a stamp, but in the wrong column.
             raise self._layout.misalignment(record)
-        names = self._layout.header.own
-        filled = [name for name in names if own.get(name, "") not in MISSING]
-        if not filled:
-            return False
-        last = filled[-1]
-        whole = names[: names.index(last)]
-        if not all(self._is_a_label(name, own[name]) for name in whole if name in self._labels):
-            return False
-
-        entry = own[last]
         world = self._columns.design.kind.name
-        if last in self._labels:
-            return self._is_a_label(last, entry) or self._labels[last].could_begin_a_label(entry)
-        if last == WORLD:
-            return world.startswith(entry)
-        if last == SWEEP and not could_begin_a_stamp(entry):
+        if not is_start_of_a_run(own, self._layout.header.own, self._labels, world):
+            return False
+        stamp = own[SWEEP]
+        if stamp not in MISSING and not could_begin_a_stamp(stamp):
             raise self._file.refusal(
                 record.line,
-                f"has {SWEEP} {quote(entry)}, which is not a stamp that this version writes; "
+                f"has {SWEEP} {quote(stamp)}, which is not a stamp that this version writes; "
                 "copy the stamp from another row, or upgrade if a newer version wrote it",
             )
-        return SEED in whole or own.get(WORLD) == world
-
-    def _is_a_label(self, name: str, entry: str) -> bool:
-        try:
-            self._place_of(name, entry)
-        except _BadEntryError:
-            return False
         return True
 
     def _remains_of_a_cut(self, record: Record, own: Row, users: list[str]) -> list[SavedRow]:
