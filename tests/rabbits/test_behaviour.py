@@ -1,3 +1,5 @@
+"""The ecosystem as a whole: its invariants, its statistics, its lessons and its picture."""
+
 import json
 
 import numpy as np
@@ -32,7 +34,10 @@ any_settings = st.fixed_dictionaries(
 
 
 def assert_in_order(world):
-    s, stats, cells = world.settings, world.stats(), world.cells
+    """Check the invariants that hold at every turn."""
+    s = world.settings
+    stats = world.stats()
+    cells = world.cells
     assert 0 <= world.grass.min() <= world.grass.max() <= s.grass_max + 1e-5
     assert (stats["rabbits"], stats["foxes"]) == ((cells % 3).sum(), (cells // 3).sum())
     terms = {
@@ -60,17 +65,16 @@ def test_the_invariants_hold_and_the_books_balance(chosen, add_foxes):
     if add_foxes:
         world.paint("foxes", 0, 0, radius=1)
     for _ in range(12):
-        before, was = world.stats(), world.cells
+        before = world.stats()
+        was = world.cells
         world.step()
         now = world.stats()
         assert_in_order(world)
         deaths = now["deaths_hunger"] + now["deaths_age"] + now["deaths_fox"]
         assert now["rabbits"] - before["rabbits"] == now["births"] - deaths
         gained = now["fox_births"] + now["fox_arrivals"]
-        assert (
-            now["foxes"] - before["foxes"]
-            == gained - now["fox_deaths_hunger"] - now["fox_deaths_age"]
-        )
+        lost = now["fox_deaths_hunger"] + now["fox_deaths_age"]
+        assert now["foxes"] - before["foxes"] == gained - lost
         assert now["births"] % 2 == now["fox_births"] % 2 == 0
         assert now["deaths_fox"] <= before["foxes"]
         assert min(now["young"], now["fertile"], now["old"]) >= 0
@@ -104,13 +108,14 @@ def test_it_agrees_statistically_with_the_reference(chosen):
             meadow.take_turn()
         return [meadow.totals[key] for key in keys]
 
-    ours, theirs = (
-        np.array(
-            [run(ga.Rabbits(size=(13, 11), pairs=4, seed=seed, **chosen)) for seed in range(runs)]
-        )
-        for run, runs in ((fast, 500), (slow, 100))
-    )
-    error = np.sqrt(ours.var(0) / len(ours) + np.maximum(ours.var(0), theirs.var(0)) / len(theirs))
+    def new_world(seed):
+        return ga.Rabbits(size=(13, 11), pairs=4, seed=seed, **chosen)
+
+    ours = np.array([fast(new_world(seed)) for seed in range(500)])
+    theirs = np.array([slow(new_world(seed)) for seed in range(100)])
+    # The reference has too few runs to show the variance of a rare event.
+    their_variance = np.maximum(ours.var(0), theirs.var(0))
+    error = np.sqrt((ours.var(0) / len(ours)) + (their_variance / len(theirs)))
     gap = np.abs(ours.mean(0) - theirs.mean(0))
     assert [key for key, is_off in zip(keys, gap > 4 * error, strict=True) if is_off] == []
 
@@ -157,7 +162,8 @@ def test_rabbits_and_foxes_coexist_for_2000_turns():
 
 
 def test_with_no_lesson_the_settings_are_the_meadows():
-    plain, meadow = ga.Rabbits(seed=1), ga.Rabbits("meadow")
+    plain = ga.Rabbits(seed=1)
+    meadow = ga.Rabbits("meadow")
     assert dict(plain.settings) == dict(meadow.settings) | {"lesson": None}
     assert plain.default_steps == meadow.default_steps
 

@@ -6,7 +6,7 @@ import pytest
 
 import gridarium as ga
 from gridarium.rabbits.animal import FEMALE, HEALTH_POINT
-from gridarium.rabbits.field import GRASS_UNITS, as_grid
+from gridarium.rabbits.field import GRASS_UNITS
 
 pytestmark = pytest.mark.kernel
 
@@ -15,19 +15,20 @@ SEXES = {"r": [0], "R": [0, FEMALE], "M": [0, 0], "f": [0], "F": [0, FEMALE]}
 
 
 def staged(*rows, grass=10, age=0, health=2, seed=0, **settings):
-    """`grass` is one amount, or a digit for each cell. None grows, unless a setting says so."""
+    """A world whose animals are as the rows draw them.
+
+    `grass` is one amount, or a digit for each cell. It does not grow unless a setting says so.
+    """
     size = (len(rows[0]), len(rows))
     world = ga.Rabbits(size=size, pairs=0, seed=seed, **{"grass_growth": 0} | settings)
     ecosystem = world._ecosystem
     for y, row in enumerate(rows):
         for x, letter in enumerate(row):
             amount = int(grass[y][x]) if isinstance(grass, list) else grass
-            as_grid(ecosystem.field, ecosystem.field.grass)[y, x] = round(amount * GRASS_UNITS)
+            ecosystem.grass[y, x] = round(amount * GRASS_UNITS)
             species = ecosystem.foxes if letter in "fF" else ecosystem.rabbits
             for slot, sex in enumerate(SEXES.get(letter, [])):
-                as_grid(ecosystem.field, species.slots)[y, x, slot] = (
-                    age + health * HEALTH_POINT + sex
-                )
+                ecosystem.animals(species)[y, x, slot] = age + (health * HEALTH_POINT) + sex
     ecosystem.recount()
     world._extinct_on = None
     return world

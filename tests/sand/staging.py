@@ -24,18 +24,23 @@ def jumble(seed, width, height, materials):
     cells = rng.choice(ids, (height, width)).astype(np.uint8)
     for _ in range(25):
         x, y = rng.integers(width), rng.integers(height)
-        cells[y : y + rng.integers(1, 25), x : x + rng.integers(1, 50)] = rng.choice(ids)
+        material = rng.choice(ids)
+        bottom = y + rng.integers(1, 25)
+        right = x + rng.integers(1, 50)
+        cells[y:bottom, x:right] = material
     return cells
 
 
-def after(steps, cells, **settings):
-    world = ga.Sand(cells, **{"seed": 1} | settings)
+def after(steps, cells, seed=1, **settings):
+    """A world that has taken this many steps from these cells."""
+    world = ga.Sand(cells, seed=seed, **settings)
     world.step(steps)
     return world
 
 
-def at_rest(cells, most=5000, **settings):
-    world = ga.Sand(cells, **{"seed": 1} | settings)
+def at_rest(cells, most=5000, seed=1, **settings):
+    """A world that has come to rest from these cells, which must take at most `most` steps."""
+    world = ga.Sand(cells, seed=seed, **settings)
     assert world.run_until_settled(most)
     return world
 

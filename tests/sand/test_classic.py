@@ -1,3 +1,5 @@
+"""The classic rule, against its plain version and as a user meets it."""
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -27,9 +29,8 @@ def test_it_agrees_with_the_plain_rule(width, height, sand, water, seed):
         classic_step(cells)
         assert_array_equal(world.cells, cells)
     counts = np.bincount(cells.ravel(), minlength=3).tolist()
-    assert list(world.stats().items())[:3] == list(
-        zip(("air", "sand", "water"), counts, strict=True)
-    )
+    assert list(world.stats())[:3] == ["air", "sand", "water"]
+    assert list(world.stats().values())[:3] == counts
 
 
 def test_one_obstacle_pushes_a_whole_row_to_the_right():

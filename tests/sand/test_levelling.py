@@ -1,3 +1,5 @@
+"""Liquids in the sandbox come to rest, and level."""
+
 import numpy as np
 import pytest
 from numpy import s_
@@ -54,7 +56,8 @@ def test_a_large_dam_break_levels_though_levelling_waits():
 def test_water_does_not_cross_to_a_body_that_it_does_not_touch(slope):
     ys, xs = np.indices((60, 120))
     across = xs - 30 - slope * ys
-    high, low = (across < 0) & (ys > 5) & (xs < 20), (across > 0) & (ys > 50)
+    high = (across < 0) & (ys > 5) & (xs < 20)
+    low = (across > 0) & (ys > 50)
     world = at_rest(scene(120, 60, ("water", high | low), ("wall", across == 0)))
     assert (world.cells[across < 0] == ID["water"]).sum() == high.sum()
 
@@ -85,11 +88,10 @@ def test_a_leak_is_a_thin_stream_and_not_a_cone():
 
 
 def test_lava_levels_more_slowly_than_water():
-    water, lava = (
-        at_rest(scene(100, 60, (name, s_[:, :30])), reactions=False).steps
-        for name in ("water", "lava")
-    )
-    assert lava > 1.5 * water
+    def steps_to_rest(liquid):
+        return at_rest(scene(100, 60, (liquid, s_[:, :30])), reactions=False).steps
+
+    assert steps_to_rest("lava") > 1.5 * steps_to_rest("water")
 
 
 def test_painting_wakes_a_world_at_rest():

@@ -1,3 +1,5 @@
+"""A user's file of materials: what it can do, and how its mistakes are reported."""
+
 from pathlib import Path
 
 import numpy as np

@@ -1,3 +1,5 @@
+"""How things fall, slide, splash and waft in the sandbox."""
+
 import numpy as np
 import pytest
 from numpy import s_
@@ -27,9 +29,10 @@ def test_without_reactions_every_count_is_kept_and_all_comes_to_rest(seed, shape
 def test_sleep_threads_and_snapshots_change_nothing(seed):
     materials = np.random.default_rng(seed).choice(EVERYTHING, 5)
     cells = jumble(seed, 330, 140, [*materials, "water", "rock"])
-    plain, threaded, sleepless, resumed = (
-        ga.Sand(cells, seed=seed, threads=threads) for threads in (1, 3, 1, 1)
-    )
+    plain = ga.Sand(cells, seed=seed, threads=1)
+    threaded = ga.Sand(cells, seed=seed, threads=3)
+    sleepless = plain.copy()
+    resumed = plain.copy()
     for _ in range(4):
         for _ in range(80):
             sleepless._engine.grid.alertness[:] = AWAKE
@@ -53,7 +56,8 @@ def test_what_is_at_rest_sleeps():
 
 
 def test_a_falling_grain_speeds_up():
-    world, ys = ga.Sand(scene(1, 200, ("sand", s_[0])), seed=1), []
+    world = ga.Sand(scene(1, 200, ("sand", s_[0])), seed=1)
+    ys = []
     for _ in range(5):
         ys.append(tops(world, "sand")[0])
         world.step(5)

@@ -1,3 +1,5 @@
+"""What the built-in materials do to each other."""
+
 import numpy as np
 import pytest
 from numpy import s_

@@ -1,3 +1,5 @@
+"""What Sand starts from: built-in scenes, pictures and arrays."""
+
 from pathlib import Path
 
 import numpy as np
