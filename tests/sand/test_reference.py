@@ -83,6 +83,11 @@ def test_splashing():
         cells = scene(70, 60, ("wall", s_[50, 10:30]), ("water", s_[56:, 40:]))
         cells[:10] = jumble(seed, 70, 10, ["water", "oil", "sand"])
         events += run_both(cells, 45, seed)
+    # Shafts of many depths give drops of every speed.
+    shafts = scene(66, 36, ("wall", s_[:]), ("water", s_[0]))
+    for x in range(66):
+        shafts[1 : 14 + (x // 3), x] = ID["air"]
+    events += run_both(shafts, 25, seed=1)
     assert_came_into_play(events, "splash", "flight")
 
 
@@ -91,7 +96,12 @@ def test_gases():
     for seed in range(2):
         cells = jumble(seed, 70, 36, ["methane", "steam", "smoke", "water", "sand", "wall"])
         cells[12, 5:] = ID["wall"]  # A long ceiling has one way up.
-        events += run_both(cells, 40, seed)
+        events += run_both(cells, 30, seed)
+    # In each of these tunnels, a lasting gas lies a little further from the way up.
+    tunnels = scene(30, 20, ("wall", s_[::2, 1:]))
+    for number, y in enumerate(range(1, 20, 2)):
+        tunnels[y, 19 + number] = ID["methane"]
+    events += run_both(tunnels, 15, seed=1)
     assert_came_into_play(events, "waft", "bubble", "decay")
 
 
@@ -145,6 +155,14 @@ def test_levelling():
     # One arm of this U-tube is full to its lid, and drains as fast as the other fills.
     tube = scene(24, 50, ("water", s_[:, :10]), ("water", s_[40:]), ("wall", s_[:45, 10:14]))
     events += run_both(tube, 50, seed=1)
+    # Each of these pipes has a taller bubble than the last, under a grain of sand.
+    pipes = scene(40, 30, ("wall", s_[:28, 6:]), ("water", s_[:, :6]), ("water", s_[28:]))
+    for height in range(1, 10):
+        x = 5 + (3 * height)
+        pipes[:28, x] = ID["air"]
+        pipes[28 - height : 28, x] = ID["methane"]
+        pipes[27 - height, x] = ID["sand"]
+    events += run_both(pipes, 10, seed=1)
     assert_came_into_play(
         events,
         "levelling",

@@ -33,6 +33,10 @@ _FARTHER_THAN_ANY = 1 << 16
 _LAIR_DISTANCE = 2
 _TIE_BITS = 30
 
+# These are the fewest rabbits that `_nearest` may accept in a cell.
+_WITH_PREY = signed(1)
+_WITH_OR_WITHOUT_PREY = signed(0)
+
 # A set of a cell's sides is a byte, with a bit for each side.
 _ALL_SIDES = 0xFF
 _THREE_TIMES_OVER = 0x010101
@@ -66,9 +70,9 @@ def refuge(field: Field, cell: int, movers: int, key: Word) -> int:
         appeal = 1 + grass_at(field, option) + (is_safe * _SAFETY_SCORE)
         score = has_room * appeal
 
-        old_best_stand = score <= best_score
+        old_best_still_count = score <= best_score
         is_among_best = score >= best_score
-        best_sides = (old_best_stand * best_sides) | (is_among_best << side)
+        best_sides = (old_best_still_count * best_sides) | (is_among_best << side)
         best_score = max(score, best_score)
 
     winner = random_below(key, popcount(Word(best_sides)))
@@ -117,11 +121,13 @@ def nest(field: Field, cell: int, reach: int, key: Word) -> int:
 @inline
 def hunting_ground(field: Field, cell: int, movers: int, sight: int, speed: int, key: Word) -> int:
     """Where foxes go: to the nearest prey they see, or towards it, or else anywhere in reach."""
-    prey, distance = _nearest(field, cell, movers, sight, cell, signed(1), key)
+    prey, distance = _nearest(field, cell, movers, sight, cell, _WITH_PREY, key)
     if prey != NOWHERE and distance <= speed:
         return prey
     second_key = random_word(key, cell)
-    to, distance_left = _nearest(field, cell, movers, speed, prey, signed(0), second_key)
+    to, distance_left = _nearest(
+        field, cell, movers, speed, prey, _WITH_OR_WITHOUT_PREY, second_key
+    )
     if prey == NOWHERE or distance_left < distance:
         return to
     return NOWHERE
@@ -138,7 +144,7 @@ def lair(field: Field, key: Word) -> int:
         rank = _rank(signed(0), cell, key)
         # The rank comes first, so that few cells need the costly look around.
         if rank > best_rank and crowd_at(field, cell) == EMPTY:
-            rabbit, distance = _nearest(field, cell, no_movers, reach, cell, signed(1), key)
+            rabbit, distance = _nearest(field, cell, no_movers, reach, cell, _WITH_PREY, key)
             if rabbit != NOWHERE and distance == _LAIR_DISTANCE:
                 best = cell
                 best_rank = rank
@@ -149,9 +155,10 @@ def lair(field: Field, key: Word) -> int:
 def _nearest(
     field: Field, cell: int, movers: int, reach: int, goal: int, least_rabbits: int, key: Word
 ) -> tuple[int, int]:
-    """Of the other cells in reach with room for the foxes, the nearest to `goal`, and how near.
+    """The cell nearest to `goal` that these foxes can reach and fit in, and its distance.
 
-    A cell counts only if it has `least_rabbits`. If the goal is `NOWHERE`, all are equally near.
+    A cell with fewer than `least_rabbits` does not count. If the goal is `NOWHERE`, all cells are
+    equally near.
     """
     columns, rows = _square(field, cell, reach)
     goal_x, goal_y = place_of(field, goal)

@@ -45,6 +45,8 @@ _Item = TypeVar("_Item", bound=np.generic)
 
 
 class Field(NamedTuple):
+    """The ground that both species share. Each array has an item for every cell."""
+
     width: int
     height: int
     stride: int

@@ -42,6 +42,10 @@ from gridarium.rabbits.field import (
 )
 from gridarium.rabbits.visiting import inner_cells, line_up, mark, visit
 
+# These are how many animals move together.
+_ALONE = signed(1)
+_COUPLE = signed(2)
+
 
 @kernel
 def age(field: Field, species: Species) -> int:
@@ -116,13 +120,13 @@ def move_rabbits(field: Field, rabbits: Species, key: Word) -> None:
     for place in range(count):
         cell, cell_key = visit(field, rabbits, place, count, key)
         if _is_unmoved_couple(rabbits, cell):
-            to = refuge(field, cell, signed(2), cell_key)
+            to = refuge(field, cell, _COUPLE, cell_key)
             if to != NOWHERE:
                 move_couple(field, rabbits, cell, to)
                 continue
         for slot in _slots_in_random_order(cell_key):
             if may_move(rabbits.slots[slot, cell]):
-                to = refuge(field, cell, signed(1), _key_of_slot(cell_key, slot))
+                to = refuge(field, cell, _ALONE, _key_of_slot(cell_key, slot))
                 if to != NOWHERE:
                     move_one(field, rabbits, cell, slot, to)
 
@@ -151,7 +155,7 @@ def move_foxes(field: Field, foxes: Species, sight: int, speed: int, key: Word) 
     for place in range(count):
         cell, cell_key = visit(field, foxes, place, count, key)
         together = _is_unmoved_couple(foxes, cell)
-        movers = 2 if together else 1
+        movers = _COUPLE if together else _ALONE
         for slot in _slots_in_random_order(cell_key):
             if not may_move(foxes.slots[slot, cell]):
                 continue

@@ -14,6 +14,8 @@ Ids = NDArray[np.uint8]
 
 
 class StepResult(NamedTuple):
+    """What an engine reports about one step."""
+
     moves: int
     """How many cells moved."""
     was_at_rest: bool

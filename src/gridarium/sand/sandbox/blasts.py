@@ -13,8 +13,8 @@ from gridarium.sand.sandbox.cell import (
     TOP_DRIFT,
     TOP_UPWARD_SPEED,
     is_air,
+    is_gas,
     is_solid,
-    is_thin,
     thrown,
 )
 from gridarium.sand.sandbox.dice import CERTAIN, FIRST_RAY_ROLL, roll
@@ -27,9 +27,9 @@ _RAYS = 6
 @inline
 def flame_of(rules: Rules, first: int, second: int) -> int:
     """The gas among a reaction's two products that its blast spreads, or air if there is none."""
-    if second != AIR and is_thin(rules.traits[second]["cell"]):
+    if second != AIR and is_gas(rules.traits[second]["cell"]):
         return second
-    if is_thin(rules.traits[first]["cell"]):
+    if is_gas(rules.traits[first]["cell"]):
         return first
     return AIR
 

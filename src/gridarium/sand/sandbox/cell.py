@@ -82,8 +82,8 @@ def is_air(cell: Any) -> Any:
 
 
 @inline
-def is_thin(cell: Any) -> Any:
-    """Whether a cell is air or another gas."""
+def is_gas(cell: Any) -> Any:
+    """Whether a cell is a gas, as air is too."""
     return (cell & PHASE) == GAS
 
 

@@ -26,8 +26,8 @@ from gridarium.sand.sandbox.cell import (
     SPEED_SHIFT,
     TOP_SPEED,
     is_air,
+    is_gas,
     is_liquid,
-    is_thin,
     outweighs,
     speed_of,
     thrown,
@@ -95,12 +95,12 @@ def _fall_segment(grid: Grid, rules: Rules, key: Word, x: int, y: int) -> int:
 
     below = look(grid, start + grid.stride)
     falling = loose & ((here & SPEED) != 0)
-    dropping = falling & is_thin(below)
+    dropping = falling & is_gas(below)
     sinking = ZERO
     if dropping != loose:
         # A lone cell of gas is a bubble, which rises only at the pace of sinking.
         two_below = look(grid, index_of(grid, x, min(y + 2, grid.height)))
-        dropping |= loose & is_thin(below) & (is_air(below) | is_thin(two_below))
+        dropping |= loose & is_gas(below) & (is_air(below) | is_gas(two_below))
         either_is_fluid = ((here & FIRM) == 0) | ((below & FIRM) == 0)
         sinking = loose & ~dropping & outweighs(here, below) & either_is_fluid
     if not (dropping | falling | sinking):
@@ -139,7 +139,7 @@ def _drop(grid: Grid, key: Word, x: int, y: int, movers: Word) -> None:
         fast_enough_for_next_row = (here & SPEED) > (speed_for_next_row - 1)  # Windows lack `>=`.
         going_on = movers & (fast_enough_for_next_row | (fast_enough_for_this_row & rounds_up))
         if going_on:
-            going_on &= is_thin(look(grid, to + grid.stride))
+            going_on &= is_gas(look(grid, to + grid.stride))
         for i in set_bits(movers & ~going_on):
             cell = get(grid, start + i)
             speed = (cell & SPEED) >> SPEED_SHIFT

@@ -7,8 +7,8 @@ from gridarium.sand.sandbox.cell import (
     QUARTERS,
     TOP_SPEED,
     drift_of,
+    is_gas,
     is_resting,
-    is_thin,
     is_thrown,
     speed_of,
     thrown,
@@ -43,7 +43,7 @@ def fly(grid: Grid, x: int, y: int, luck: int) -> bool:
     rows = (abs(speed) + (luck % QUARTERS)) // QUARTERS  # Quarters are rounded by chance.
     for _ in range(rows):
         ahead = get(grid, to + up_or_down)
-        if is_thin(ahead):
+        if is_gas(ahead):
             to += up_or_down
         elif speed > 0:  # It has landed.
             speed = 0
@@ -56,7 +56,7 @@ def fly(grid: Grid, x: int, y: int, luck: int) -> bool:
     side = 1 if drift > 0 else -1
     for _ in range(abs(drift)):
         ahead = get(grid, to + side)
-        if is_thin(ahead):
+        if is_gas(ahead):
             to += side
         elif not is_thrown(ahead):
             drift = 0

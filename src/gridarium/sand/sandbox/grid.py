@@ -38,6 +38,8 @@ _CELLS_IN_A_CACHE_LINE = 16
 
 
 class Grid(NamedTuple):
+    """The cells and their segments, with the sizes that a kernel needs to find its way."""
+
     cells: NDArray[np.uint32]
     alertness: NDArray[np.uint8]
     """The level of each segment. One spare item lies between each row and the next."""

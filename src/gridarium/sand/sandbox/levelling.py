@@ -15,7 +15,7 @@ from gridarium.core.geometry.bounds import Indices
 from gridarium.core.native.bits import Word, signed
 from gridarium.core.native.kernel import inline, kernel
 from gridarium.sand.sandbox.bodies import Marks, find_runs
-from gridarium.sand.sandbox.cell import MATERIAL, can_enter, is_resting, is_thin
+from gridarium.sand.sandbox.cell import MATERIAL, can_enter, is_gas, is_resting
 from gridarium.sand.sandbox.dice import CERTAIN, roll
 from gridarium.sand.sandbox.grid import Grid, get, move, place_of, wake
 from gridarium.sand.sandbox.ports import (
@@ -39,6 +39,8 @@ _EFFORT_PER_CELL_EXAMINED = 3
 
 
 class Outcome(NamedTuple):
+    """What one levelling did."""
+
     moves: int
     is_level: bool
     """Whether there was nothing left to carry."""
@@ -130,7 +132,10 @@ def _trade_in_vessel(
 
 @inline
 def _end_of_group(ports: Ports, order: Indices, start: int, last_row: int) -> int:
-    """The first place in `order` whose port differs from that at `start` in a row to `last_row`."""
+    """The place in `order` where the group of ports that begins at `start` ends.
+
+    The ports of a group agree in every row of the table, up to and including `last_row`.
+    """
     for end in range(start, order.size):
         for row in range(last_row + 1):
             if ports[row, order[end]] != ports[row, order[start]]:
@@ -148,13 +153,14 @@ def _carry(grid: Grid, rules: Rules, liquid: int, source: int, target: int, cove
     if not is_resting(cell) or (cell & MATERIAL) != (liquid & MATERIAL):
         return False
 
+    # The cell will cross from the top of the donor's load to just above the receiver's.
     head_above_source, above_source_load = head_at(grid, rules, liquid, source - grid.stride, cover)
     source_head = head_above_source - rules.traits[liquid & MATERIAL]["density"]
     source_top = above_source_load + grid.stride
     target_head, target_top = head_at(grid, rules, liquid, target, cover)
     in_the_way = get(grid, target_top)
     if cover == OPEN_AIR:
-        has_room = is_thin(in_the_way)
+        has_room = is_gas(in_the_way)
     else:
         has_room = is_resting(in_the_way) and can_enter(cell, in_the_way)
     if not has_room or target_head >= source_head:

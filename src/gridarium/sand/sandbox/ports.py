@@ -24,9 +24,9 @@ from gridarium.sand.sandbox.cell import (
     MOVED,
     can_enter,
     is_air,
+    is_gas,
     is_resting,
     is_solid,
-    is_thin,
     outweighs,
 )
 from gridarium.sand.sandbox.grid import Grid, get, place_of
@@ -51,7 +51,7 @@ OPEN_AIR = -1
 """The cover of a port that trades with no other body."""
 
 _TALLEST_BUBBLE = 6
-# A first guess at the size of the table. If it is too small, the search is done again.
+# These make a first guess at the size of the table. If it is too small, it is filled again.
 _PORTS_PER_COLUMN = 4
 _MOST_PORTS_GUESSED = 2**16
 
@@ -70,6 +70,8 @@ class _Spot(NamedTuple):
 
 
 class FoundPorts(NamedTuple):
+    """The ports of all the bodies, and the work that it took to find them."""
+
     table: Ports
     order: Indices
     """The columns that are in use, sorted by each row of the table in turn, up to `DISTANCE`."""
@@ -91,7 +93,10 @@ def find_ports(grid: Grid, rules: Rules, runs: Runs) -> FoundPorts:
 
 @kernel
 def _fill_table(grid: Grid, rules: Rules, runs: Runs, ports: Ports) -> tuple[int, int]:
-    """Return the number of ports, which may be more than fit, and the number of cells examined."""
+    """Put the ports of every run in the table.
+
+    Returns the number of ports, which may be more than fit, and the number of cells examined.
+    """
     middles = np.empty_like(runs.body)
     _find_middles(grid, runs, middles)
     count = signed(0)
@@ -171,7 +176,7 @@ def _is_port(grid: Grid, spot: _Spot) -> bool:
             return False  # Without a floor to rest on, a leak would swell into a cone.
     if _is_in_bubble(grid, spot.entry):
         return False
-    return bool(is_thin(cell) or outweighs(spot.liquid, cell))
+    return bool(is_gas(cell) or outweighs(spot.liquid, cell))
 
 
 @inline
@@ -180,7 +185,7 @@ def _is_in_bubble(grid: Grid, at: int) -> bool:
     lid = at
     while (at - lid) < (_TALLEST_BUBBLE * grid.stride):
         cell = get(grid, lid)
-        if is_air(cell) or not is_thin(cell):
+        if is_air(cell) or not is_gas(cell):
             break
         lid -= grid.stride
     return lid != at and (get(grid, lid) & FALLS) != 0
@@ -209,7 +214,7 @@ def _add_ports(
     Returns the new count of ports, and the height of the spot's load.
     """
     head, above_load = head_at(grid, rules, spot.liquid, spot.entry, cover)
-    has_room = cover != OPEN_AIR or is_thin(get(grid, above_load))
+    has_room = cover != OPEN_AIR or is_gas(get(grid, above_load))
     if has_room:
         count = _add(ports, count, (spot.body, cover, RECEIVER, head, spot.distance, spot.entry))
 

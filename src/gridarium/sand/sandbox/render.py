@@ -16,6 +16,8 @@ from gridarium.sand.sandbox.grid import Grid, get, index_of
 
 
 class Palette(NamedTuple):
+    """How each material is drawn."""
+
     shades: NDArray[np.uint8]
     """The colours, indexed [material, shade, channel]."""
     flickers: NDArray[np.bool_]

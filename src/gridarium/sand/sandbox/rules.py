@@ -57,6 +57,8 @@ _REACTION = np.dtype(
 
 
 class Rules(NamedTuple):
+    """All that kernels know of the materials, besides what each cell carries."""
+
     traits: NDArray[np.void]
     """A record of `_TRAITS` for each material."""
     reactions: NDArray[np.void]

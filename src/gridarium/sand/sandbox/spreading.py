@@ -18,9 +18,9 @@ from gridarium.sand.sandbox.cell import (
     can_enter,
     is_air,
     is_falling,
+    is_gas,
     is_liquid,
     is_resting,
-    is_thin,
     is_thrown,
     with_speed,
 )
@@ -95,7 +95,7 @@ def _candidates(grid: Grid, start: int, inside: Word) -> tuple[Word, Word]:
         return ZERO, ZERO
 
     sure = waiting & is_thrown(here)
-    unsure = waiting & is_thin(here)
+    unsure = waiting & is_gas(here)
     below = look(grid, start + grid.stride)
     supported = waiting & is_resting(here) & ~can_enter(here, below)
     if supported:
@@ -112,7 +112,7 @@ def _candidates(grid: Grid, start: int, inside: Word) -> tuple[Word, Word]:
 def _could_move(grid: Grid, rules: Rules, at: int, is_sure_of_room: bool) -> bool:
     """Whether one of the candidates would move, given the right roll of the dice."""
     cell = get(grid, at)
-    if is_thin(cell):
+    if is_gas(cell):
         return could_waft(grid, rules, at)
     if rules.traits[cell & MATERIAL]["flow"] == 0:
         return bool(is_thrown(cell))
@@ -133,7 +133,7 @@ def _move_cell(grid: Grid, rules: Rules, key: Word, x: int, y: int) -> bool:
         return fly(grid, x, y, luck)
 
     flows = luck < rules.traits[cell & MATERIAL]["flow"]
-    if is_thin(cell):
+    if is_gas(cell):
         to = waft_target(grid, rules, at, flows, luck)
     elif flows:
         side = left_or_right(luck)

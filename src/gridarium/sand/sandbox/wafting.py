@@ -5,7 +5,7 @@ that it wants to take.
 """
 
 from gridarium.core.native.kernel import inline
-from gridarium.sand.sandbox.cell import AIR, MATERIAL, MOVED, REACTS, WEIGHT, is_thin
+from gridarium.sand.sandbox.cell import AIR, MATERIAL, MOVED, REACTS, WEIGHT, is_gas
 from gridarium.sand.sandbox.dice import left_or_right
 from gridarium.sand.sandbox.grid import Grid, get
 from gridarium.sand.sandbox.rules import Rules
@@ -68,7 +68,7 @@ def _onwards(grid: Grid, rules: Rules, gas: int) -> int:
 @inline
 def _gives_way(gas: int, other: int, onwards: int) -> bool:
     """Whether the other cell is an unmoved gas that belongs behind this one on its way."""
-    if not is_thin(other) or (other & MOVED):
+    if not is_gas(other) or (other & MOVED):
         return False
     if onwards < 0:
         return (other & WEIGHT) > (gas & WEIGHT)
