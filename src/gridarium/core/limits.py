@@ -1,8 +1,5 @@
 """Every limit on input, in one place. docs/limits.md lists the same figures."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 from dataclasses import dataclass
 
 from gridarium.core.errors import LimitError
@@ -79,7 +76,7 @@ class Allowance:
 
     def of(self, limit: int) -> int:
         """This user's part of one of the limits above."""
-        return limit // self.shared_among // _divisor.get()
+        return limit // self.shared_among
 
     def check_grid(self, what: str, width: int, height: int, most_cells: int) -> None:
         """Refuse a grid that has more than this user's part of `most_cells`."""
@@ -94,23 +91,3 @@ class Allowance:
 
 WHOLE = Allowance()
 GUEST = Allowance(shared_among=GUEST_SHARE)
-
-_divisor = ContextVar("divisor", default=1)
-
-
-@contextmanager
-def divided_by(divisor: int) -> Iterator[None]:
-    """Within this, the limits on memory are so many times lower."""
-    token = _divisor.set(divisor)
-    try:
-        yield
-    finally:
-        _divisor.reset(token)
-
-
-def allowed(limit: int) -> int:
-    return limit // _divisor.get()
-
-
-def check_grid(what: str, width: int, height: int, most_cells: int) -> None:
-    WHOLE.check_grid(what, width, height, most_cells)
