@@ -232,6 +232,12 @@ def test_a_run_that_may_disappoint_says_why(gridarium, line, note):
     assert (code, note in errors) == (0, True)
 
 
+def test_a_warning_that_every_variation_gives_is_printed_once(gridarium):
+    Path("row.rle").write_text("3o")
+    code, output, errors = gridarium("life row.rle --count 3")
+    assert (code, len(output.splitlines()), errors.count("no closing '!'")) == (0, 3, 1)
+
+
 def test_text_that_the_output_cannot_encode_is_escaped():
     Path("\u751f.rle").write_text("3o!")
     command = [*COMMAND, "sweep", "life", "--vary", "pattern=\u751f.rle", "--jobs", "1"]

@@ -98,7 +98,9 @@ class _SayOnce(logging.Handler):
         self._said: set[str] = set()
 
     def emit(self, record: logging.LogRecord) -> None:
-        message = record.getMessage()
+        self.say_once(record.getMessage())
+
+    def say_once(self, message: str) -> None:
         if message not in self._said:
             self._said.add(message)
             say(message)
@@ -106,7 +108,7 @@ class _SayOnce(logging.Handler):
 
 @contextmanager
 def library_notes() -> Iterator[None]:
-    """Show the library's warnings and log messages as plain lines."""
+    """Show the library's warnings and log messages as plain lines, each only once."""
     log = logging.getLogger("gridarium")
     handler = _SayOnce()
     log.setLevel(logging.INFO)
@@ -114,7 +116,7 @@ def library_notes() -> Iterator[None]:
     try:
         with warnings.catch_warnings():
             warnings.filterwarnings("always", category=GridariumWarning)
-            warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
+            warnings.showwarning = lambda message, *_, **__: handler.say_once(f"warning: {message}")
             yield
     finally:
         log.removeHandler(handler)
