@@ -4,7 +4,6 @@ import io
 import json
 import random
 import zipfile
-from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -263,18 +262,25 @@ def test_the_playgrounds_messages(world, caplog):
         view,
     ]
     visit = Visit(WorldMenu(None), Preparation([]), is_guest=True)
+
+    def problems_with(message):
+        commands = [read_command(json.dumps(each)) for each in (message, {"type": "ack"})]
+        replies = [each for each in visit.turn(commands) if isinstance(each, dict)]
+        return [each for each in replies if json.loads(as_json(each))["type"] == "problem"]
+
+    change_seed = {"type": "change", "name": "seed", "value": 9}
+    for clean in (start, view, {"type": "step"}, change_seed, {"type": "undo"}):
+        assert problems_with(clean) == []
+
     draw = random.Random(1)
-    problems = 0
-    visit.turn([read_command(json.dumps(each)) for each in (start, view)])
+    refused = 0
     for _ in range(8 * ROUNDS):
         message = draw.choice(messages)
-        message = with_another_value(message, draw) if draw.random() < 0.6 else message
-        with suppress(ga.GridariumError):
-            replies = visit.turn(
-                [read_command(json.dumps(each)) for each in (message, {"type": "ack"})]
-            )
-            problems += sum(
-                '"problem"' in as_json(each) for each in replies if isinstance(each, dict)
-            )
+        if draw.random() < 0.6:
+            message = with_another_value(message, draw)
+        try:
+            refused += bool(problems_with(message))
+        except ga.GridariumError:
+            refused += 1
         assert not [record for record in caplog.records if record.exc_info], message
-    assert problems
+    assert 0 < refused < 7 * ROUNDS
