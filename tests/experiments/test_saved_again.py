@@ -211,6 +211,14 @@ def test_the_users_columns_stay_with_their_rows(name):
     assert column("")[:4] == ["0", "1", "", "2"]
 
 
+def test_a_note_of_two_lines_stays_whole_in_a_file_whose_lines_end_in_cr():
+    arrays = stored.sweep("life")
+    pd.read_csv(TABLE).assign(note="one\rtwo").to_csv(TABLE, index=False, lineterminator="\r")
+    for _ in range(2):
+        assert_same_arrays(stored.sweep("life"), arrays)
+        assert column("note") == ["one\ntwo"] * 8
+
+
 def test_the_users_rows_are_kept_at_the_end_even_in_another_encoding():
     stored.sweep("life")
     TABLE.write_bytes(b"Caf\xe9 study\n" + TABLE.read_bytes() + b"0.3,B3/S23,,,,,31.5\nseen by Ann")

@@ -19,7 +19,7 @@ FIRST_RELEASE = Version("0.1.0")
 
 _SETUP = rf"s(?P<setup>[0-9a-f]{{{SETUP_DIGITS}}})"
 _DATA = rf"d(?P<data>[0-9a-f]{{{DATA_DIGITS}}})"
-_STAMP = re.compile(rf"v(?P<version>[^-\s]+)-{_SETUP}-{_DATA}")
+_STAMP = re.compile(rf"v(?P<version>[^-\s]{{1,80}})-{_SETUP}-{_DATA}")
 _STAMP_OF_FIRST_RELEASE = re.compile(_SETUP)
 _START_OF_A_STAMP = re.compile(r"s[0-9a-f]*|v|v\d\S*")
 

@@ -1,6 +1,7 @@
 """A sweep's table as the NumPy arrays that `ga.sweep` returns."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -31,7 +32,7 @@ def _array(entries: Sequence[str], kind: Kind) -> NDArray[Any]:
         return np.array([entry == TRUE for entry in entries], bool)
     # Saving again can turn 16 into 16.0 and back, so the column's kind outweighs the spelling.
     if kind is not Kind.FLOAT and all(entry.removeprefix("-").isdecimal() for entry in entries):
-        return _whole_numbers([int(entry) for entry in entries])
+        return _whole_numbers(entries)
     numbers = [as_number(entry or "nan") for entry in entries]
     if None in numbers:
         return _texts(entries)
@@ -45,7 +46,8 @@ def _texts(entries: Sequence[str]) -> NDArray[np.str_]:
     return np.array([as_text(entry) for entry in entries])
 
 
-def _whole_numbers(numbers: list[int]) -> NDArray[Any]:
+def _whole_numbers(entries: Sequence[str]) -> NDArray[Any]:
+    numbers = [int(Decimal(entry)) for entry in entries]  # `int` alone refuses very long text.
     fits = max(map(abs, numbers)) < _PAST_INT64
     return np.array(numbers, np.int64 if fits else object)
 

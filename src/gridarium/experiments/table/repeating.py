@@ -5,6 +5,7 @@ end of a file that may or may not have been cut short.
 """
 
 from collections.abc import Callable
+from decimal import Decimal
 
 from gridarium.core.errors import quote
 from gridarium.experiments.entries import ERROR, STEP, SWEEP, Row
@@ -58,9 +59,9 @@ class Repeater:
         self._chosen.clear()
 
 
-def _how_telling(row: SavedRow) -> tuple[bool, int]:
+def _how_telling(row: SavedRow) -> tuple[bool, Decimal]:
     """A run that did not fail shows most, and the longest shows whether the steps have changed."""
-    return not row.own[ERROR], int(row.own[STEP] or 0)
+    return not row.own[ERROR], Decimal(row.own[STEP] or 0)
 
 
 def _check_same(file: SavedFile, saved: SavedRow, fresh: Row) -> None:

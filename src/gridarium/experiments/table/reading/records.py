@@ -79,9 +79,10 @@ class SavedFile:
         )
 
     def _split(self, separator: str) -> Iterator[Record]:
+        """Every record that is not blank. Each kind of line break is read as a line feed."""
         with (
             reporting("read", self._path),
-            self._path.open(encoding="utf-8-sig", errors=KEEP_ODD_BYTES, newline="") as file,
+            self._path.open(encoding="utf-8-sig", errors=KEEP_ODD_BYTES) as file,
         ):
             lines = _Lines(file)
             reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
@@ -92,7 +93,7 @@ class SavedFile:
                         self._check_quotes_are_closed(line, entries)
                     is_hint = line == 1 and _HINT_FOR_EXCEL.fullmatch(lines.latest)
                     if not is_hint and any(entry.strip() for entry in entries):
-                        yield Record(line, entries, lines.latest.endswith(("\n", "\r")))
+                        yield Record(line, entries, lines.latest.endswith("\n"))
                     line = reader.line_num + 1
             except csv.Error as error:
                 raise self.refusal(line, f"cannot be split into values: {error}") from None
