@@ -248,3 +248,13 @@ def test_the_usual_workers_suit_the_processors_and_memory(cores, gigabytes, work
     monkeypatch.setattr(machine, "memory", lambda: int(gigabytes * 2**30))
     with closing(open_pool(abs, ga.Life, jobs=None, scheduler=None)) as pool:
         assert pool.size() == workers
+
+
+def test_a_file_in_the_working_folder_is_not_taken_for_a_library():
+    for library in ("random", "signal", "threading"):
+        Path(f"{library}.py").write_text("raise SystemExit('a pupil wrote this')")
+    # As the installed command does, -P keeps the working folder out of our own path.
+    command = [sys.executable, "-P", "-m", "gridarium", "sweep", "life", "--steps", "1"]
+    done = subprocess.run([*command, "-o", "runs.csv"], capture_output=True, text=True)
+    assert (done.returncode, "pupil" in done.stderr) == (0, False)
+    assert len(Path("runs.csv").read_text().splitlines()) == 2

@@ -17,6 +17,7 @@ from typing import Any
 import psutil
 
 from gridarium.core import machine
+from gridarium.core.processes import SAFE_PATH, start_trackers
 from gridarium.core.world import World
 from gridarium.experiments.workers.batches import Report, Task, run_batch
 from gridarium.experiments.workers.packing import packed
@@ -61,11 +62,12 @@ class LocalPool:
     def _new_executor(self) -> Any:
         import loky
 
+        start_trackers()
         return loky.ProcessPoolExecutor(
             self._worker_count,
             initializer=_start_worker,
             initargs=(self._packed_task, os.getpid()),
-            env={"OPENBLAS_NUM_THREADS": "1"},
+            env=SAFE_PATH | {"OPENBLAS_NUM_THREADS": "1"},
         )
 
 

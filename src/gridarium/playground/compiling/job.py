@@ -6,22 +6,15 @@ its work was done, and after a kill would have warnings printed about the locks 
 """
 
 import logging
-import os
 import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 
+from gridarium.core.processes import QUIET, SAFE_PATH
 from gridarium.playground.compiling.worker import compile_world
-
-_ENVIRONMENT = {
-    # A file in the working folder, such as a pupil's random.py, must not be taken for a library.
-    "PYTHONSAFEPATH": "1",
-    "PYTHONWARNINGS": "ignore",
-}
 
 _log = logging.getLogger("gridarium")
 
@@ -74,42 +67,16 @@ class Job:
         self.is_over.set()
 
 
-def start_trackers() -> None:
-    """Start the small helper processes that loky would otherwise start along with the first job.
-
-    They take their environment from ours, so it is changed for a moment: call this before starting
-    any thread that might read it. They end by themselves when this program does.
-    """
-    from loky.backend import resource_tracker as loky_resource_tracker
-
-    with _environment_for_children(), suppress(OSError):
-        loky_resource_tracker.ensure_running()
-        if os.name == "posix":
-            resource_tracker.ensure_running()
-
-
 def _start_process(name: str) -> tuple[BaseProcess, Connection]:
     """A running process that compiles a world, and our end of a pipe to it."""
     from loky.backend import get_context
 
     context = get_context("loky")
     our_end, its_end = context.Pipe()
-    process = context.Process(target=compile_world, args=(name, its_end), env=_ENVIRONMENT)
+    process = context.Process(target=compile_world, args=(name, its_end), env=SAFE_PATH | QUIET)
     with its_end, _ctrl_c_blocked():
         process.start()
     return process, our_end
-
-
-@contextmanager
-def _environment_for_children() -> Iterator[None]:
-    usual = {name: os.environ[name] for name in _ENVIRONMENT if name in os.environ}
-    os.environ.update(_ENVIRONMENT)
-    try:
-        yield
-    finally:
-        for name in _ENVIRONMENT:
-            del os.environ[name]
-        os.environ.update(usual)
 
 
 @contextmanager

@@ -3,7 +3,8 @@
 import atexit
 import threading
 
-from gridarium.playground.compiling.job import Job, start_trackers
+from gridarium.core.processes import start_trackers
+from gridarium.playground.compiling.job import Job
 from gridarium.playground.compiling.markers import needs_compiling
 
 
