@@ -38,7 +38,12 @@ def limit_files_to(most_bytes):
     """A `preexec_fn` under which a process meets a full disk once a file is this long."""
     import resource
 
-    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (most_bytes, most_bytes))
+    def limit():
+        # Python would leave a .pyc cut short at the limit, and then fail to import it ever after.
+        os.environ["PYTHONDONTWRITEBYTECODE"] = "1"
+        resource.setrlimit(resource.RLIMIT_FSIZE, (most_bytes, most_bytes))
+
+    return limit
 
 
 def drawn(*rows):
