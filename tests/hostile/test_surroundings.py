@@ -31,7 +31,18 @@ def test_a_full_disk_leaves_the_earlier_file_whole(kind):
     assert (files_here(), Path(name).read_text()) == ([name], "earlier")
 
 
-@pytest.mark.parametrize("kind", [".gif", ".mp4"])
+def test_a_small_array_that_meets_a_full_disk_is_not_taken_for_written():
+    result = subprocess.run(
+        [*COMMAND, "life", "--size", "40", "--steps", "0", "-o", "cells.npy"],
+        preexec_fn=limit_files_to(900),
+        capture_output=True,
+        text=True,
+    )
+    assert "error: cannot write 'cells.npy': File too large\n" in result.stderr
+    assert (result.returncode, files_here()) == (2, [])
+
+
+@pytest.mark.parametrize("kind", [".gif", ".mp4", ".webm"])
 def test_an_output_that_fills_its_disk_does_not_cost_the_others(kind):
     outputs = ["-o", "before.csv", "-o", f"run{kind}", "-o", "after.csv", "-o", "run.npz"]
     result = subprocess.run(

@@ -117,4 +117,7 @@ def _video(kind: str, stream: BinaryIO, size: tuple[int, int], fps: int) -> Iter
             yield add
             container.mux(video.encode())
     except av.FFmpegError as error:
+        earlier = error.__context__
+        if isinstance(earlier, OSError):  # The disk failed first, and this error is only its echo.
+            raise earlier from None
         raise FileError(f"cannot encode the {kind} video: {error.strerror}") from None

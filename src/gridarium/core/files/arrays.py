@@ -4,6 +4,7 @@ import io
 import math
 import tokenize
 from pathlib import Path
+from types import SimpleNamespace
 from typing import IO, Any
 
 import numpy as np
@@ -50,7 +51,9 @@ def array_in(source: Source) -> NDArray[Any] | None:
 
 def write_npy(array: NDArray[Any], path: Path) -> None:
     with atomic_write(path) as stream:
-        np.save(stream, array, allow_pickle=False)
+        # Given a real file, NumPy writes through C's own buffer, and can miss that a disk is full.
+        only_writes = SimpleNamespace(write=stream.write)
+        np.lib.format.write_array(only_writes, np.asanyarray(array), allow_pickle=False)
 
 
 def plain(value: Any) -> Any:
