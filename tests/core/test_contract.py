@@ -218,6 +218,35 @@ def test_a_subclass_can_change_the_world_in_its_step():
     assert not rabbits[10:].any()
 
 
+@pytest.mark.parametrize("name", catalog.WORLDS)
+def test_a_subclass_is_told_when_its_advance_hides_its_step(name):
+    class Slow(catalog.world_class(name)):
+        def _advance(self, limit):
+            return super()._advance(1)
+
+    with pytest.warns(ga.GridariumWarning, match="Idle has both _step and _advance"):
+
+        class Idle(Slow):
+            def _step(self):
+                super()._step()
+
+
+@pytest.mark.parametrize("name", catalog.WORLDS)
+def test_a_subclass_is_told_when_its_colours_would_not_show(name):
+    with pytest.warns(ga.GridariumWarning, match=r"Pink\.colors will not change its pictures"):
+
+        class Pink(catalog.world_class(name)):
+            colors = ("white", "pink")
+
+
+def test_a_subclass_that_draws_its_own_colours_needs_no_warning():
+    class Pink(ga.Life):
+        colors = ("white", "pink")
+        _render = ga.World._render
+
+    assert Pink(size=4, density=1).render()[0, 0].tolist() == [255, 192, 203]
+
+
 def test_life_says_when_it_would_pass_over_a_subclasss_advance():
     class Counted(ga.Life):
         def _advance(self, limit):

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from pydantic import ValidationError, validate_call
 
 from gridarium.core import interrupts, limits
-from gridarium.core.errors import SettingError, quote, suggest
+from gridarium.core.errors import SettingError, quote, suggest, warn
 from gridarium.core.files.arrays import plain, write_npy
 from gridarium.core.files.names import PathLike, as_path, kind_of
 from gridarium.core.files.source import Source
@@ -78,13 +78,14 @@ class World(ABC):
     display: Display = Display()
 
     def __init_subclass__(cls) -> None:
-        """Fill in a subclass's `name` and `settings_model` from how it was written."""
+        """Fill in a subclass's `name` and `settings_model`, and warn of what it defines in vain."""
         cls.name = vars(cls).get("name", cls.__name__.lower())
         annotations = inspect.get_annotations(cls, eval_str=True)
         assigned = vars(cls).get("settings")
         if isinstance(assigned, type):  # `settings = Mine` is an easy slip for `settings: Mine`.
             annotations["settings"] = assigned
         cls.settings_model = annotations.get("settings", cls.settings_model)
+        _warn_of_idle_overrides(cls)
 
     def __init__(self, start: Any = None, /, *, threads: int | None = None, **settings: Any):
         """Start from a preset's name, a file or an array. A setting of None is left unset."""
@@ -443,6 +444,28 @@ def check_is_world(value: object) -> None:
 def has_an_end(world: World) -> bool:
     """Whether a world works towards a finished result, as Wfc does, or goes on for ever."""
     return world.progress is not None
+
+
+def _warn_of_idle_overrides(kind: type[World]) -> None:
+    """Warn if a subclass of a built-in world replaces a member that will never be used."""
+    built_in = next(base for base in kind.__mro__ if base.__module__.startswith("gridarium."))
+    if built_in is World:
+        return
+    replaced = {
+        name
+        for name in ("colors", "_render", "_step", "_advance")
+        if getattr(kind, name) is not getattr(built_in, name)
+    }
+    if "colors" in replaced and "_render" not in replaced:
+        warn(
+            f"{kind.__name__}.colors will not change its pictures, which {built_in.__name__} "
+            "draws in its own way; define _render too"
+        )
+    if "_step" in replaced and "_advance" in replaced:
+        warn(
+            f"{kind.__name__} has both _step and _advance, and {built_in.__name__} then calls "
+            "only _advance; keep one of them"
+        )
 
 
 def _has_a_built_in_engine(kind: type[World]) -> bool:
