@@ -48,7 +48,7 @@ def test_fractions_past_1_are_read_with_a_doubt():
         (np.float32([[0, np.nan]]), "nan"),
         (np.float32([[0.5, 0.5001]]), "too close"),
         (np.int32([[0, 2**20]]), "from 0 to 1048576"),
-        (np.uint16([[1, 2]]), "too close"),
+        (np.uint16([[1, 2]]), "too close.*raise its contrast"),
     ],
 )
 def test_greys_that_cannot_be_scaled_are_refused_with_the_cause(array, reason):

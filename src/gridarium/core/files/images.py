@@ -75,7 +75,10 @@ def _rgba(image: Image.Image, name: str) -> NDArray[np.uint8]:
     deep = np.asarray(image)
     grey = _grey_of_floats(deep, name) if image.mode == "F" else _grey_of_16_bits(deep)
     if np.unique(grey).size < np.unique(deep).size <= 256:
-        raise ValueError("some of its greys are too close to tell apart in 8 bits")
+        raise ValueError(
+            "some of its greys are too close to tell apart in 8 bits; "
+            "raise its contrast, or save it with 8 bits"
+        )
     alpha = np.where(deep == image.info.get("transparency", -1), 0, 255).astype(np.uint8)
     return np.dstack((grey, grey, grey, alpha))
 
