@@ -42,6 +42,7 @@ def world_class(name: str) -> type[World]:
 
 
 def settings_class(name: str) -> type[Settings]:
+    """The class of a world's settings, found without importing the world itself."""
     module = import_module(f"gridarium.{name}.settings")
     model: type[Settings] = getattr(module, f"{WORLDS[name]}Settings")
     return model

@@ -63,9 +63,8 @@ def _table(records: list[Mapping[str, Any]]) -> str:
     for record in records:
         table.add_row(*(_readable(key, value) for key, value in record.items()))
     text = io.StringIO()
-    Console(file=text, width=_UNLIMITED_WIDTH, color_system=None, markup=False, emoji=False).print(
-        table
-    )
+    plain = Console(file=text, width=_UNLIMITED_WIDTH, color_system=None, markup=False, emoji=False)
+    plain.print(table)
     return "\n".join(line.rstrip() for line in text.getvalue().splitlines())
 
 
@@ -85,6 +84,7 @@ def _print(text: str) -> None:
 
 
 def _readable(key: str, value: object) -> str:
+    """A value as people read it: yes or no for a truth, and a number with its thousands marked."""
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, int | float) and key != "seed":  # A seed is for pasting back.
@@ -93,6 +93,8 @@ def _readable(key: str, value: object) -> str:
 
 
 class _SayOnce(logging.Handler):
+    """A log handler that prints each message the first time that it comes, and never again."""
+
     def __init__(self) -> None:
         super().__init__()
         self._said: set[str] = set()

@@ -27,11 +27,11 @@ class _PlainHelp:
 
 
 class Command(_PlainHelp, TyperCommand):
-    pass
+    """One of our commands, such as `gridarium life`."""
 
 
 class Group(_PlainHelp, TyperGroup):
-    pass
+    """The `gridarium` program, which holds the commands."""
 
 
 def option(panel: str, metavar: str | None, help: str, *names: str) -> Any:
@@ -117,6 +117,7 @@ def _valued(name: str, panel: str, metavar: str, help: str) -> Parameter:
 
 COUNT = _valued("count", "Run", "K", _COUNT_HELP)
 LIST = _switch("list", "Settings", "List the built-in names, and exit.")
+# A *question* is a command such as `identify`, which prints the answer of a world's action.
 QUESTION_PARAMETERS = [
     _valued("steps", "Run", "N", "Follow it for at most this many steps; 100,000 if left out."),
     _switch("json", "Output", "Print the answer as one JSON object."),

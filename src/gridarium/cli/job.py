@@ -54,7 +54,8 @@ def do_variations(first: World, flags: RunFlags, count_text: str) -> None:
     for index in range(count):
         number = str(index + 1).zfill(len(str(count)))
         try:
-            world = first.restarted(seed=(first_seed + index) % 2**64) if index else first
+            seed = (first_seed + index) % 2**64  # After the largest seed comes 0.
+            world = first if index == 0 else first.restarted(seed=seed)
             do_job(world, _flags_of_variation(flags, number))
         except GaveUp as error:
             console.say(f"variation {number}: {error}")

@@ -39,7 +39,7 @@ class NoResultError(GridariumError):
 
 
 class Unsolvable(NoResultError):  # noqa: N818
-    """It is proved that no output meets the rules."""
+    """The search has proved that no output meets the rules."""
 
 
 class GaveUp(NoResultError):  # noqa: N818
@@ -73,13 +73,14 @@ def collecting_warnings() -> Iterator[list[str]]:
         _collected.reset(token)
 
 
+_MOST_BITS_WRITTEN_OUT = 200
 _SHORT = reprlib.Repr()
 _SHORT.maxstring = _SHORT.maxother = 80
 
 
 def quote(value: object) -> str:
     """The user's input for a message: one short line, whatever it holds."""
-    if isinstance(value, int) and value.bit_length() > 200:
+    if isinstance(value, int) and value.bit_length() > _MOST_BITS_WRITTEN_OUT:
         sign = "-" if value < 0 else ""
         power = f"{sign}2^{value.bit_length() - 1}"
         return power if value.bit_count() == 1 else f"over {power}"

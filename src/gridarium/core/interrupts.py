@@ -28,7 +28,7 @@ class Cancelled(BaseException):
 
 
 class _OutOfTime(BaseException):
-    pass
+    """A `for_at_most` block has had its time."""
 
 
 class Held:

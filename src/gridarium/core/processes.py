@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 SAFE_PATH = {"PYTHONSAFEPATH": "1"}
 """With this in its environment, a child does not take a pupil's `random.py` for a library."""
 QUIET = {"PYTHONWARNINGS": "ignore"}
+"""With this in its environment, a child prints no warnings on the terminal that it shares."""
 
 
 def start_trackers() -> None:

@@ -47,6 +47,7 @@ DEFAULT_STEPS = 1000
 TO_THE_END = 2**62
 """A number of steps that stands for "until it is finished"."""
 SETTLE_CAP = 100_000
+"""The most steps that a run waits for a world without an end to settle, unless it is told."""
 
 _log = logging.getLogger("gridarium")
 
@@ -157,6 +158,7 @@ class World(ABC):
                 interrupts.pause_point()
 
     def _advance_by_own_step(self, limit: int) -> int:
+        """Stand in for a built-in world's `_advance`, so that a subclass's `_step` is called."""
         if has_an_end(self) and self.settled:
             return 0
         self._step()
@@ -521,6 +523,7 @@ def restore(kind: type[AnyWorld], snapshot: Snapshot) -> AnyWorld:
 
 
 def _blank(kind: type[AnyWorld], allowance: Allowance) -> AnyWorld:
+    """A world that has its allowance and nothing else yet, since `__init__` has not run."""
     world = kind.__new__(kind)
     if allowance != kind._allowance:
         world._allowance = allowance
@@ -538,5 +541,6 @@ def _cells_fill_bounds(world: World) -> bool:
 
 
 def _cell(x: object, y: object) -> tuple[int, int]:
+    """A caller's coordinates, checked to be whole numbers that are not too far out."""
     reach = (-FARTHEST_CELL, FARTHEST_CELL)
     return parse_count("x", x, *reach), parse_count("y", y, *reach)

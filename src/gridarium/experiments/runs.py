@@ -51,7 +51,7 @@ def _row_of(world: World) -> Row:
 
 
 def _row_after_failure(world: World | None) -> Row:
-    """As much as a failed run can still tell."""
+    """The row of a run that failed: its summary if it can still give one, or else nothing."""
     if world is None:
         return {}
     try:

@@ -224,7 +224,8 @@ class Life(World):
 
     def _as_pattern(self) -> Pattern:
         """The world as a file would hold it."""
-        size, edges = self.settings.size, self.settings.edges
+        size = self.settings.size
+        edges = self.settings.edges
         return Pattern(
             self._space.as_saved(),
             self._allowance,

@@ -58,7 +58,7 @@ def _first_gap(world: World, plan: Plan) -> int:
     thinning = (known_length // (plan.every * _MOST_POINTS)) + 1
     gap = plan.every * thinning
     if gap > 1 and not world.bounded and not plan.is_every_given:
-        # Each sample of a world without edges costs a jump, and one of a power of two costs least.
+        # A world without edges leaps from sample to sample, fastest by a power of two steps.
         return 1 << (known_length // _POINTS_WITHOUT_EDGES).bit_length()
     return gap
 

@@ -36,6 +36,7 @@ KINDS = (".gif", *_VIDEO_CODECS)
 
 
 def encoder_for(kind: str) -> Encoder:
+    """The encoder for an extension, which must be one of `KINDS`."""
     if kind == ".gif":
         return _gif
     if find_spec("av") is None:

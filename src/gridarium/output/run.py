@@ -34,13 +34,15 @@ def run(world: World, plan: Plan, recorders: Sequence[Recorder]) -> None:
 
 
 def _drive(world: World, plan: Plan, recordings: Sequence["_Recording"]) -> None:
+    """Step the world to the end of the plan, stopping wherever a sample is due."""
     end = world.steps + plan.steps
     advance = world.run_until_settled if plan.until_settled else world.step
     while world.steps < end:
         for recording in recordings:
             recording.sample_if_due()
         before = world.steps
-        advance(min([end - before, *(each.steps_until_due() for each in recordings)]))
+        gaps = [recording.steps_until_due() for recording in recordings]
+        advance(min([end - before, *gaps]))
         if world.steps == before:  # It has settled, or reached its end.
             break
 
@@ -82,7 +84,7 @@ class _Recording:
         self._last_sampled = self._world.steps
         try:
             self._recorder.sample(self._world)
-        except LimitError:
+        except LimitError:  # What the file holds so far is sound, so it can still be finished.
             raise
         except Exception:
             self._has_failed = True

@@ -93,7 +93,7 @@ def _put_in_place(part: Path, target: Path) -> None:
 
 
 def _unused_name(target: Path) -> Path:
-    """For `runs.csv`, the first of `runs-new.csv`, `runs-new2.csv`, ... that is free."""
+    """A free name beside the target: for `runs.csv`, `runs-new.csv` or `runs-new2.csv`..."""
     tags = ("new" if number == 1 else f"new{number}" for number in count(1))
     paths = (target.with_name(tagged(target.name, tag)) for tag in tags)
     return next(path for path in paths if not os.path.lexists(path))
@@ -114,6 +114,7 @@ def _clear_abandoned_parts(folder: Path) -> None:
 
 
 def _is_abandoned(part: Path) -> bool:
+    """Whether the process that was writing a part file has gone."""
     import psutil
 
     match part.name.split("-"):

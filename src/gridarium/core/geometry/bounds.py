@@ -1,4 +1,4 @@
-"""Where cells are: rectangles of them, and lists of their coordinates."""
+"""Rectangles of cells, and arrays of cells' coordinates."""
 
 from typing import NamedTuple
 

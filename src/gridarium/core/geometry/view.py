@@ -15,6 +15,7 @@ from gridarium.core.parsing.numbers import parse_count
 
 # Rounding can leave a pixel a hair short of the cell whose edge it is meant to start on.
 _NUDGE = 1e-6
+_EXACT_IN_A_FLOAT = 2**53
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,8 @@ class View:
 
 
 def _pixels_for(cells: int, scale: float) -> int:
-    return max(1, math.ceil(cells * scale - 1e-9))
+    hair = 1e-9  # Rounding can leave a whole number of pixels a hair too large.
+    return max(1, math.ceil((cells * scale) - hair))
 
 
 def pixel_places(start: float, count: int, scale: float) -> NDArray[np.float64]:
@@ -76,8 +78,9 @@ def whole_scale(pixels: float, cells: int = 1) -> float:
     scale = Fraction(pixels) / cells
     if scale >= 1:
         return math.floor(scale)
-    cells_per_pixel = math.ceil((1 / scale) - Fraction(1, 10**9))
-    if cells_per_pixel < 2**53:
+    hair = Fraction(1, 10**9)  # As a float, 1/3 is a hair too small, and must not become 1/4.
+    cells_per_pixel = math.ceil((1 / scale) - hair)
+    if cells_per_pixel < _EXACT_IN_A_FLOAT:
         return 1 / cells_per_pixel
     # A Fraction does all that a view asks of a float, and can be as small as Life needs.
     return cast(float, Fraction(1, cells_per_pixel))

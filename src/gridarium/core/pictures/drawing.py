@@ -57,7 +57,8 @@ def palette_for(cells: NDArray[Any], colors: Sequence[Color | str], owner: str) 
         raise SettingError(
             f"colors {quote(colors)}: each must be like (64, 164, 223), '#40a4df' or 'teal'"
         ) from None
-    least, most = cells.min(initial=0), cells.max(initial=0)
+    least = cells.min(initial=0)
+    most = cells.max(initial=0)
     if cells.dtype.kind not in "biu" or least < 0 or most >= len(palette):
         raise SettingError(
             f"{owner} has {len(palette)} colors, so its cells must be whole numbers "

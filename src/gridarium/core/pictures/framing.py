@@ -37,6 +37,7 @@ def whole_view(
 
 
 def _usual_scale(cells: int, cell_pixels: int, longest_side: int) -> float:
+    """The pixels per cell when the user does not say, for a world whose longer side has `cells`."""
     largest_that_fits = whole_scale(longest_side, cells)
     if largest_that_fits < 1:
         return whole_scale(min(longest_side, _OVERVIEW_SIDE), cells)

@@ -44,7 +44,7 @@ def mime_bundle(world: Shown) -> dict[str, Any]:
     bundle = {"text/plain": repr(world), "image/png": base64.b64encode(_png(world)).decode()}
     if find_spec("anywidget") is None:
         return bundle
-    widget, _metadata = player_for(world)._repr_mimebundle_() or ({}, {})
+    widget, _ = player_for(world)._repr_mimebundle_() or ({}, {})
     return dict(widget) | bundle
 
 

@@ -1,4 +1,4 @@
-"""From a caller's arguments to a world's settings.
+"""Turning a caller's arguments into a world's settings.
 
 What the caller gives wins over a preset, and a preset wins over the defaults. Files are read here,
 once.

@@ -16,6 +16,7 @@ from gridarium.core.settings.model import Settings
 from gridarium.core.snapshots.layout import FORMAT_VERSION
 
 Members = dict[str, NDArray[Any]]
+"""The arrays in a snapshot's archive, by name."""
 
 
 def write_snapshot(

@@ -23,7 +23,7 @@ _UP_TO_A_STRAY = re.compile(r"^(?! *[!#]) *+[.Oo*]*+ *+[^\n]", re.MULTILINE)
 
 
 class Drawing(NamedTuple):
-    """For each live cell: its x and y within its block, and which block that is."""
+    """The live cells of a drawing: the x and y of each within its block, and which block it is."""
 
     xs: Indices
     ys: Indices

@@ -129,7 +129,9 @@ class Ash(NamedTuple):
 
     def _gliding_boxes(self) -> tuple[_Pairs, _Pairs, _Pairs]:
         """The top left corner, the bottom right corner and the velocity of every object's box."""
-        lows, highs, velocities = [], [], []
+        lows = []
+        highs = []
+        velocities = []
         for orbit, corners in self.corners.items():
             low, high = _gliding_box(orbit)
             lows.append(np.add(corners, low, dtype=float))

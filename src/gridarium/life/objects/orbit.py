@@ -29,7 +29,7 @@ class Orbit(NamedTuple):
 
     @property
     def velocity(self) -> tuple[Fraction, Fraction]:
-        """Its mean speed across and down, in cells a generation."""
+        """The object's mean speed across and down, in cells a generation."""
         return Fraction(self.dx, self.period), Fraction(self.dy, self.period)
 
     @property

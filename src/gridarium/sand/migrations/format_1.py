@@ -1,4 +1,4 @@
-"""From a snapshot of format 1 to one of format 2.
+"""Upgrading a snapshot of format 1 to format 2.
 
 Format 1 holds the user's file of materials, if there was one, but not the built-in materials that
 it was laid over. So those are frozen in `format_1.toml`, and the defaults of their keys here.

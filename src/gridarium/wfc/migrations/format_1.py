@@ -1,4 +1,4 @@
-"""From snapshot format 1, which named a built-in sample without holding it.
+"""Upgrading a snapshot of format 1, which named a built-in sample without holding it.
 
 `format_1_samples/` is a copy of the samples as they were while that format was written. Stored runs
 depend on its every pixel, so it must never change. The samples in `wfc/samples/` may.
