@@ -249,3 +249,14 @@ def test_saving_warns_of_an_array_that_is_too_large_to_open():
         ant.save("ant.npz")
     with pytest.raises(ga.LimitError, match="raise most_cells"):
         ga.load("ant.npz", world=Historian)
+
+
+def test_a_world_whose_cells_have_outgrown_its_size_opens_again():
+    class History(Rain):
+        def _step(self):
+            self.wet = np.vstack([self.wet, 1 - self.wet[-1]])
+
+    world = History(size=(5, 1))
+    world.step(3)
+    world.save("history.npz")
+    assert ga.load("history.npz", world=History).cells[:, 0].tolist() == [0, 1, 0, 1]

@@ -49,6 +49,9 @@ TO_THE_END = 2**62
 SETTLE_CAP = 100_000
 """The most steps that a run waits for a world without an end to settle, unless it is told."""
 
+_RESIZED = "the cells were resized"
+"""The key that marks the snapshot of a world whose `cells` no longer match its `bounds`."""
+
 _log = logging.getLogger("gridarium")
 
 
@@ -398,14 +401,17 @@ class World(ABC):
 
     def _state(self) -> dict[str, Any]:
         """What a snapshot must hold: arrays, bytes, and values that JSON can hold."""
-        return attributes_of(self, _most_items(self))
+        state = attributes_of(self, _most_items(self))
+        if not _cells_fill_bounds(self):
+            state[_RESIZED] = True
+        return state
 
     def _restore(self, snapshot: Snapshot) -> None:
         """Take the place of `_setup` when a snapshot is loaded, and check what is read."""
         self._setup()
-        cells_filled_bounds = _cells_fill_bounds(self)
+        should_fill_bounds = _cells_fill_bounds(self) and not snapshot.has(_RESIZED)
         restore_attributes(self, snapshot, _most_items(self))
-        if cells_filled_bounds and not _cells_fill_bounds(self):
+        if should_fill_bounds and not _cells_fill_bounds(self):
             raise snapshot.damaged("its cells are not of its size")
 
     # Private hooks, for the built-in worlds
