@@ -233,7 +233,7 @@ def test_a_run_that_may_disappoint_says_why(gridarium, line, note):
 
 
 def test_a_warning_that_every_variation_gives_is_printed_once(gridarium):
-    Path("row.rle").write_text("3o")
+    Path("row.rle").write_text("x = 3, y = 1\n3o")
     code, output, errors = gridarium("life row.rle --count 3")
     assert (code, len(output.splitlines()), errors.count("no closing '!'")) == (0, 3, 1)
 
