@@ -7,6 +7,8 @@ from importlib import import_module, metadata
 
 from gridarium.catalog import WORLDS
 
+_BENCHMARKS = ["start_up", *WORLDS, "plane", "playground", "sweeps", "limits", "scaling"]
+
 
 def main() -> None:
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package has its bytecode.
@@ -14,7 +16,7 @@ def main() -> None:
         f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}, "
         f"Numba {metadata.version('numba')}"
     )
-    for name in sys.argv[1:] or [*WORLDS, "plane", "playground", "sweeps", "limits", "scaling"]:
+    for name in sys.argv[1:] or _BENCHMARKS:
         benchmark = import_module(f"benchmarks.{name}")
         print(f"\n## {name}\n\n| Measure | Result | Target |\n|---|---|---|")
         with tempfile.TemporaryDirectory() as folder, chdir(folder):

@@ -59,10 +59,11 @@ def process_seconds(command: Sequence[str], **environment: str) -> float:
     return seconds(lambda: subprocess.run(command, **options))
 
 
-def peak_megabytes(program: str) -> float:
+def peak_megabytes(program: str, **environment: str) -> float:
     """The most memory that a fresh Python process held while it ran `program`. Needs Linux."""
     report = "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
-    output = subprocess.check_output([sys.executable, "-c", f"{program}\n{report}"])
+    command = [sys.executable, "-c", f"{program}\n{report}"]
+    output = subprocess.check_output(command, env=os.environ | environment)
     return int(output) * 1024 / 1e6
 
 

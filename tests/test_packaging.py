@@ -1,27 +1,112 @@
+"""The wheel: it has every file and every kernel, and runs without compiling anything."""
+
+import json
 import os
+import pkgutil
+import shutil
 import subprocess
 import sys
+import tarfile
 import zipfile
+from importlib import import_module
 from pathlib import Path
 
+import pytest
+from hatchling.builders.sdist import SdistBuilder
 from hatchling.builders.wheel import WheelBuilder
 
+import gridarium as ga
+from gridarium import catalog
+from gridarium.core.native.kernel import PLAIN_NUMBA, every_kernel
 from tests.helpers import ROOT
 
+BITCODE = Path("gridarium/core/native/stored/bitcode")
+PROGRAM = """
+import json, sys
+import gridarium as ga
+{job}
+print(json.dumps([ga.__file__, result, "numba" in sys.modules]))
+"""
+KEYS = "from gridarium.core.native.random import keys_for; result = keys_for(1, 2, 3).tolist()"
 
-def test_the_wheel_holds_every_file_and_runs_outside_the_checkout(tmp_path):
-    (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    """A folder with the wheel unpacked in it. As pip would, we build that from the sdist."""
+    folder = tmp_path_factory.mktemp("build")
+    (sdist,) = SdistBuilder(str(ROOT)).build(directory=str(folder), versions=["standard"])
+    with tarfile.open(sdist) as archive:
+        archive.extractall(folder / "sdist", filter="data")
+    (project,) = (folder / "sdist").iterdir()
+    (wheel,) = WheelBuilder(str(project)).build(directory=str(folder), versions=["standard"])
     with zipfile.ZipFile(wheel) as archive:
-        archive.extractall("site")
+        archive.extractall(folder / "site")
+    return folder / "site"
 
-    def files(folder):
-        found = (path for path in (folder / "gridarium").rglob("*") if path.is_file())
-        return {path.relative_to(folder) for path in found if "__pycache__" not in path.parts}
 
-    program = "import gridarium as ga; print(ga.__file__, ga.Life('acorn').stats())"
-    environment = os.environ | {"PYTHONPATH": "site", "NUMBA_CACHE_DIR": "cache"}
-    output = subprocess.check_output([sys.executable, "-c", program], env=environment, text=True)
-    assert output.startswith(str(tmp_path / "site"))
-    assert "{'population': 7}" in output
-    assert not list(Path("site").rglob("*.nb?"))  # So the installed package may be read-only.
-    assert files(Path("site")) == files(ROOT / "src")
+def files_in(folder):
+    found = (path for path in (folder / "gridarium").rglob("*") if path.is_file())
+    return {path.relative_to(folder) for path in found if "__pycache__" not in path.parts}
+
+
+def result_and_whether_numba_ran(site, job):
+    """Run a job from an installed copy, with an empty cache."""
+    shutil.rmtree("cache", ignore_errors=True)
+    variables = {"PYTHONPATH": str(site), "NUMBA_CACHE_DIR": "cache", PLAIN_NUMBA: "0"}
+    command = [sys.executable, "-c", PROGRAM.format(job=job)]
+    file, *outcome = json.loads(subprocess.check_output(command, env=os.environ | variables))
+    assert Path(file).is_relative_to(site)
+    return outcome
+
+
+def test_it_holds_every_file_of_the_source(site):
+    packed = {file for file in files_in(site) if not file.is_relative_to(BITCODE)}
+    assert packed == files_in(ROOT / "src")
+
+
+def test_no_kernel_is_left_out(site):
+    for name in catalog.WORLDS:
+        for module in pkgutil.walk_packages([catalog.folder_of(name)], f"gridarium.{name}."):
+            import_module(module.name)
+    shipped = {file.name.partition("-")[0] for file in (site / BITCODE).rglob("*.bc")}
+    assert shipped == {kernel.name for kernel in every_kernel}
+
+
+@pytest.mark.parametrize("name", catalog.WORLDS)
+def test_a_first_run_needs_no_numba_and_gives_the_same_world(site, name):
+    job = f"""
+from gridarium.rehearsal import rehearse
+rehearse({name!r})
+world = ga.{catalog.WORLDS[name]}(seed=4)
+world.step(50)
+result = [world.summary(), int(world.render().sum())]"""
+    world = getattr(ga, catalog.WORLDS[name])(seed=4)
+    world.step(50)
+    before = files_in(site)
+    expected = [world.summary(), world.render().sum()]
+    assert result_and_whether_numba_ran(site, job) == [expected, False]
+    assert files_in(site) == before  # So the installed package may be read-only.
+
+
+def cut_short(copy):
+    (file,) = (copy / BITCODE).rglob("*_fill_keys*")
+    file.write_bytes(file.read_bytes()[:-8])
+
+
+def from_a_later_llvm(copy):
+    (folder,) = (copy / BITCODE).iterdir()
+    folder.rename(folder.with_name("llvm-999"))
+
+
+def edited(copy):
+    with (copy / "gridarium/core/native/random.py").open("a") as file:
+        file.write("# The installed copy has been edited.\n")
+
+
+@pytest.mark.parametrize("spoil", [cut_short, from_a_later_llvm, edited])
+def test_bitcode_that_may_not_be_right_is_passed_over(site, tmp_path, spoil):
+    copy = shutil.copytree(site, tmp_path / "copy")
+    keys, numba_ran = result_and_whether_numba_ran(copy, KEYS)
+    assert not numba_ran
+    spoil(copy)
+    assert result_and_whether_numba_ran(copy, KEYS) == [keys, True]

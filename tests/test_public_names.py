@@ -12,7 +12,8 @@ import typer
 
 import gridarium as ga
 from gridarium import catalog
-from gridarium.cli.main import app, exit_code
+from gridarium.cli.commands import application
+from gridarium.cli.main import exit_code
 from tests.helpers import ROOT
 
 
@@ -63,7 +64,7 @@ def public_names():
         "json": list(json.loads(printed.getvalue())),
         "columns": Path("runs.csv").read_text().splitlines()[0].split(","),
     }
-    for name, command in typer.main.get_command(app).commands.items():
+    for name, command in typer.main.get_command(application()).commands.items():
         found[f"gridarium {name}"] = [
             flag for each in command.params for flag in (*each.opts, *each.secondary_opts)
         ]

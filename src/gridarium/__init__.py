@@ -26,7 +26,7 @@ from gridarium.core.errors import (
 if TYPE_CHECKING:
     from gridarium.core.geometry.bounds import Bounds as Bounds
     from gridarium.core.geometry.view import View as View
-    from gridarium.core.native.kernel import kernel as kernel
+    from gridarium.core.native.compiler.plain import kernel as kernel
     from gridarium.core.parts import Action as Action
     from gridarium.core.parts import Chart as Chart
     from gridarium.core.parts import Display as Display
@@ -60,7 +60,7 @@ _HOMES = {
     "View": "core.geometry.view",
     "World": "core.world",
     "animate": "output.animation",
-    "kernel": "core.native.kernel",
+    "kernel": "core.native.compiler.plain",
     "play": "playground.launch",
     "record": "output.table",
     "setting": "core.settings.model",

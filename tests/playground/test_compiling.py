@@ -2,21 +2,20 @@
 
 import errno
 import os
-import runpy
 import shutil
 import signal
 import subprocess
 import sys
 from contextlib import contextmanager, suppress
+from importlib import metadata
 from pathlib import Path
 
-import numba
 import psutil
 import pytest
-from numba.core.caching import FunctionCache
 
 from gridarium import catalog
-from gridarium.core.native import cache
+from gridarium.core.native.kernel import PLAIN_NUMBA, Kernel
+from gridarium.core.native.stored import cache, linking
 from gridarium.playground.compiling.markers import mark_as_compiled, needs_compiling
 from gridarium.playground.compiling.preparation import Preparation
 from tests.helpers import Rain, eventually, posix_only
@@ -43,20 +42,19 @@ def empty_cache(tmp_path, monkeypatch):
 
 @pytest.fixture
 def installed(empty_cache, tmp_path, monkeypatch):
-    """A folder with a copy of the sources, whose Life has one kept kernel and is marked."""
+    """A folder with a copy of the sources, whose Life has two kept kernels and is marked."""
     sources = tmp_path / "first environment"
     for package in ("core", "life"):
         shutil.copytree(catalog.folder_of(package), sources / package)
     monkeypatch.setattr(catalog, "folder_of", lambda name: sources / name)
-    kept_kernel("life").write_bytes(b"machine code")
-    kept_kernel("core").write_bytes(b"machine code")
+    empty_cache.mkdir()
+    kept = {empty_cache / "one.o", empty_cache / "other.o"}
+    for file in kept:
+        file.write_bytes(b"machine code")
+    monkeypatch.setattr(cache, "paths_used", kept)
     mark_as_compiled("life")
     assert not needs_compiling("life")
     return sources
-
-
-def kept_kernel(package):
-    return cache.cache_folder(catalog.folder_of(package)) / "kernel.nbc"
 
 
 def compiling_processes(parent=None):
@@ -109,10 +107,9 @@ def test_a_reinstall_in_place_needs_compiling(installed):
 @pytest.mark.parametrize(
     ("owner", "name", "value"),
     [
-        (numba, "__version__", "99.0"),
+        (metadata, "version", lambda _: "99.0"),
         (sys.implementation, "cache_tag", "cpython-399"),
-        (numba.config, "CPU_NAME", "another processor"),
-        (numba.config, "CPU_FEATURES", "+another-feature"),
+        (linking, "target", lambda: "another processor"),
     ],
 )
 def test_other_tools_or_another_processor_need_compiling(
@@ -122,9 +119,15 @@ def test_other_tools_or_another_processor_need_compiling(
     assert needs_compiling("life")
 
 
-@pytest.mark.parametrize("package", ["life", "core"])
-def test_a_kept_file_that_was_deleted_needs_compiling(installed, package):
-    kept_kernel(package).unlink()
+def test_a_switch_to_plain_numba_needs_compiling(installed, monkeypatch):
+    monkeypatch.setenv(PLAIN_NUMBA, "1")
+    assert needs_compiling("life")
+
+
+def test_a_kept_file_that_was_deleted_or_cut_short_needs_compiling(installed, empty_cache):
+    (empty_cache / "one.o").write_bytes(b"mach")
+    assert needs_compiling("life")
+    (empty_cache / "one.o").unlink()
     assert needs_compiling("life")
 
 
@@ -133,10 +136,9 @@ def test_a_world_whose_code_could_not_be_kept_is_not_marked(empty_cache, monkeyp
         raise OSError(errno.ENOSPC, "No space left on device")
 
     with monkeypatch.context() as in_the_compiling_process:
-        in_the_compiling_process.setattr(cache, "_folders_not_written", set())
-        in_the_compiling_process.setattr(FunctionCache, "save_overload", full_disk)
-        uncompiled = runpy.run_path(str(catalog.folder_of("core") / "native" / "random.py"))
-        uncompiled["keys_for"](seed=0, step=0, count=1)
+        in_the_compiling_process.setattr(cache, "paths_used", set())
+        in_the_compiling_process.setattr(cache, "write_sealed", full_disk)
+        assert Kernel(lambda number: number + 1)(1) == 2
         mark_as_compiled("life")
     assert not list(empty_cache.rglob("compiled-*"))
     assert needs_compiling("life")
@@ -148,10 +150,9 @@ def test_with_nowhere_to_keep_the_code_nothing_is_compiled_ahead(empty_cache):
 
 
 def test_a_finished_job_is_not_repeated(tmp_path, monkeypatch):
-    for package in ("core", "rabbits"):  # The usual cache makes this quick, if it is warm.
-        usual = cache.cache_folder(catalog.folder_of(package))
-        unwanted = shutil.ignore_patterns("compiled-*", "*.tmp*")
-        shutil.copytree(usual, tmp_path / usual.name, ignore=unwanted)
+    (tmp_path / "kernels").mkdir()
+    for file in cache.cache_root().glob("kernels/rabbits.*"):  # A warm cache makes this quick.
+        shutil.copy(file, tmp_path / "kernels")
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
 
     first = Preparation(["rabbits"])
@@ -189,7 +190,7 @@ def test_a_world_is_compiled_elsewhere_while_the_others_answer(serve, empty_cach
         assert ask({"type": "show", "name": "rain"})["world"] == "rain"
         assert ask({"type": "show", "name": "life"})["world"] == "life"
         assert needs_compiling("life")  # It is on show while the rest of it is being compiled.
-    assert list(empty_cache.rglob("*.nbc"))
+    assert list(empty_cache.rglob("*.o"))
 
 
 @posix_only
@@ -215,7 +216,7 @@ def test_a_compiling_process_takes_no_notice_of_ctrl_c_even_as_it_starts(empty_c
         def has_compiled_despite_ctrl_c():
             assert not has_ended(process)
             process.send_signal(signal.SIGINT)
-            return any(empty_cache.rglob("*.nbc"))
+            return any(empty_cache.rglob("*.o"))
 
         eventually(has_compiled_despite_ctrl_c)
         assert lesson.communicate(timeout=120) == ("", "")
@@ -225,6 +226,6 @@ def test_neither_the_script_nor_a_file_in_the_working_folder_is_run(empty_cache)
     for library in ("random", "signal", "threading", "loky", "numba"):
         Path(f"{library}.py").write_text("open('was run', 'w')\nraise SystemExit('was run')")
     with running_the_lesson() as lesson:
-        eventually(lambda: Path("was run").exists() or any(empty_cache.rglob("*.nbc")))
+        eventually(lambda: Path("was run").exists() or any(empty_cache.rglob("*.o")))
         assert lesson.communicate(timeout=120) == ("", "")
     assert not Path("was run").exists()

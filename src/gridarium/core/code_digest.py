@@ -14,7 +14,7 @@ import site
 import sys
 import sysconfig
 from collections.abc import Callable, Iterator
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -30,21 +30,21 @@ _Reader = Callable[[FunctionType], tuple[str, set[str]]]
 
 def digest_of_code(*items: object) -> str:
     """A hash of these classes, functions and values, which is the same on every computer."""
-    return _Walk(items, _read_source).digest(items)
+    return _Walk(_packages_of(items) - {"gridarium"}, _read_source).digest(items)
 
 
-def digest_of_loaded_code(function: Callable[..., Any]) -> str:
-    """A hash of a function as this process would run it, even if its file has been edited since."""
-    return _Walk((function,), _read_loaded).digest(function)
+def digest_of_loaded_code(*items: object) -> str:
+    """A hash of some code as this process would run it, even if its file has been edited since."""
+    return _Walk(_packages_of(items), _read_loaded).digest(items)
 
 
 class _Walk:
     """A walk from some code to all that it names, which stops at the edge of each library."""
 
-    def __init__(self, start: tuple[object, ...], read: _Reader) -> None:
+    def __init__(self, own_packages: set[str], read: _Reader) -> None:
+        """Walk into `own_packages` even if they are installed as libraries are."""
+        self._own_packages = own_packages
         self._read = read
-        # The packages that we start in are the user's, even if they are installed like libraries.
-        self._own_packages = {_package_of(item) for item in start if callable(item)}
 
     def digest(self, item: object) -> str:
         text = "\n".join(self._texts(item, {}))
@@ -106,10 +106,11 @@ class _Walk:
     def _is_users(self, item: object) -> bool:
         package = _package_of(item)
         if package in self._own_packages:
-            return package != "gridarium"
+            return True
         return not _is_library(package)
 
 
+@cache
 def _is_library(package: str) -> bool:
     """Whether a package is ours, comes with Python, or was installed by pip."""
     if package in ("gridarium", "builtins"):
@@ -131,10 +132,12 @@ def _read_source(function: FunctionType) -> tuple[str, set[str]]:
 
 
 def _read_loaded(function: FunctionType) -> tuple[str, set[str]]:
-    # The rest of its file counts too, because `numba.extending.overload` there can redefine it.
+    text = _compiled_form(function.__code__)
     file = Path(function.__code__.co_filename)
-    file_text = file.read_bytes().hex() if file.is_file() else ""
-    return _compiled_form(function.__code__) + file_text, _names_in(function.__code__)
+    if _package_of(function) != "gridarium" and file.is_file():
+        # The rest of a user's file counts too, since `numba.extending.overload` can redefine it.
+        text += file.read_bytes().hex()
+    return text, _names_in(function.__code__)
 
 
 def _compiled_form(code: CodeType) -> str:
@@ -160,6 +163,10 @@ def _members(item: object) -> list[object]:
     """A class's methods and constants, or an object's attributes, but not Python's own notes."""
     members = getattr(item, "__dict__", {}).items()
     return [member for name, member in members if callable(member) or not name.startswith("__")]
+
+
+def _packages_of(items: tuple[object, ...]) -> set[str]:
+    return {_package_of(item) for item in items if callable(item)}
 
 
 def _package_of(item: object) -> str:

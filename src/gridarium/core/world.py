@@ -177,7 +177,7 @@ class World(ABC):
         self._threads = None if count is None else parse_count("threads", count, 1, limits.THREADS)
 
     @cached_property
-    def rng(self) -> np.random.Generator:
+    def rng(self) -> "np.random.Generator":  # Unquoted, it would import numpy.random.
         """Random numbers that follow from the seed, and that copies and snapshots carry on."""
         return np.random.default_rng(self.settings.seed)
 

@@ -5,13 +5,15 @@ from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from importlib.util import find_spec
 from itertools import count, pairwise
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 import numpy as np
-from PIL import GifImagePlugin, Image
 
 from gridarium.core.errors import FileError, MissingExtraError
 from gridarium.core.pictures.drawing import Picture
+
+if TYPE_CHECKING:
+    from PIL import Image
 
 AddFrame = Callable[[Picture], None]
 Encoder = Callable[[BinaryIO, tuple[int, int], int], AbstractContextManager[AddFrame]]
@@ -46,6 +48,8 @@ def encoder_for(kind: str) -> Encoder:
 
 @contextmanager
 def _gif(stream: BinaryIO, size: tuple[int, int], fps: int) -> Iterator[AddFrame]:
+    from PIL import GifImagePlugin, Image
+
     # Pillow's `save` would gather every frame first, so we ask it for the pieces instead.
     header, _ = GifImagePlugin.getheader(Image.new("P", size), info={"loop": 0})
     stream.writelines(header)
@@ -71,8 +75,10 @@ def _gif_durations(fps: int) -> Iterator[int]:
     return (end - start for start, end in pairwise(starts))
 
 
-def _indexed(image: Image.Image) -> Image.Image:
+def _indexed(image: "Image.Image") -> "Image.Image":
     """The image with a palette, which holds its colours exactly if they are few enough."""
+    from PIL import Image
+
     counted = image.getcolors(_GIF_COLORS)
     if counted is None:
         return image.quantize(_GIF_COLORS, Image.Quantize.FASTOCTREE)

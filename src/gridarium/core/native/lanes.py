@@ -3,29 +3,15 @@
 The compiler vectorises plain loops by itself, but not one that carries values from each round to
 the next. Such a loop can work on `Lanes` instead: `&`, `|`, `^`, `<<` and `>>` act on all four
 words at once. LLVM maps them to whatever the processor has, so this is not tied to one kind.
-
-`emitting.py` explains the form of the intrinsics here.
 """
 
-import operator
-from collections.abc import Callable
-from typing import Any, Protocol
+from typing import Protocol
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic
 
 from gridarium.core.native.bits import Word, Words
-from gridarium.core.native.emitting import (
-    broadcast,
-    check_index,
-    define_operator,
-    has_any_bit,
-    store_as,
-)
-
-LANES = 4
+from gridarium.core.native.kernel import intrinsic
+from gridarium.core.native.vectors import LANES as LANES
 
 _WORD_BYTES = 8
 _CACHE_LINE_BYTES = 64
@@ -49,83 +35,25 @@ class Lanes(Protocol):
     def __rshift__(self, other: "Lanes") -> "Lanes": ...
 
 
-class _LanesType(types.Type):  # type: ignore[misc]
-    """Four words, as Numba sees them."""
+@intrinsic
+def in_every_lane(word: Word | int) -> Lanes:
+    """The same word in every lane."""
+    raise NotImplementedError
 
 
-_LANES = _LanesType("Lanes")
-_VECTOR = ir.VectorType(ir.IntType(64), LANES)
-store_as(_LanesType, lambda _: _VECTOR)
+@intrinsic
+def load(rows: Words, index: int) -> Lanes:
+    """One row of a contiguous array of shape (rows, LANES)."""
+    raise NotImplementedError
 
 
-def _define_instruction(symbol: Callable[[Any, Any], Any], instruction: str) -> None:
-    """Make one of Python's operators, between two `Lanes`, stand for one of LLVM's instructions."""
-
-    def operation(typing: Any, left: Any, right: Any) -> Any:
-        def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            return getattr(builder, instruction)(*arguments)
-
-        return _LANES(_LANES, _LANES), emit
-
-    define_operator(symbol, _LanesType, operation)
+@intrinsic
+def store(rows: Words, index: int, lanes: Lanes) -> None:
+    """Write one row of a contiguous array of shape (rows, LANES)."""
+    raise NotImplementedError
 
 
-_define_instruction(operator.and_, "and_")
-_define_instruction(operator.or_, "or_")
-_define_instruction(operator.xor, "xor")
-_define_instruction(operator.lshift, "shl")
-_define_instruction(operator.rshift, "lshr")
-
-
-def _in_every_lane(typing: Any, word: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return broadcast(builder, arguments[0], LANES)
-
-    return _LANES(types.uint64), emit
-
-
-in_every_lane: Callable[[Word | int], Lanes] = intrinsic(_in_every_lane)
-"""The same word in every lane."""
-
-
-def _row_pointer(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    """A pointer to `rows[index]`, where those are the first two arguments."""
-    rows = context.make_array(signature.args[0])(context, builder, arguments[0])
-    offset = builder.mul(arguments[1], ir.IntType(64)(LANES))
-    check_index(context, builder, offset, rows.nitems)
-    return builder.bitcast(builder.gep(rows.data, [offset]), _VECTOR.as_pointer())
-
-
-def _load(typing: Any, rows: Any, index: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        pointer = _row_pointer(context, builder, signature, arguments)
-        return builder.load(pointer, align=_WORD_BYTES)
-
-    return _LANES(rows, types.int64), emit
-
-
-load: Callable[[Words, int], Lanes] = intrinsic(_load)
-"""One row of a contiguous array of shape (rows, LANES)."""
-
-
-def _store(typing: Any, rows: Any, index: Any, lanes: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        pointer = _row_pointer(context, builder, signature, arguments)
-        builder.store(arguments[2], pointer, align=_WORD_BYTES)
-
-    return types.void(rows, types.int64, lanes), emit
-
-
-store: Callable[[Words, int, Lanes], None] = intrinsic(_store)
-"""Write one row of a contiguous array of shape (rows, LANES)."""
-
-
-def _any_bit(typing: Any, lanes: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return has_any_bit(builder, arguments[0])
-
-    return types.boolean(lanes), emit
-
-
-any_bit: Callable[[Lanes], bool] = intrinsic(_any_bit)
-"""Whether any bit of any lane is set."""
+@intrinsic
+def any_bit(lanes: Lanes) -> bool:
+    """Whether any bit of any lane is set."""
+    raise NotImplementedError

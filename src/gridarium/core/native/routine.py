@@ -2,7 +2,7 @@
 
 Numba takes seconds to compile a kernel, nearly all of it spent on understanding Python. Code that
 is only a few loops of arithmetic can skip that: an expression on `Value`s writes its own
-instructions for Numba's back end, which turns them into machine code in some milliseconds.
+instructions for LLVM, which turns them into machine code in some milliseconds.
 
 A routine's arguments are 64-bit integers, some of them addresses. It works on vectors of 32 bytes.
 """
@@ -13,15 +13,18 @@ from contextlib import contextmanager
 from typing import Any
 
 from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.core.compiler_lock import global_compiler_lock
-from numba.core.registry import cpu_target
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from gridarium.core.native.emitting import broadcast, check_index, has_any_bit
-from gridarium.core.native.lanes import LANES
+from gridarium.core.code_digest import digest_of_loaded_code
+from gridarium.core.native.kernel import (
+    compiler,
+    intrinsic,
+    is_plain_numba_chosen,
+    loading_lock,
+    say_falling_back,
+)
+from gridarium.core.native.stored import cache, linking
+from gridarium.core.native.vectors import LANES, broadcast, has_any_bit
 
 VECTOR_BYTES = 8 * LANES
 
@@ -100,15 +103,29 @@ class Code:
 
     def scratch(self, count: int) -> Value:
         """Room for some vectors. The compiler keeps them in registers if it can."""
-        return Value(self, cgutils.alloca_once(self.builder, _VECTOR, count))
+        with self.builder.goto_entry_block():
+            return Value(self, self.builder.alloca(_VECTOR, count))
 
     @contextmanager
     def loop(self, stop: Value | int, step: int = 1) -> Iterator[Value]:
         """Repeat the block for each value in `range(0, stop, step)`."""
-        start = _INTEGER(0)
-        rounds = cgutils.for_range_slice(self.builder, start, self.integer(stop), _INTEGER(step))
-        with rounds as (index, _):
-            yield Value(self, index)
+        builder = self.builder
+        before = builder.block
+        test = builder.append_basic_block()
+        body = builder.append_basic_block()
+        after = builder.append_basic_block()
+        builder.branch(test)
+
+        builder.position_at_end(test)
+        index = builder.phi(_INTEGER)
+        index.add_incoming(_INTEGER(0), before)
+        builder.cbranch(builder.icmp_signed("<", index, self.integer(stop)), body, after)
+
+        builder.position_at_end(body)
+        yield Value(self, index)
+        index.add_incoming(builder.add(index, _INTEGER(step), flags=["nsw"]), builder.block)
+        builder.branch(test)
+        builder.position_at_end(after)
 
     @contextmanager
     def if_any(self, vector: Value) -> Iterator[None]:
@@ -121,7 +138,7 @@ class Code:
 
         def shuffle(a: Any, b: Any, order: Iterable[int]) -> Any:
             indices = list(order)
-            kind = ir.VectorType(cgutils.int32_t, len(indices))
+            kind = ir.VectorType(ir.IntType(32), len(indices))
             return self.builder.shuffle_vector(a, b, kind(indices))
 
         parts = [self.builder.bitcast(vector.ir, _BYTES) for vector in vectors]
@@ -132,46 +149,40 @@ class Code:
         return Value(self, self.builder.bitcast(picked, _VECTOR))
 
 
-def compile_routine(write: Callable[..., None], arguments: int) -> int:
-    """The address of the routine that `write(code, *its_arguments)` writes. It is never freed."""
-    name = f"gridarium_routine_{next(_routine_numbers)}"
-    with global_compiler_lock:
-        library = cpu_target.target_context.codegen().create_library(name)
-        module = library.create_ir_module(name)
-        function = ir.Function(module, _signature(arguments), name)
+def compile_routine(write: Callable[..., None], subject: object, arguments: int) -> int:
+    """The address of the routine that `write(subject, code, *its_arguments)` writes.
+
+    The routine is kept in the user's cache, under a hash of `write` and of `repr(subject)`. Once
+    it is loaded, it is never freed.
+    """
+
+    def assembly() -> str:
+        module = ir.Module()
+        kind = ir.FunctionType(ir.VoidType(), [_INTEGER] * arguments)
+        function = ir.Function(module, kind, linking.ENTRY)
         code = Code(ir.IRBuilder(function.append_basic_block()))
-        write(code, *(Value(code, argument) for argument in function.args))
+        write(subject, code, *(Value(code, argument) for argument in function.args))
         code.builder.ret_void()
-        library.add_ir_module(module)
-        return int(library.get_pointer_to_function(name))
+        return str(module)
+
+    with loading_lock:
+        if not is_plain_numba_chosen():
+            digest = f"{digest_of_loaded_code(write, Code, Value)} {subject!r}"
+            try:
+                return cache.address_of("routine", digest, lambda: linking.optimised(assembly()))
+            except Exception as error:
+                say_falling_back(error)
+        name = f"gridarium_routine_{next(_routine_numbers)}"
+        return int(compiler().plain_routine(assembly(), name))
 
 
-def _signature(arguments: int) -> Any:
-    return ir.FunctionType(ir.VoidType(), [_INTEGER] * arguments)
+@intrinsic
+def call(routine: int, arguments: tuple[int, ...]) -> None:
+    """Run the routine at an address."""
+    raise NotImplementedError
 
 
-def _call(typing: Any, routine: Any, operands: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        function = builder.inttoptr(arguments[0], _signature(len(operands)).as_pointer())
-        builder.call(function, cgutils.unpack_tuple(builder, arguments[1]))
-
-    return types.void(types.int64, types.UniTuple(types.int64, len(operands))), emit
-
-
-call: Callable[[int, tuple[int, ...]], None] = intrinsic(_call)
-"""Run the routine at an address, with a tuple of arguments. Only a kernel can use this."""
-
-
-def _address(typing: Any, array: Any, index: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        items = context.make_array(array)(context, builder, arguments[0])
-        row = arguments[1]
-        check_index(context, builder, row, builder.extract_value(items.shape, 0))
-        offset = builder.mul(row, builder.extract_value(items.strides, 0))
-        return builder.add(builder.ptrtoint(items.data, _INTEGER), offset)
-
-    return types.int64(array, types.int64), emit
-
-
-address: Callable[[NDArray[Any], int], int] = intrinsic(_address)
-"""The place in memory of `array[index]`. Only a kernel can use this."""
+@intrinsic
+def address(array: NDArray[Any], index: int) -> int:
+    """The place in memory of `array[index]`."""
+    raise NotImplementedError

@@ -7,9 +7,8 @@ threads call it at once.
 
 import os
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from gridarium.core import limits, machine
 
@@ -32,11 +31,14 @@ def in_parallel(task: Callable[[int], Result], count: int) -> list[Result]:
     try:
         first = task(0)
     finally:
-        wait(others)
+        for other in others:
+            other.exception()  # This waits, so that no thread is still at work when we leave.
     return [first, *(other.result() for other in others)]
 
 
 @cache
-def _pool(process_id: int) -> ThreadPoolExecutor:
+def _pool(process_id: int) -> Any:
     """A process's pool. A forked child needs its own, since it inherits none of the threads."""
+    from concurrent.futures import ThreadPoolExecutor
+
     return ThreadPoolExecutor(limits.THREADS, thread_name_prefix="gridarium")

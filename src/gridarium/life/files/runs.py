@@ -133,7 +133,8 @@ def encode(cells: Sparse, stream: BinaryIO) -> None:
         batch = slice(first, first + _WORDS_PER_WRITE)
         xs = (STRIP_WIDTH * cells.strips[batch]) - left
         ys = cells.rows[batch] - top
-        length, pen = _write_runs(xs, ys, cells.words[batch], pen, text)
+        length, *moved = _write_runs(xs, ys, cells.words[batch], pen, text)
+        pen = _Pen(*moved)
         stream.write(text[:length].data)
     stream.write(_ending(pen).encode())
 
@@ -151,8 +152,8 @@ def _ending(pen: _Pen) -> str:
 
 
 @kernel
-def _write_runs(xs: Indices, ys: Indices, words: Words, pen: _Pen, text: _Text) -> tuple[int, _Pen]:
-    """Write the words that begin at `xs` and `ys`. Returns the text's length and the new pen."""
+def _write_runs(xs: Indices, ys: Indices, words: Words, pen: _Pen, text: _Text) -> tuple[int, ...]:
+    """Write the words that begin at `xs` and `ys`. Returns the length, and the new pen's fields."""
     x, y, unwritten, column = pen
     length = 0
     for i in range(len(words)):
@@ -170,7 +171,7 @@ def _write_runs(xs: Indices, ys: Indices, words: Words, pen: _Pen, text: _Text) 
                 unwritten = 0
             x, y = start + run, ys[i]
             unwritten += run
-    return length, _Pen(x, y, unwritten, column)
+    return length, x, y, unwritten, column
 
 
 @inline

@@ -24,7 +24,10 @@ def render(grid: Grid, view: View) -> Picture:
     """The pixels of a viewport."""
     xs, ys = pixel_edges(view)
     picture = np.empty((view.height, view.width, 3), np.uint8)
-    _draw(grid.now.words, grid.before.words, grid.now.width, xs, ys, PALETTE, picture)
+    shades = np.empty(view.width, np.int64)
+    sample = np.zeros((2, _MOST_SAMPLED_ROWS), Word)
+    now, before = grid.now.words, grid.before.words
+    _draw(now, before, grid.now.width, xs, ys, PALETTE, shades, sample, picture)
     return picture
 
 
@@ -36,12 +39,15 @@ def _draw(
     xs: Indices,
     ys: Indices,
     palette: Picture,
+    shades: Indices,
+    sample: Words,
     picture: Picture,
 ) -> None:
-    """Fill in a picture whose columns and rows begin at the cells `xs` and `ys`."""
+    """Fill in a picture whose columns and rows begin at the cells `xs` and `ys`.
+
+    `shades` is room for a row of pixels, and `sample` for one strip's sampled rows.
+    """
     height = now.shape[1]
-    shades = np.empty(len(xs) - 1, np.int64)
-    sample = np.zeros((2, _MOST_SAMPLED_ROWS), Word)
     for row in range(len(ys) - 1):
         # Zoomed in, most rows of pixels show the same row of cells as the one above.
         repeats_the_last = row > 0 and ys[row - 1] == ys[row] and ys[row + 1] <= ys[row] + 1

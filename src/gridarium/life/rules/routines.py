@@ -11,7 +11,7 @@ a bit. A word's lowest bit is its leftmost cell.
 
 from collections.abc import Callable
 from contextlib import nullcontext
-from functools import cache, partial
+from functools import cache
 
 from gridarium.core.native.lanes import LANES
 from gridarium.core.native.routine import VECTOR_BYTES, Code, Value, compile_routine
@@ -46,7 +46,7 @@ def strip_routine(rule: Rule) -> int:
     addresses of row 0, and the rows before and after are read too. `rows` is even. An edge is the
     bit of that strip's last cell.
     """
-    return compile_routine(partial(_write_strip, circuit_for(rule)), arguments=8)
+    return compile_routine(_write_strip, rule, arguments=8)
 
 
 @cache
@@ -55,7 +55,7 @@ def leaves_routine(rule: Rule) -> int:
 
     It takes (nw, ne, sw, se, out, generations), of which the first five are addresses.
     """
-    return compile_routine(partial(_write_leaves, circuit_for(rule)), arguments=6)
+    return compile_routine(_write_leaves, rule, arguments=6)
 
 
 @cache
@@ -64,10 +64,10 @@ def tile_routine(rule: Rule) -> int:
 
     It takes (tile, generations). `plane/tiles.py` gives the layout of a tile.
     """
-    return compile_routine(partial(_write_tile, circuit_for(rule)), arguments=2)
+    return compile_routine(_write_tile, rule, arguments=2)
 
 
-def _write_strip(circuit: Circuit, code: Code, *arguments: Value) -> None:
+def _write_strip(rule: Rule, code: Code, *arguments: Value) -> None:
     west, here, east, on_grid, out, rows, west_edge, own_edge = arguments
     all_but_the_first_cell = code.vector(*[~1] * LANES)
     within_the_edge = ~(all_but_the_first_cell << own_edge)
@@ -81,10 +81,10 @@ def _write_strip(circuit: Circuit, code: Code, *arguments: Value) -> None:
     def write(y: Value, cells: Value) -> None:
         out[y] = cells & within_the_edge & on_grid[y]
 
-    _write_generation(circuit, code, rows, read, write, skips_empty=False)
+    _write_generation(circuit_for(rule), code, rows, read, write, skips_empty=False)
 
 
-def _write_leaves(circuit: Circuit, code: Code, *arguments: Value) -> None:
+def _write_leaves(rule: Rule, code: Code, *arguments: Value) -> None:
     *leaf_addresses, out, generations = arguments
     leaves = [address[0] for address in leaf_addresses]
 
@@ -94,6 +94,7 @@ def _write_leaves(circuit: Circuit, code: Code, *arguments: Value) -> None:
         places = [_place_in_leaves(y, byte) for y in rows for byte in range(_SQUARE_ROW_BYTES)]
         square.append(code.pick_bytes(leaves, places))
 
+    circuit = circuit_for(rule)
     later = _write_generations_of_square(circuit, code, square, _SQUARE_ROW_BYTES, generations)
     middle = [_place_in_square(y, byte) for y in _MIDDLE_ROWS for byte in _MIDDLE_BYTES]
     out[0] = code.pick_bytes(later, middle)
@@ -113,8 +114,9 @@ def _place_in_square(y: int, byte: int) -> int:
     return (vector * VECTOR_BYTES) + (row * _SQUARE_ROW_BYTES) + byte
 
 
-def _write_tile(circuit: Circuit, code: Code, tile: Value, generations: Value) -> None:
+def _write_tile(rule: Rule, code: Code, tile: Value, generations: Value) -> None:
     square = [tile[k] for k in range(TILE_VECTORS)]
+    circuit = circuit_for(rule)
     later = _write_generations_of_square(circuit, code, square, _TILE_ROW_BYTES, generations)
     own_bits = (2**TILE_SIDE - 1) << TILE_MARGIN
     without_margin = code.vector(own_bits, own_bits, own_bits, 0)

@@ -12,7 +12,6 @@ from multiprocessing.connection import Connection
 
 from gridarium import catalog
 from gridarium.core.errors import GridariumError
-from gridarium.core.native.random import keys_for
 from gridarium.core.world import World
 from gridarium.playground.compiling.markers import mark_as_compiled
 from gridarium.playground.setups.thumbnails import thumbnail
@@ -36,8 +35,6 @@ def compile_world(name: str, server: Connection) -> None:
     if hasattr(os, "nice"):  # From here on, the world that is on show comes first.
         os.nice(_LOW_PRIORITY)
     _use_presets_and_tools(world)
-    # The marker covers core's kernel too. Left to a later world, it would outdate this one's.
-    keys_for(seed=0, step=0, count=1)
     mark_as_compiled(name)
 
 

@@ -82,22 +82,24 @@ def find_ports(grid: Grid, rules: Rules, runs: Runs) -> FoundPorts:
     """The ports of every body."""
     room = min(_PORTS_PER_COLUMN * grid.width, _MOST_PORTS_GUESSED)
     table = np.empty((_ROWS, room), np.int64)
-    count, cells_examined = _fill_table(grid, rules, runs, table)
+    middles = np.empty_like(runs.body)
+    count, cells_examined = _fill_table(grid, rules, runs, middles, table)
     if count > room:
         table = np.empty((_ROWS, count), np.int64)
-        _fill_table(grid, rules, runs, table)
+        _fill_table(grid, rules, runs, middles, table)
     sort_keys = table[: DISTANCE + 1, :count]
     order = np.lexsort(sort_keys[::-1])  # It sorts by its last key first.
     return FoundPorts(table, order, cells_examined)
 
 
 @kernel
-def _fill_table(grid: Grid, rules: Rules, runs: Runs, ports: Ports) -> tuple[int, int]:
-    """Put the ports of every run in the table.
+def _fill_table(
+    grid: Grid, rules: Rules, runs: Runs, middles: Indices, ports: Ports
+) -> tuple[int, int]:
+    """Put the ports of every run in the table. `middles` is room for a number for each run.
 
     Returns the number of ports, which may be more than fit, and the number of cells examined.
     """
-    middles = np.empty_like(runs.body)
     _find_middles(grid, runs, middles)
     count = signed(0)
     examined = signed(0)

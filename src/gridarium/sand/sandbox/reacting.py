@@ -4,8 +4,6 @@ As in `spreading.py`, a row first lists the cells that could act. What is made i
 and takes no further part in it, so fire crosses one cell a step whichever way the rows are read.
 """
 
-import numpy as np
-
 from gridarium.core.geometry.bounds import Indices
 from gridarium.core.native.bits import Word, set_bits, signed
 from gridarium.core.native.kernel import inline, kernel
@@ -35,9 +33,8 @@ _SECOND_SHADE_SHIFT = 3
 
 
 @kernel
-def react(grid: Grid, rules: Rules, key: Word, bands: Bands) -> None:
-    """Let the cells of some bands react."""
-    xs = np.empty(grid.width, np.int64)
+def react(grid: Grid, rules: Rules, key: Word, bands: Bands, xs: Indices) -> None:
+    """Let the cells of some bands react. `xs` is room for a list of one row's cells."""
     for top in range(bands.top, grid.height, bands.every):
         for y in rows_upwards(grid, top):
             count = _list_reactive(grid, rules, y, xs)

@@ -130,9 +130,10 @@ class Sandbox:
         def take_share(thread: int) -> int:
             first_band = half + (2 * thread)
             bands = Bands(top=(first_band * BAND) - shift, every=2 * threads * BAND)
+            xs = np.empty(self.grid.width, np.int64)
             if self._may_react:
-                react(self.grid, self._rules, keys.react, bands)
-            return spread(self.grid, self._rules, keys.spread, bands)
+                react(self.grid, self._rules, keys.react, bands, xs)
+            return spread(self.grid, self._rules, keys.spread, bands, xs)
 
         return sum(in_parallel(take_share, threads))
 
@@ -142,7 +143,9 @@ class Sandbox:
         return as_rows(self.grid).astype(np.uint8)  # A cell's lowest byte is its material.
 
     def counts(self) -> list[int]:
-        counts: list[int] = _tally_materials(self.grid.cells).sum(axis=0).tolist()
+        tallies = np.zeros((_TALLIES, bits.MATERIAL + 1), np.int64)
+        _tally_materials(self.grid.cells, tallies)
+        counts: list[int] = tallies.sum(axis=0).tolist()
         return counts[: len(self._materials.kinds)]
 
     def _materials_present(self) -> Indices:
@@ -250,12 +253,10 @@ def _paint(grid: Grid, rules: Rules, key: Word, material: int, xs: Indices, ys: 
 
 
 @kernel
-def _tally_materials(cells: NDArray[np.uint32]) -> Indices:
+def _tally_materials(cells: NDArray[np.uint32], tallies: Indices) -> None:
     """Count the cells of each material, in several rows of tallies that must be added up.
 
     With only one row, a stretch of one material would keep waiting on a single counter.
     """
-    tallies = np.zeros((_TALLIES, bits.MATERIAL + 1), np.int64)
     for at in range(cells.size):
         tallies[at % _TALLIES, cells[at] & bits.MATERIAL] += 1
-    return tallies

@@ -4,8 +4,6 @@ A row first lists every cell that could move, and then moves them, from a side c
 So the outcome has no bias to one side, and owes nothing to where segments begin or which sleep.
 """
 
-import numpy as np
-
 from gridarium.core.geometry.bounds import Indices
 from gridarium.core.native.bits import ONE, ZERO, Word, set_bits, signed
 from gridarium.core.native.kernel import inline, kernel
@@ -46,9 +44,8 @@ from gridarium.sand.sandbox.wafting import could_waft, waft_target
 
 
 @kernel
-def spread(grid: Grid, rules: Rules, key: Word, bands: Bands) -> int:
-    """Spread the cells of some bands, and return how many moved."""
-    xs = np.empty(grid.width, np.int64)
+def spread(grid: Grid, rules: Rules, key: Word, bands: Bands, xs: Indices) -> int:
+    """Spread the cells of some bands, and return how many moved. `xs` is room for one row's."""
     moves = 0
     for top in range(bands.top, grid.height, bands.every):
         for y in rows_upwards(grid, top):

@@ -1,0 +1,1 @@
+"""All that needs Numba. It is imported only when there is something to compile."""

@@ -1,0 +1,1 @@
+"""Keeping machine code, and loading it with llvmlite alone. Nothing here imports Numba."""
