@@ -1,16 +1,30 @@
 """The hash of a user's code follows all that the code relies on, and nothing else."""
 
 import os
+import re
 import subprocess
 import sys
+from collections import deque
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
 from pathlib import Path
+from types import MappingProxyType, SimpleNamespace
+from unittest import mock
+
+import numba
+import numpy as np
+import pandas as pd
+import pytest
+
+from gridarium.core.digest.walk import digest_of_code, digest_of_loaded_code
 
 MODEL = """
 import enum, functools
 import numpy as np
 import helpers
 from math import floor as rounded
-from gridarium.core.code_digest import digest_of_code
+from gridarium.core.digest.walk import digest_of_code
 
 RATE = 0.1
 NAMES = {"kinds": {"a", "b", "c"}}
@@ -70,3 +84,66 @@ def test_only_edits_that_could_change_a_result_change_the_digest():
     assert [edit for edit in EDITS_THAT_COUNT if digest_after(*edit) == first] == []
     assert [edit for edit in EDITS_THAT_DO_NOT if digest_after(*edit) != first] == []
     assert digest_after("", "", hash_seed="2") == first
+
+
+@dataclass(slots=True)
+class Slotted:
+    value: object
+
+    def get(self):
+        return self.value
+
+
+class Odd:
+    def __init__(self, value):
+        self.value = value
+
+    def __getattr__(self, name):
+        raise KeyError(name)
+
+
+def linked_list(number):
+    for _ in range(5000):
+        number = [number]
+    return number
+
+
+def neighbours(number):
+    cells = [Odd(place) for place in range(200)]
+    for cell in cells:
+        cell.others = set(cells)
+    cells[-1].value = 1000 + number
+    return cells[0]
+
+
+HOLDERS = {
+    "a huge integer": lambda number: number << 20_000,
+    "a fraction": lambda number: Fraction(1, number),
+    "a decimal": Decimal,
+    "a path": lambda number: Path(f"{number}.png"),
+    "a regular expression": lambda number: re.compile(f"a{number}"),
+    "a bytearray": bytearray,
+    "a deque": lambda number: deque([number]),
+    "a read-only mapping": lambda number: MappingProxyType({"rate": number}),
+    "a namespace": lambda number: SimpleNamespace(rate=number),
+    "an array of objects": lambda number: np.array([None, number]),
+    "a table": lambda number: pd.DataFrame({"name": ["oak"], "rate": [number]}),
+    "slots": Slotted,
+    "a bound method": lambda number: Slotted(number).get,
+    "an odd __getattr__": Odd,
+    "a mock": lambda number: [mock.Mock(), mock.call.first(), number],
+    "a vectorised function": lambda number: np.vectorize(lambda x: x + number),
+    "a stencil": lambda number: numba.stencil(lambda cells: cells[0] + number),
+    "a deep list": linked_list,
+    "a web of sets": neighbours,
+}
+
+
+@pytest.mark.parametrize("digest", [digest_of_code, digest_of_loaded_code])
+@pytest.mark.parametrize("holder", HOLDERS)
+def test_a_value_counts_whatever_holds_it(holder, digest):
+    def digest_with(number):
+        held = HOLDERS[holder](number)
+        return digest(lambda: held)
+
+    assert digest_with(3) == digest_with(3) != digest_with(4)

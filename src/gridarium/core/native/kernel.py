@@ -12,7 +12,7 @@ from functools import cached_property
 from types import ModuleType
 from typing import Any, TypeVar, cast
 
-from gridarium.core.code_digest import digest_of_loaded_code
+from gridarium.core.digest.walk import digest_of_loaded_code
 from gridarium.core.native.stored import cache
 from gridarium.core.native.stored.calling import FAILED, OTHER_TYPES, Entry, entry_at
 from gridarium.core.native.stored.shipped import shipped_bitcode

@@ -15,7 +15,7 @@ from typing import Any
 from llvmlite import ir
 from numpy.typing import NDArray
 
-from gridarium.core.code_digest import digest_of_loaded_code
+from gridarium.core.digest.walk import digest_of_loaded_code
 from gridarium.core.native.kernel import (
     compiler,
     intrinsic,

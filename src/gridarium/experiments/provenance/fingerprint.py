@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 from packaging.version import Version
 
-from gridarium.core.code_digest import digest_of_code
+from gridarium.core.digest.walk import digest_of_code
 from gridarium.core.files.source import Source
 from gridarium.core.settings.specs import specs
 from gridarium.core.world import World

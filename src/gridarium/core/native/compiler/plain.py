@@ -18,7 +18,7 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core.caching import FunctionCache, NullCache
 
-from gridarium.core.code_digest import digest_of_loaded_code
+from gridarium.core.digest.walk import digest_of_loaded_code
 from gridarium.core.native.stored import cache
 from gridarium.core.native.stored.sealed import file_name
 
@@ -44,6 +44,12 @@ class _Cache(NullCache):  # type: ignore[misc]
         self._function = function
         self._has_source_file = Path(function.__code__.co_filename).is_file()
         self._files: Any = None
+
+    @property
+    def cache_path(self) -> str | None:
+        """The folder that the function's `stats` report."""
+        files = self._files or self._find_files()
+        return str(files.cache_path) if files else None
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         """The kept machine code for these types of argument, or None if it must be compiled."""
