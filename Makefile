@@ -4,10 +4,13 @@ BIN := $(VENV)/bin
 # A file to a process, so that its kernels are compiled or loaded once.
 SPREAD := --numprocesses auto --maxprocesses 4 --dist loadfile
 
-.PHONY: play test test-lowest lint bench pictures
+.PHONY: play check test test-lowest lint lint-python bench pictures
 
 play: $(VENV)/has-video
 	$(BIN)/gridarium play
+
+check: lint-python
+	$(BIN)/python -m pytest $(SPREAD) -m 'not slow'
 
 test: $(VENV)/has-test
 	$(BIN)/python -m pytest $(SPREAD)
@@ -19,13 +22,15 @@ test-lowest:
 	grep -oE '[a-z-]+>=[0-9.]+' pyproject.toml | sed 's/>=/==/' > .venv-lowest/versions.txt
 	$(MAKE) test VENV=.venv-lowest PIP_FLAGS='--constraint .venv-lowest/versions.txt'
 
-lint: $(VENV)/has-test $(VENV)/has-lint node_modules
+lint: lint-python node_modules
+	npx biome check
+	npx tsc
+
+lint-python: $(VENV)/has-test $(VENV)/has-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	npx biome check
-	npx tsc
 
 bench: $(VENV)/has-test
 	$(BIN)/python -m benchmarks

@@ -10,6 +10,8 @@ from PIL import Image
 import gridarium as ga
 from tests.helpers import ROOT
 
+pytestmark = pytest.mark.slow
+
 EXAMPLES = ROOT / "examples"
 STUDIES = sorted(set(EXAMPLES.glob("*.py")) - {EXAMPLES / "forest_fire.py"})
 

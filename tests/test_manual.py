@@ -10,6 +10,8 @@ from gridarium.cli.main import exit_code
 from gridarium.core.settings.specs import specs
 from tests.helpers import ROOT
 
+pytestmark = pytest.mark.slow
+
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(console|python)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 

@@ -20,6 +20,8 @@ from gridarium import catalog
 from gridarium.core.native.kernel import PLAIN_NUMBA, every_kernel
 from tests.helpers import ROOT
 
+pytestmark = pytest.mark.slow
+
 BITCODE = Path("gridarium/core/native/stored/bitcode")
 PROGRAM = """
 import json, sys

@@ -79,6 +79,7 @@ def digest_after(old, new, hash_seed="1"):
     return subprocess.check_output([sys.executable, "-B", "model.py"], env=environment)
 
 
+@pytest.mark.slow
 def test_only_edits_that_could_change_a_result_change_the_digest():
     first = digest_after("", "")
     assert [edit for edit in EDITS_THAT_COUNT if digest_after(*edit) == first] == []

@@ -9,6 +9,8 @@ import pytest
 
 from tests.helpers import COMMAND, limit_files_to, posix_only
 
+pytestmark = pytest.mark.slow
+
 KERNEL = """
 import logging
 import gridarium

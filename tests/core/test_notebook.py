@@ -7,6 +7,8 @@ import pytest
 from jupyter_client.manager import start_new_kernel
 from PIL import Image
 
+pytestmark = pytest.mark.slow
+
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
 

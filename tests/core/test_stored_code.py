@@ -15,6 +15,8 @@ from gridarium.core.native.kernel import PLAIN_NUMBA
 from gridarium.core.native.random import keys_for
 from tests.helpers import ROOT
 
+pytestmark = pytest.mark.slow
+
 # These are two of the quickest kernels to compile.
 PROGRAM = """
 import json, logging, sys

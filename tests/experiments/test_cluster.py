@@ -20,6 +20,8 @@ from tests.cluster import cluster
 from tests.experiments.worlds import Gated, Spinning
 from tests.helpers import COMMAND, ROOT, eventually, posix_only
 
+pytestmark = pytest.mark.slow
+
 ENDLESS = 2**40
 
 

@@ -172,6 +172,7 @@ def test_it_carries_on_from_any_cut_and_refuses_other_settings(capsys):
 
 
 @posix_only
+@pytest.mark.slow
 def test_after_ctrl_c_and_a_kill_no_row_is_lost_or_doubled_and_no_worker_is_left():
     command = [*COMMAND, "sweep", "life", "--seeds", "200", "--steps", "4000", "-o", "runs.csv"]
     count = 0

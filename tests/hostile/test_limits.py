@@ -9,6 +9,8 @@ import pytest
 
 from tests.hostile.past_limits import CASES, write_files
 
+pytestmark = pytest.mark.slow
+
 resource = pytest.importorskip("resource")
 
 PROGRAM = """

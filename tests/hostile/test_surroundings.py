@@ -13,7 +13,7 @@ import gridarium as ga
 from gridarium import catalog
 from tests.helpers import COMMAND, eventually, files_here, limit_files_to, posix_only
 
-pytestmark = posix_only
+pytestmark = [posix_only, pytest.mark.slow]
 
 
 @pytest.mark.parametrize("kind", [".png", ".npz", ".mc.gz", ".csv", ".mp4"])

@@ -116,6 +116,7 @@ def test_a_guest_cannot_open_a_snapshot_that_the_owner_can(lower, limit, setting
 
 
 @pytest.mark.parametrize("derive", DERIVED.values(), ids=DERIVED)
+@pytest.mark.slow
 def test_a_guest_has_a_part_of_the_default_memory_whatever_they_ask_for(derive, monkeypatch):
     monkeypatch.setattr(machine, "memory", lambda: 4 * limits.GUEST_SHARE * 2**20)
     life = derive(build_within(limits.GUEST, ga.Life, text("o!"), rule="B2/S", max_memory=500))

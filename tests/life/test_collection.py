@@ -11,6 +11,8 @@ import gridarium as ga
 from tests.helpers import require
 from tests.life.golly import run_golly
 
+pytestmark = pytest.mark.slow
+
 COLLECTION = Path("/usr/share/golly/Patterns")
 TWO_STATE_PATTERNS = 198
 

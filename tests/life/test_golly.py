@@ -15,6 +15,8 @@ from tests.helpers import COMMAND, cropped, require
 from tests.life.golly import golly, opened_by_golly
 from tests.reference.life import read_rle
 
+pytestmark = pytest.mark.slow
+
 BOUNDED = Path("/usr/share/golly/Patterns/Life/Bounded-Grids")
 
 

@@ -38,6 +38,7 @@ def test_any_rule_on_any_grid_agrees_with_the_reference(rule, width, height, edg
 @pytest.mark.parametrize("rule", ["B3/S23", "B0136/S2358"])
 @pytest.mark.parametrize("edges", ["wrap", "dead"])
 @pytest.mark.parametrize("threads", [1, 2, 7])
+@pytest.mark.slow
 def test_a_grid_of_several_bands_agrees_too(rule, edges, threads):
     life = ga.Life(size=(513, 1031), rule=rule, edges=edges, density=0.4, seed=1, threads=threads)
     expected = reference.run(life.cells, 37, rule, edges)

@@ -21,6 +21,8 @@ from gridarium.playground.compiling.preparation import Preparation
 from tests.helpers import Rain, eventually, posix_only
 from tests.playground.talking import talking_to
 
+pytestmark = pytest.mark.slow
+
 LESSON = """
 import sys
 from gridarium.playground.compiling.preparation import Preparation

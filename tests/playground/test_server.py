@@ -110,6 +110,7 @@ def test_a_port_in_use_is_a_clear_error():
 @pytest.mark.parametrize(
     ("arguments", "side"), [("", 200), ("play --port 0", 200), ("life --size 33 --play", 33)]
 )
+@pytest.mark.slow
 def test_the_command_opens_a_browser_and_serves_until_ctrl_c(arguments, side):
     environment = os.environ | {"BROWSER": "echo"}
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}

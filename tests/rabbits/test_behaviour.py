@@ -60,6 +60,7 @@ def within(counts, reach):
 @pytest.mark.kernel
 @settings(max_examples=150)
 @given(any_settings, st.booleans())
+@pytest.mark.slow
 def test_the_invariants_hold_and_the_books_balance(chosen, add_foxes):
     world = ga.Rabbits(pairs=max(1, np.prod(chosen["size"]) // 3), **chosen)
     if add_foxes:
@@ -94,6 +95,7 @@ def test_the_invariants_hold_and_the_books_balance(chosen, add_foxes):
     ],
     ids=str,
 )
+@pytest.mark.slow
 def test_it_agrees_statistically_with_the_reference(chosen):
     keys = ["rabbits", "foxes", "grass", "births", "deaths_hunger", "deaths_age", "deaths_fox"]
     keys += ["fox_births", "fox_arrivals", "fox_deaths_hunger", "fox_deaths_age"]
@@ -152,6 +154,7 @@ def test_the_meadow_settles_at_about_6990_rabbits():
     assert late["deaths_hunger"].sum() / late["births"].sum() == pytest.approx(0.95, abs=0.01)
 
 
+@pytest.mark.slow
 def test_rabbits_and_foxes_coexist_for_2000_turns():
     runs = [ga.record(ga.Rabbits("foxes", seed=seed), steps=2000, every=5) for seed in range(20)]
     lasting = [run for run in runs if run["rabbits"][-1] and run["foxes"][-1]]

@@ -33,6 +33,7 @@ U_TUBE = ("wall", s_[:]), ("air", s_[:, 20:40]), ("air", s_[:, 160:180]), ("air"
         "full to the lid",
     ],
 )
+@pytest.mark.slow
 def test_water_is_level_and_at_rest_within_400_steps(start, seed):
     world = at_rest(start, 400, size=(200, 150), seed=seed)
     wet = (world.cells == ID["water"]).any(axis=0) & (world.cells[130] != ID["wall"])

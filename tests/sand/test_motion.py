@@ -26,6 +26,7 @@ def test_without_reactions_every_count_is_kept_and_all_comes_to_rest(seed, shape
 
 @pytest.mark.kernel
 @pytest.mark.parametrize("seed", range(12))
+@pytest.mark.slow
 def test_sleep_threads_and_snapshots_change_nothing(seed):
     materials = np.random.default_rng(seed).choice(EVERYTHING, 5)
     cells = jumble(seed, 330, 140, [*materials, "water", "rock"])

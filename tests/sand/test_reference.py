@@ -17,7 +17,7 @@ from gridarium.sand.sandbox import sandbox
 from tests.reference.sand.sandbox import Sandbox
 from tests.sand.staging import ID, jumble, scene
 
-pytestmark = pytest.mark.kernel
+pytestmark = [pytest.mark.kernel, pytest.mark.slow]
 
 LEAST_TIMES = 5
 

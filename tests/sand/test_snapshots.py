@@ -162,6 +162,7 @@ def test_clearing_a_stored_run_keeps_its_materials(monkeypatch):
     assert world.materials == tuple(ID)
 
 
+@pytest.mark.slow
 def test_a_file_at_every_limit_is_saved_and_opened_even_by_a_guest():
     names = [f"m{number}".ljust(40, "x") for number in range(len(ID), limits.MATERIALS)]
     lines = [

@@ -7,6 +7,8 @@ from tests.corpus import entries
 from tests.reference.wfc import stray_windows, tileset_rules
 from tests.wfc.staging import obeys, picture, pixels, solved
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.filterwarnings("ignore:repairs stalled")
 @pytest.mark.parametrize(

@@ -12,7 +12,18 @@ from typing import Any
 
 import numpy as np
 
-_TOLD_BY_REPR = (Number, str, bytes, bytearray, range, PurePath, np.generic, np.dtype, type(None))
+_TOLD_BY_REPR = (
+    Number,
+    str,
+    bytes,
+    bytearray,
+    range,
+    slice,
+    PurePath,
+    np.generic,
+    np.dtype,
+    type(None),
+)
 
 
 def plain_text(item: object) -> str | None:

@@ -47,7 +47,7 @@ class _Walk:
         digest = hashlib.sha256()
         waiting = deque([start])
         numbers: dict[int, int] = {}  # The order in which objects were met, by their ids.
-        met = []  # Holding an object keeps its id from going to another.
+        met: list[object] = []  # Holding an object keeps its id from going to another.
         while waiting:
             item = waiting.popleft()
             text = plain_text(item)
