@@ -56,10 +56,10 @@ def read_source(function: FunctionType) -> tuple[str, set[str]]:
 
 def read_loaded(function: FunctionType) -> tuple[str, set[str]]:
     text = _compiled_form(function.__code__)
-    file = Path(function.__code__.co_filename)
-    if package_of(function) != "gridarium" and file.is_file():
+    if package_of(function) != "gridarium":
         # The rest of a user's file counts too, since `numba.extending.overload` can redefine it.
-        text += file.read_bytes().hex()
+        with suppress(OSError):  # A notebook's cell has no file.
+            text += Path(function.__code__.co_filename).read_bytes().hex()
     return text, names_in(function.__code__)
 
 
