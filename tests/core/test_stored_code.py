@@ -126,3 +126,16 @@ def test_plain_numba_is_used_on_request_or_when_stored_code_will_not_load(
     summary, notes = run(LIFE.format(before=before), **variables)
     assert summary == life.summary()
     assert ("so plain Numba is used" in notes) == is_said
+
+
+def test_bounds_are_checked_when_numba_is_asked_to():
+    program = """
+import numpy as np
+from gridarium.core.native.kernel import Kernel
+try:
+    Kernel(lambda items: items[5])(np.zeros(9)[:3])
+    print('"unchecked"')
+except IndexError:
+    print('"checked"')"""
+    assert run(program, NUMBA_CACHE_DIR="cache")[0] == "unchecked"
+    assert run(program, NUMBA_CACHE_DIR="cache", NUMBA_BOUNDSCHECK="1")[0] == "checked"
