@@ -60,6 +60,12 @@ def test_numbers_and_tuples_of_them_pass_through_unchanged():
     assert kernel((1, 2, 3)) == (1, 2, 3)
 
 
+def test_pythons_numbers_and_numpys_share_one_entry():
+    kernel = stored(same)
+    assert kernel((1, 2.5, True)) == kernel((np.int64(1), np.float64(2.5), np.True_))
+    assert len(kernel.entries) == 1
+
+
 def test_each_form_of_array_is_read_as_it_lies():
     kernel = stored(weighted_sum)
     grid = np.arange(24).reshape(4, 6)
@@ -89,7 +95,7 @@ def test_what_an_entry_cannot_take_goes_to_plain_numba():
     assert kernel(7) == 7
     assert kernel(2**64 - 1) == 2**64 - 1
     assert kernel(1j) == 1j
-    assert [signature.members for signature in kernel.entries] == [(Number(int),)]
+    assert [signature.members for signature in kernel.entries] == [(Number(np.int64),)]
 
 
 def test_an_error_in_a_kernel_is_raised():

@@ -109,9 +109,12 @@ class _EntryWriter:
         ]
 
     def _number(self, number: Any, signature: Number) -> Any:
-        self._require_class(number)
+        found = self._field(number, _OBJECT_CLASS)
+        is_numpys = self._builder.icmp_unsigned("==", found, self._next_class())
+        is_pythons = self._builder.icmp_unsigned("==", found, self._next_class())
+        self._require(self._builder.or_(is_numpys, is_pythons), cgutils.true_bit)
         wanted = numba_type(signature)
-        if signature.kind is int:  # Only Python's own integers can be too large.
+        if signature.kind is np.int64:  # It may be one of Python's, and too large.
             overflow = cgutils.alloca_once(self._builder, _INT)
             value = self._python("PyLong_AsLongLongAndOverflow", _LONG, number, overflow)
             self._require(self._builder.load(overflow), _INT(0))

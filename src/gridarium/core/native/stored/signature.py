@@ -8,6 +8,8 @@ import numpy as np
 Layout = Literal["C", "F", "A"]
 """How an array lies in memory, in Numba's letters: by rows, by columns, or any other way."""
 
+_PYTHONS_TYPES: dict[type, type] = {np.bool_: bool, np.int64: int, np.float64: float}
+
 
 class UnusualArgumentError(TypeError):
     """An argument is of a kind that only plain Numba can take."""
@@ -15,8 +17,10 @@ class UnusualArgumentError(TypeError):
 
 @dataclass(frozen=True)
 class Number:
+    """A number. Python's `int` is the same as NumPy's `int64`, so a caller may have either."""
+
     kind: type
-    """Python's `bool`, `int` or `float`, or one of NumPy's number types."""
+    """Its NumPy type."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +50,7 @@ def signature_of(value: Any) -> Signature:
     if kind is np.ndarray and value.dtype.isnative and not value.dtype.hasobject:
         return Array(value.dtype, value.ndim, _layout_of(value), value.flags.writeable)
     if kind in (bool, float) or (kind is int and -(2**63) <= value < 2**63):
-        return Number(kind)
+        return Number(np.dtype(kind).type)
     if isinstance(value, np.bool_ | np.integer | np.float32 | np.float64):
         return Number(kind)
     raise UnusualArgumentError(kind.__name__)
@@ -62,8 +66,7 @@ def name_of(signature: Signature) -> str:
     """A signature as text that is the same on every computer, such as `(int64, uint8[2C])`."""
     match signature:
         case Number(kind):
-            # The entry reads Python's integers and NumPy's in different ways.
-            return "int" if kind is int else np.dtype(kind).name
+            return np.dtype(kind).name
         case Array(dtype, rank, layout, is_writable):
             access = "" if is_writable else " read-only"
             items = dtype.descr if dtype.names else dtype.name
@@ -73,10 +76,13 @@ def name_of(signature: Signature) -> str:
 
 
 def classes_in(signature: Signature) -> list[object]:
-    """The class of each object in the arguments, and each array's dtype, outermost first."""
+    """What an entry must check its arguments against, outermost first.
+
+    A number may be of either of two classes. An array has its class and then its dtype.
+    """
     match signature:
         case Number(kind):
-            return [kind]
+            return [kind, _PYTHONS_TYPES.get(kind, kind)]
         case Array(dtype):
             return [np.ndarray, dtype]
         case Group(kind, _, members):
