@@ -46,6 +46,16 @@ def limit_files_to(most_bytes):
     return limit
 
 
+def drop_for_now(monkeypatch, table, name):
+    """Like `monkeypatch.delitem`, which by itself would put the entry back in another place."""
+    entries = dict(table)
+    for key in reversed(entries):
+        monkeypatch.delitem(table, key)
+    for key, value in entries.items():
+        if key != name:
+            monkeypatch.setitem(table, key, value)
+
+
 def drawn(*rows):
     return np.array([[cell == "#" for cell in row] for row in rows], np.uint8)
 

@@ -11,7 +11,7 @@ from gridarium.core import machine
 from gridarium.life import settings, start
 from gridarium.life.grid.bitmap import Bitmap
 from gridarium.life.rules import notation
-from tests.helpers import ROOT
+from tests.helpers import ROOT, drop_for_now
 
 STORED = sorted((ROOT / "tests" / "data" / "snapshots").glob("v*/life*.npz"))
 
@@ -77,7 +77,7 @@ def test_a_stored_snapshot_has_the_same_future_in_another_release(path, monkeypa
 
 def test_a_snapshot_opens_after_its_built_in_pattern_is_withdrawn(monkeypatch):
     ga.Life("r-pentomino").save("run.npz")
-    monkeypatch.delitem(settings.PRESETS, "r-pentomino")
+    drop_for_now(monkeypatch, settings.PRESETS, "r-pentomino")
     monkeypatch.setattr(start, "_BUILT_IN_FOLDER", Path("nowhere"))
     life = ga.load("run.npz")
     assert life.run_until_settled()

@@ -15,7 +15,7 @@ from gridarium.core.world import restore
 from gridarium.sand import settings as sand_settings
 from gridarium.sand.materials import reading
 from gridarium.sand.materials.table import Material, WrittenReaction
-from tests.helpers import ROOT
+from tests.helpers import ROOT, drop_for_now
 from tests.sand.staging import ID, jumble
 
 # Release 0.2.0 wrote these snapshots. Each `NAME.future.npz` has the cells and the picture that it
@@ -150,7 +150,7 @@ def test_the_default_scene_and_size_do_not_reach_a_stored_run(monkeypatch):
     expected = carry_on(world)
     monkeypatch.setattr("gridarium.sand.start.SCENE_SIZE", (50, 50))
     monkeypatch.setattr("gridarium.sand.scenes._DRAWINGS", {})
-    monkeypatch.delitem(sand_settings.PRESETS, "cascade")
+    drop_for_now(monkeypatch, sand_settings.PRESETS, "cascade")
     assert_same_end(carry_on(ga.load("state.npz")), expected)
 
 

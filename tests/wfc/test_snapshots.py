@@ -20,6 +20,7 @@ from gridarium.core import limits
 from gridarium.wfc import built_in
 from gridarium.wfc.migrations.format_1 import FROZEN_SAMPLES
 from gridarium.wfc.model import sample_settings
+from tests.helpers import drop_for_now
 from tests.wfc.staging import SAMPLES, picture, pixels, solved
 
 FORMAT_1 = Path(__file__).parent / "data" / "format_1"
@@ -99,7 +100,7 @@ def test_a_snapshot_of_format_1_finishes_alike_after_its_sample_is_redrawn(name,
 @pytest.mark.parametrize("name", ["lava", "coast"])
 def test_snapshots_of_both_formats_outlive_their_preset(name, tmp_path, monkeypatch):
     ga.load(FORMAT_1 / f"{name}.npz").save("format_2.npz")
-    monkeypatch.delitem(ga.Wfc.presets, name, raising=False)
+    drop_for_now(monkeypatch, ga.Wfc.presets, name)
     monkeypatch.setattr(built_in, "SAMPLES", tmp_path / "gone")
     with pytest.raises(ga.FileError, match="no built-in sample"):
         ga.Wfc(name)
