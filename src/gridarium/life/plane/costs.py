@@ -18,7 +18,7 @@ from gridarium.life.plane.hashlife import Jump
 from gridarium.life.plane.tiles import SLEEPERS_PER_STEP, Work
 from gridarium.life.rules.routines import TILE_MARGIN
 from gridarium.life.rules.rule import Rule
-from gridarium.life.rules.search import circuit_for
+from gridarium.life.rules.search import rough_size
 
 # Costs are rough nanoseconds. Only their ratios matter.
 _COST_TO_START_A_JUMP = 200_000
@@ -26,7 +26,7 @@ _COST_PER_RESULT = 300
 _COST_TO_START_TILES = 25_000
 # Stepping a tile has a fixed cost, and one for each generation, which grows with the rule's gates.
 _COST_PER_TILE = 50
-_COST_PER_GENERATION = 30
+_COST_PER_GENERATION = 12
 _COST_PER_GATE = 1
 # A conversion makes a tree from the tiles.
 _COST_TO_START_A_CONVERSION = 500_000
@@ -161,6 +161,6 @@ class Ledger:
 
 def _cost_of_a_step(rule: Rule, generations: int) -> int:
     """The cost of taking one tile through a pass of so many generations."""
-    gates = len(circuit_for(rule).gates)
+    gates = rough_size(rule)
     generation_cost = _COST_PER_GENERATION + (gates * _COST_PER_GATE)
     return _COST_PER_TILE + (generations * generation_cost)

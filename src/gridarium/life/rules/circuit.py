@@ -23,6 +23,8 @@ NEVER_WIRE = 13
 ALWAYS_WIRE = 14
 FIRST_GATE_WIRE = 15
 
+_GATES_OF_THE_TOTAL = 18
+
 
 class Row(NamedTuple, Generic[Bits]):
     """Cells with their left and right neighbours, and the two binary digits of the three's sum."""
@@ -48,6 +50,13 @@ class Circuit(NamedTuple):
     gates: tuple[Gate, ...]
     output: int
 
+    @property
+    def size(self) -> int:
+        """How many gates it takes to run, with those of the total if it reads that."""
+        wires_read = {self.output}.union(*((gate.a, gate.b) for gate in self.gates))
+        reads_total = not wires_read.isdisjoint(TOTAL_WIRES)
+        return len(self.gates) + (_GATES_OF_THE_TOTAL if reads_total else 0)
+
     def run(self, inputs: list[Bits]) -> Bits:
         """The value of the output wire, given those of the input wires."""
         wires = list(inputs)
@@ -67,13 +76,10 @@ def total(a: Row[Bits], b: Row[Bits], c: Row[Bits]) -> list[Bits]:
 
     `a` and `b` are added first, so the compiler does that once for two totals that share them.
     """
-    pair_twos, pair_fours = _add(a.twos, b.twos, a.ones & b.ones)
-    pair_ones = a.ones ^ b.ones
-    twos, carry = _add(pair_twos, c.twos, pair_ones & c.ones)
-    ones = pair_ones ^ c.ones
-    fours = pair_fours ^ carry
-    eights = pair_fours & carry
-    return [ones, twos, fours, eights]
+    ones, carried_twos = _add(a.ones, b.ones, c.ones)
+    twos, fours = _add(a.twos, b.twos, c.twos)
+    carried_fours = twos & carried_twos
+    return [ones, twos ^ carried_twos, fours ^ carried_fours, fours & carried_fours]
 
 
 def inputs(rows: Sequence[Row[Bits]], digits: list[Bits]) -> list[Bits]:

@@ -1,132 +1,147 @@
-"""Finding a small circuit for a rule. `circuit.py` says what a circuit is.
-
-A wire is described by its **truth table**: the set of blocks for which it is 1, as an integer of
-512 bits. So a gate's table is one operation on two integers, and the rule is itself a table.
+"""Finding a small circuit for a rule. See `circuit.py` for circuits, and `wiring.py` for tables.
 
 To make a wanted table, look for a wire that has it, or for one gate on two wires. Failing that,
-split the blocks in two by the value of an input: make the table for one half, and then a correction
-for the other. Each half need only be right for its own blocks, so it is ever more likely that a
-wire exists already. Life takes about five gates after the total, and a random rule about 150.
+make a table that need only be right for some of the blocks, in one of two ways:
+
+- Find a wire that **settles** many blocks. If the wanted table is 1 wherever that wire is, say,
+  then it is that wire OR a table for the other blocks.
+- Split the blocks in two by the value of a **splitter**, which is a cell, a digit of the total or a
+  trait from `traits.py`. Make the table for one half, and then a correction for the other.
+
+The fewer the blocks, the likelier it is that a wire exists already. With its total Life takes 24
+gates. A random rule in Hensel's letters takes about 90, and a random MAP about 150.
 """
 
 import operator
 import random
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import product
-from typing import Any
+from itertools import combinations, islice, product
+from typing import Any, NamedTuple
 
 from gridarium.life.rules.circuit import (
-    ALWAYS_WIRE,
     CELL_WIRES,
     CENTER_WIRE,
-    FIRST_GATE_WIRE,
     NEVER_WIRE,
     TOTAL_WIRES,
     Circuit,
     Gate,
     Operation,
-    inputs,
-    summed,
-    total,
 )
-from gridarium.life.rules.neighborhood import BLOCKS, OFFSETS, set_of
+from gridarium.life.rules.neighborhood import BLOCKS, set_of
 from gridarium.life.rules.rule import Rule
+from gridarium.life.rules.traits import add_traits
+from gridarium.life.rules.wiring import Wiring
 
+
+class _Plan(NamedTuple):
+    """What an attempt may split on, besides the cells. Each plan is the best for some rules."""
+
+    uses_total: bool
+    uses_traits: bool
+
+
+class _Settler(NamedTuple):
+    """A wire that settles some blocks, and the operation that joins a wire for the rest to it."""
+
+    wire: int
+    operation: Operation
+    settled: int
+
+
+_PLANS = [_Plan(total, traits) for traits in (False, True) for total in (True, False)]
 _EVERY_BLOCK = set_of(BLOCKS)
-_GATES_OF_THE_TOTAL = 18
-# The search starts again, with the inputs in another order, until it reaches either of these.
-_MOST_ATTEMPTS = 40
-_MOST_GATES_IN_ALL = 1000
+_LEAST_SHARE_TO_SETTLE = 1 / 6  # Settling a smaller share of the blocks is not worth a gate.
+# The search starts again, with the splitters in another order, until it reaches either of these.
+_MOST_ATTEMPTS = 80
+_MOST_GATES_IN_ALL = 4000
 
 
 @cache
 def circuit_for(rule: Rule) -> Circuit:
-    """The smallest circuit that several attempts find. It is the same one every time."""
-    rng = random.Random(0)
+    """The smallest circuit that many attempts find. It is the same one every time."""
     circuits = []
-    sizes = []
-    for attempt in range(_MOST_ATTEMPTS):
-        # A rule that depends on more than counts may do better without the total.
-        uses_total = attempt % 3 != 2
-        search = _Search(_shuffled_inputs(uses_total, rng), rng)
-        output = search.wire_for(rule.table, _EVERY_BLOCK)
-        circuits.append(Circuit(tuple(search.gates), output))
-        sizes.append(len(search.gates) + (_GATES_OF_THE_TOTAL if uses_total else 0))
-        if sum(sizes) >= _MOST_GATES_IN_ALL:
+    gates_in_all = 0
+    for circuit in islice(_attempts(rule), _MOST_ATTEMPTS):
+        circuits.append(circuit)
+        gates_in_all += circuit.size
+        if gates_in_all >= _MOST_GATES_IN_ALL:
             break
-    return circuits[sizes.index(min(sizes))]
-
-
-def _shuffled_inputs(uses_total: bool, rng: random.Random) -> list[int]:
-    """The input wires for one attempt. The centre and the total come first, if they are used."""
-    cells = rng.sample(CELL_WIRES, len(CELL_WIRES))
-    if not uses_total:
-        return cells
-    counting = [CENTER_WIRE, *TOTAL_WIRES]
-    return rng.sample(counting, len(counting)) + cells
+    return min(circuits, key=lambda circuit: circuit.size)
 
 
 @cache
-def _input_tables() -> list[int]:
-    """The truth table of each input wire."""
-    cells = [set_of(block for block in BLOCKS if block & bit) for bit in OFFSETS]
-    rows = [summed(*cells[0:3]), summed(*cells[3:6]), summed(*cells[6:9])]
-    return inputs(rows, total(*rows))
+def rough_size(rule: Rule) -> int:
+    """About the size of a rule's circuit. It spares the whole search when routines are stored."""
+    return min(circuit.size for circuit in islice(_attempts(rule), len(_PLANS)))
+
+
+def _attempts(rule: Rule) -> Iterator[Circuit]:
+    """Circuits for a rule without end, by each of the plans in turn."""
+    rng = random.Random(0)
+    while True:
+        for plan in _PLANS:
+            yield _Search(plan, rng).circuit_for(rule)
 
 
 class _Search:
-    """One attempt at a circuit, which adds to `gates` as it goes."""
+    """One attempt at a circuit."""
 
-    def __init__(self, order: list[int], rng: random.Random) -> None:
-        """`order` has the input wires that may be used, in the order in which to split on them."""
-        self.gates: list[Gate] = []
-        self._order = order
+    def __init__(self, plan: _Plan, rng: random.Random) -> None:
         self._rng = rng
-        self._tables = {wire: _input_tables()[wire] for wire in (NEVER_WIRE, ALWAYS_WIRE, *order)}
+        cells = self._shuffled(CELL_WIRES)
+        digits = list(TOTAL_WIRES) if plan.uses_total else []
+        self._wiring = Wiring([*digits, *cells])
 
-    def wire_for(self, table: int, blocks: int) -> int:
+        # The splitters that say most about the whole block come first.
+        self._splitters = self._shuffled([CENTER_WIRE, *digits]) if plan.uses_total else []
+        if plan.uses_traits:
+            of_sides_or_corners, of_both = add_traits(self._wiring)
+            self._splitters += [*self._shuffled([CENTER_WIRE, *of_sides_or_corners]), of_both]
+        self._splitters += cells
+
+    def circuit_for(self, rule: Rule) -> Circuit:
+        return self._wiring.circuit(self._wire_for(rule.table, _EVERY_BLOCK))
+
+    def _wire_for(self, table: int, blocks: int) -> int:
         """A wire, old or new, that agrees with `table` on a set of blocks."""
         wanted = table & blocks
         # Of the wires that are alike on these blocks, the earliest is entered last and so is kept.
-        known = {each & blocks: wire for wire, each in reversed(self._tables.items())}
+        known = {each & blocks: wire for wire, each in reversed(self._wiring.tables.items())}
         if wanted in known:
             return known[wanted]
         if gate := _single_gate_for(wanted, known):
-            return self._add_gate(*gate)
+            return self._wiring.add_gate(*gate)
+        if settler := _best_settler(wanted, blocks, known):
+            rest = self._wire_for(wanted, blocks ^ settler.settled)
+            return self._wiring.add_gate(settler.operation, rest, settler.wire)
         return self._wire_by_halves(wanted, blocks)
 
     def _wire_by_halves(self, wanted: int, blocks: int) -> int:
         """A wire that is made for half of the blocks, and then corrected for the other half."""
-        splitter = next(wire for wire in self._order if self._varies(wire, blocks))
+        wiring = self._wiring
+        splitter = next(wire for wire in self._splitters if self._varies(wire, blocks))
         # The second half is either where the splitter is 1, or where it is 0.
         in_second_half = self._rng.choice([operator.and_, _and_not])
-        second_half = in_second_half(blocks, self._tables[splitter])
+        second_half = in_second_half(blocks, wiring.tables[splitter])
         first_half = blocks ^ second_half
 
-        draft = self.wire_for(wanted, first_half)
-        mistakes = wanted ^ self._tables[draft]
-        correction = self.wire_for(mistakes, second_half)
+        draft = self._wire_for(wanted, first_half)
+        mistakes = wanted ^ wiring.tables[draft]
+        correction = self._wire_for(mistakes, second_half)
         if correction == NEVER_WIRE:
             return draft
-        confined_correction = self._add_gate(in_second_half, correction, splitter)
-        return self._add_gate(operator.xor, draft, confined_correction)
+        confined_correction = wiring.add_gate(in_second_half, correction, splitter)
+        return wiring.add_gate(operator.xor, draft, confined_correction)
 
     def _varies(self, wire: int, blocks: int) -> bool:
         """Whether a wire is 1 for some of the blocks, and 0 for others."""
-        return (self._tables[wire] & blocks) not in (0, blocks)
+        return (self._wiring.tables[wire] & blocks) not in (0, blocks)
 
-    def _add_gate(self, operation: Operation, a: int, b: int) -> int:
-        """The wire for an operation on two others. No gate is added if it equals one of them."""
-        table = operation(self._tables[a], self._tables[b])
-        if table == self._tables[a]:
-            return a
-        if table == self._tables[b]:
-            return b
-        wire = FIRST_GATE_WIRE + len(self.gates)
-        self.gates.append(Gate(operation, a, b))
-        self._tables[wire] = table
-        return wire
+    def _shuffled(self, wires: Iterable[int]) -> list[int]:
+        order = list(wires)
+        self._rng.shuffle(order)
+        return order
 
 
 def _single_gate_for(wanted: int, known: dict[int, int]) -> Gate | None:
@@ -140,8 +155,8 @@ def _single_gate_for(wanted: int, known: dict[int, int]) -> Gate | None:
     subsets = [table for table in known if (table & wanted) == table]
     disjoint = [table for table in known if (table & wanted) == 0]
     candidates: dict[Operation, Iterable[tuple[int, int]]] = {
-        operator.and_: product(supersets, supersets),
-        operator.or_: product(subsets, subsets),
+        operator.and_: combinations(supersets, 2),
+        operator.or_: combinations(subsets, 2),
         _and_not: product(supersets, disjoint),
     }
     for operation, pairs in candidates.items():
@@ -149,6 +164,21 @@ def _single_gate_for(wanted: int, known: dict[int, int]) -> Gate | None:
             if operation(a, b) == wanted:
                 return Gate(operation, known[a], known[b])
     return None
+
+
+def _best_settler(wanted: int, blocks: int, known: dict[int, int]) -> _Settler | None:
+    """The known wire that settles the most blocks, unless even that settles too few."""
+    settlers = []
+    for table, wire in known.items():
+        if (table & wanted) == wanted:
+            settlers.append(_Settler(wire, operator.and_, settled=blocks ^ table))
+        elif (table & wanted) == table:
+            settlers.append(_Settler(wire, operator.or_, settled=table))
+        elif (table & wanted) == 0:
+            settlers.append(_Settler(wire, _and_not, settled=table))
+    best = max(settlers, key=lambda settler: settler.settled.bit_count())
+    is_worth_a_gate = best.settled.bit_count() > _LEAST_SHARE_TO_SETTLE * blocks.bit_count()
+    return best if is_worth_a_gate else None
 
 
 def _and_not(a: Any, b: Any) -> Any:
