@@ -1,5 +1,7 @@
 """Life beside bgolly, from the `golly` package."""
 
+import base64
+import random
 import re
 import shutil
 import subprocess
@@ -19,6 +21,11 @@ from benchmarks.measure import (
 
 SIDE, GENERATIONS = 2048, 1000
 OTHER_RULES = ["B36/S23", "B3678/S34678", "B1357/S1357", "B1468/S02358", "B0257/S1346"]
+LARGE_RULES = {
+    "A few of Hensel's letters": "B3/S2-i34q",
+    "Letters throughout": "B2ein3cijn4cnrwy5cnq6e/S1c2-ai3acny4anqy5c6ek8",
+    "A random MAP": "MAP" + base64.b64encode(random.Random(1).randbytes(64)).decode(),
+}
 
 
 def soup(side: int, **settings: object) -> ga.World:
@@ -58,6 +65,11 @@ def rows() -> Iterator[Row]:
     conway, *others = medians(*(stepping(soup(SIDE, rule=rule), GENERATIONS) for rule in rules))
     slowest, rule = max(zip(others, OTHER_RULES, strict=True))
     yield f"Slowest of five other rules ({rule})", f"{slowest / conway:.2f}x the time", "1.25x"
+
+    rules = ["B3/S23", *LARGE_RULES.values()]
+    conway, *others = medians(*(stepping(soup(SIDE, rule=rule), GENERATIONS) for rule in rules))
+    for kind, seconds in zip(LARGE_RULES, others, strict=True):
+        yield f"{kind}, against B3/S23", f"{seconds / conway:.1f}x the time", ""
 
     yield two_threads("8192 x 8192", soup(8192), 200, "1.6x")
 

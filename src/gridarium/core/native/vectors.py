@@ -5,7 +5,7 @@ from typing import Any
 from llvmlite import ir
 
 LANES = 4
-"""The words in a vector of `lanes.py`, and in a routine's."""
+"""The words in a vector of `lanes.py`. Data is laid out by it, so it is the same everywhere."""
 WINDOW = 64
 """The items in a vector of `window.py`."""
 

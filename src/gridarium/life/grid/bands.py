@@ -1,25 +1,25 @@
-"""The kernel that steps a bounded grid, 256 cells to an instruction.
+"""The kernel that steps a bounded grid, 256 or 512 cells to an instruction.
 
 A large grid does not fit in the processor's cache. So we copy out a **band** of rows, with `depth`
 more above and below, and take it through `depth` generations before going on. The rows that are
 still correct shrink by one at each end with each generation, and what is left is the band itself.
 A **pass** does that to every band of the grid.
 
-Bands do not depend on each other. Threads share them out, and each thread works on four at once,
-one in each **lane** of a vector register. The rule's own routine, from `rules/routines.py`, walks
-down each strip of them and makes the next generation.
+Bands do not depend on each other. Threads share them out, and each thread works on four or eight at
+once, one in each **lane** of a vector register. The rule's own routine, from `rules/routines.py`,
+walks down each strip of them and makes the next generation.
 """
 
 from typing import NamedTuple
 
 from gridarium.core.native.bits import ALL, ZERO, Word, Words
 from gridarium.core.native.kernel import inline, kernel
-from gridarium.core.native.lanes import LANES, aligned_words
+from gridarium.core.native.lanes import aligned_words
 from gridarium.core.native.random import random_word
 from gridarium.core.native.routine import address, call
 from gridarium.life.grid.bitmap import strip_width
 
-# The scratch array is indexed [strip, row, lane]. It has two generations of the four bands, and
+# The scratch array is indexed [strip, row, lane]. It has two generations of the bands, and
 # then these three strips.
 _GRID_ROWS = -3  # Which row of the grid each row of the bands is.
 _ON_GRID = -2  # A mask that is 0 for the rows past a dead edge.
@@ -34,6 +34,8 @@ class Job(NamedTuple):
     wraps: bool
     routine: int
     """The address of the rule's `strip_routine`."""
+    lanes: int
+    """How many lanes that routine was made for."""
     top: int
     bottom: int
     band_height: int
@@ -46,7 +48,7 @@ def new_scratch(strips: int, job: Job) -> Words:
     """The working memory that `run_passes` needs for a job on a grid of so many strips."""
     all_strips = (2 * strips) + _EXTRA_STRIPS
     rows = job.band_height + (2 * job.depth)
-    scratch = aligned_words(all_strips * rows * LANES).reshape(all_strips, rows, LANES)
+    scratch = aligned_words(all_strips * rows * job.lanes).reshape(all_strips, rows, job.lanes)
     scratch[_DEAD] = 0
     return scratch
 
@@ -58,7 +60,7 @@ def run_passes(job: Job, source: Words, target: Words, scratch: Words, fingerpri
     If `fingerprints` is not empty, a hash of the job's rows is added to it for each generation.
     """
     for generations_done in range(0, job.passes * job.depth, job.depth):
-        for top in range(job.top, job.bottom, LANES * job.band_height):
+        for top in range(job.top, job.bottom, job.lanes * job.band_height):
             _run_bands(job, top, source, target, scratch, fingerprints[generations_done:])
         source, target = target, source
 
@@ -67,7 +69,7 @@ def run_passes(job: Job, source: Words, target: Words, scratch: Words, fingerpri
 def _run_bands(
     job: Job, top: int, source: Words, target: Words, scratch: Words, fingerprints: Words
 ) -> None:
-    """Take the four bands from row `top` down through `job.depth` generations."""
+    """Take a band for each lane from row `top` down through `job.depth` generations."""
     strips, height = source.shape
     old = scratch[:strips]
     new = scratch[strips : 2 * strips]
@@ -116,7 +118,7 @@ def _step_strip(
 @inline
 def _map_rows(job: Job, top: int, height: int, grid_rows: Words, on_grid: Words) -> None:
     """Note which row of the grid each row of the bands is, and mask the rows past a dead edge."""
-    for lane in range(LANES):
+    for lane in range(job.lanes):
         first = top + (lane * job.band_height) - job.depth
         y = first % height
         for row in range(len(grid_rows)):
@@ -129,15 +131,15 @@ def _map_rows(job: Job, top: int, height: int, grid_rows: Words, on_grid: Words)
 @inline
 def _copy_in(strip: Words, grid_rows: Words, on_grid: Words, bands: Words) -> None:
     """Copy one strip of the grid into the bands, with the extra rows around each."""
-    for row in range(len(bands)):
-        for lane in range(LANES):
-            bands[row, lane] = strip[grid_rows[row, lane]] & on_grid[row, lane]
+    words, rows, masks = bands.flat, grid_rows.flat, on_grid.flat
+    for i in range(bands.size):
+        words[i] = strip[rows[i]] & masks[i]
 
 
 @inline
 def _copy_out(job: Job, top: int, bands: Words, strip: Words) -> None:
     """Copy the bands' own rows back to one strip of the grid."""
-    for lane in range(LANES):
+    for lane in range(job.lanes):
         first = top + (lane * job.band_height)
         for row in range(min(job.band_height, job.bottom - first)):
             # An unsigned index spares Numba's test for a negative one.
@@ -151,7 +153,7 @@ def _fingerprint(job: Job, top: int, bands: Words, words_before: int) -> Word:
     `words_before` is how many words of the grid come before this strip.
     """
     total = ZERO
-    for lane in range(LANES):
+    for lane in range(job.lanes):
         first = top + (lane * job.band_height)
         for row in range(min(job.band_height, job.bottom - first)):
             total += random_word(bands[Word(job.depth + row), lane], words_before + first + row)

@@ -12,6 +12,7 @@ import numpy as np
 from gridarium.core.interrupts import checkpoint
 from gridarium.core.native.bits import Word, Words
 from gridarium.core.native.lanes import LANES
+from gridarium.core.native.routine import best_lanes
 from gridarium.core.native.threads import in_parallel, threads_for
 from gridarium.life.grid.bands import Job, new_scratch, run_passes
 from gridarium.life.grid.bitmap import Bitmap
@@ -19,7 +20,8 @@ from gridarium.life.rules.routines import strip_routine
 from gridarium.life.rules.rule import Rule
 
 _DEEPEST_PASS = 32
-_TALLEST_BAND = 512
+_MOST_ROWS_AT_ONCE = 2048  # The bands in all the lanes have this many between them.
+_FEWEST_ROWS_FOR_MORE_LANES = 64  # Shorter bands would be mostly the rows around them.
 _WORDS_PER_MOMENT = 2**24  # Word updates between two looks at Ctrl-C: about 20 ms.
 _WORDS_PER_THREAD = 2**18  # A pass with less work than this for each thread gains nothing.
 
@@ -112,15 +114,18 @@ class Grid:
     def _pass_over_rows(
         self, top: int, bottom: int, depth: int, passes: int, fingerprints: Words
     ) -> None:
-        routine = strip_routine(self.rule)
-        band_height = _band_height_for(bottom - top)
-        job = Job(self.now.width, self.wraps, routine, top, bottom, band_height, depth, passes)
+        lanes = best_lanes() if self.now.height >= _FEWEST_ROWS_FOR_MORE_LANES else LANES
+        routine = strip_routine(self.rule, lanes)
+        band_height = _band_height_for(bottom - top, lanes)
+        job = Job(
+            self.now.width, self.wraps, routine, lanes, top, bottom, band_height, depth, passes
+        )
         scratch = new_scratch(len(self.now.words), job)
         run_passes(job, self.now.words, self.before.words, scratch, fingerprints)
 
 
-def _band_height_for(rows: int) -> int:
-    """The least even height at which the fewest rounds of four bands cover so many rows."""
-    rounds = math.ceil(rows / (LANES * _TALLEST_BAND))
-    height = math.ceil(rows / (LANES * rounds))
+def _band_height_for(rows: int, lanes: int) -> int:
+    """The least even height at which the fewest rounds of bands cover so many rows."""
+    rounds = math.ceil(rows / _MOST_ROWS_AT_ONCE)
+    height = math.ceil(rows / (lanes * rounds))
     return height + (height % 2)

@@ -4,17 +4,17 @@ A **routine** is a small function that is compiled at run time, and that a kerne
 address. The `_write_` functions here do not step any cells: each operation on a `Value` writes an
 instruction of the routine. See `core/native/routine.py`.
 
-All three routines walk down rows of cells, a vector to a row, so that the rows above and below are
-simply the vectors before and after. The left and right neighbours come from shifting each word by
-a bit. A word's lowest bit is its leftmost cell.
+The routines walk down rows of cells, a vector to a row, so that the rows above and below are simply
+the vectors before and after. The left and right neighbours come from shifting each word by a bit. A
+word's lowest bit is its leftmost cell. Under a rule with many gates, a tile does better to step
+only some of its rows, as `changes.py` explains.
 """
 
 from collections.abc import Callable
-from contextlib import nullcontext
-from functools import cache
 
 from gridarium.core.native.lanes import LANES
-from gridarium.core.native.routine import VECTOR_BYTES, Code, Value, compile_routine
+from gridarium.core.native.routine import WORD_BYTES, Code, Value, best_lanes, compile_routine
+from gridarium.life.rules.changes import write_generations_near_changes
 from gridarium.life.rules.circuit import Circuit, Row, inputs, summed, total
 from gridarium.life.rules.rule import Rule
 from gridarium.life.rules.search import circuit_for
@@ -23,53 +23,52 @@ TILE_VECTORS = 16
 TILE_MARGIN = 8
 """How many cells a tile borrows on each side, and so the most generations it can take at once."""
 TILE_SIDE = 64 - (2 * TILE_MARGIN)
-_TILE_ROW_BYTES = 8
+_TILE_ROWS = 64
+_GATES_WORTH_SKIPPING = 30  # A smaller circuit is quicker to run than to keep track of changes.
 
-# Four leaves make a square of 32 x 32 cells, which fills four vectors.
+# Four leaves make a square of 32 x 32 cells, which fills four vectors of four lanes.
 _LEAF_ROWS = 16
 _LEAF_ROW_BYTES = 2
+_LEAF_BYTES = _LEAF_ROWS * _LEAF_ROW_BYTES
 _SQUARE_ROWS = 32
 _SQUARE_ROW_BYTES = 4
 _SQUARE_VECTORS = 4
 _MIDDLE_ROWS = range(8, 24)
 _MIDDLE_BYTES = (1, 2)
 
-_GATES_WORTH_SKIPPING = 40  # A smaller circuit is quicker to run than to test for empty rows.
 _ROW_PARTS = len(Row._fields)
 
 
-@cache
-def strip_routine(rule: Rule) -> int:
+def strip_routine(rule: Rule, lanes: int) -> int:
     """The address of the routine that takes a strip of a bounded grid through one generation.
 
     It takes (west, here, east, on_grid, out, rows, west_edge, own_edge). The first five are the
     addresses of row 0, and the rows before and after are read too. `rows` is even. An edge is the
     bit of that strip's last cell.
     """
-    return compile_routine(_write_strip, rule, arguments=8)
+    return compile_routine(_write_strip, rule, arguments=8, lanes=lanes)
 
 
-@cache
 def leaves_routine(rule: Rule) -> int:
     """The address of the routine that finds the middle of four leaves, up to 8 generations later.
 
-    It takes (nw, ne, sw, se, out, generations), of which the first five are addresses.
+    It takes (nw, ne, sw, se, out, generations), of which the first five are addresses. A leaf is
+    one vector of four lanes, and so little work gains next to nothing from wider ones.
     """
-    return compile_routine(_write_leaves, rule, arguments=6)
+    return compile_routine(_write_leaves, rule, arguments=6, lanes=LANES)
 
 
-@cache
 def tile_routine(rule: Rule) -> int:
     """The address of the routine that advances a tile in place, and then clears its margin.
 
     It takes (tile, generations). `plane/tiles.py` gives the layout of a tile.
     """
-    return compile_routine(_write_tile, rule, arguments=2)
+    return compile_routine(_write_tile, rule, arguments=2, lanes=best_lanes())
 
 
 def _write_strip(rule: Rule, code: Code, *arguments: Value) -> None:
     west, here, east, on_grid, out, rows, west_edge, own_edge = arguments
-    all_but_the_first_cell = code.vector(*[~1] * LANES)
+    all_but_the_first_cell = code.vector([~1] * code.lanes)
     within_the_edge = ~(all_but_the_first_cell << own_edge)
 
     def read(y: Value | int) -> Row[Value]:
@@ -81,7 +80,7 @@ def _write_strip(rule: Rule, code: Code, *arguments: Value) -> None:
     def write(y: Value, cells: Value) -> None:
         out[y] = cells & within_the_edge & on_grid[y]
 
-    _write_generation(circuit_for(rule), code, rows, read, write, skips_empty=False)
+    _write_generation(circuit_for(rule), code, rows, read, write)
 
 
 def _write_leaves(rule: Rule, code: Code, *arguments: Value) -> None:
@@ -97,7 +96,7 @@ def _write_leaves(rule: Rule, code: Code, *arguments: Value) -> None:
     circuit = circuit_for(rule)
     later = _write_generations_of_square(circuit, code, square, _SQUARE_ROW_BYTES, generations)
     middle = [_place_in_square(y, byte) for y in _MIDDLE_ROWS for byte in _MIDDLE_BYTES]
-    out[0] = code.pick_bytes(later, middle)
+    out[0] = code.pick_bytes([later[k] for k in range(_SQUARE_VECTORS)], middle)
 
 
 def _place_in_leaves(y: int, byte: int) -> int:
@@ -105,29 +104,53 @@ def _place_in_leaves(y: int, byte: int) -> int:
     leaf_y, row = divmod(y, _LEAF_ROWS)
     leaf_x, byte_in_row = divmod(byte, _LEAF_ROW_BYTES)
     leaf = (2 * leaf_y) + leaf_x
-    return (leaf * VECTOR_BYTES) + (row * _LEAF_ROW_BYTES) + byte_in_row
+    return (leaf * _LEAF_BYTES) + (row * _LEAF_ROW_BYTES) + byte_in_row
 
 
 def _place_in_square(y: int, byte: int) -> int:
     """Where a byte of row `y` lies once the rows are dealt out, counting through the vectors."""
     row, vector = divmod(y, _SQUARE_VECTORS)
-    return (vector * VECTOR_BYTES) + (row * _SQUARE_ROW_BYTES) + byte
+    return (vector * LANES * WORD_BYTES) + (row * _SQUARE_ROW_BYTES) + byte
 
 
 def _write_tile(rule: Rule, code: Code, tile: Value, generations: Value) -> None:
-    square = [tile[k] for k in range(TILE_VECTORS)]
     circuit = circuit_for(rule)
-    later = _write_generations_of_square(circuit, code, square, _TILE_ROW_BYTES, generations)
+    if circuit.size > _GATES_WORTH_SKIPPING:
+        top_to_bottom = range(-TILE_MARGIN, TILE_SIDE + TILE_MARGIN)
+        places = [_place_in_tile(y) for y in top_to_bottom]
+        square = _picked_words(tile, places)
+        later = write_generations_near_changes(circuit, code, square, generations, TILE_MARGIN)
+    else:
+        count = _TILE_ROWS // code.lanes
+        dealt_out = [y for first in range(count) for y in range(first, _TILE_ROWS, count)]
+        places = [_place_in_tile(y) for y in dealt_out]
+        square = _picked_words(tile, places)
+        later = _write_generations_of_square(circuit, code, square, WORD_BYTES, generations)
+
     own_bits = (2**TILE_SIDE - 1) << TILE_MARGIN
-    without_margin = code.vector(own_bits, own_bits, own_bits, 0)
-    for k, cells in enumerate(later):
+    without_margin = code.vector([own_bits, own_bits, own_bits, 0] * (code.lanes // LANES))
+    back_to_tile = [places.index(place) for place in range(_TILE_ROWS)]
+    for k, cells in enumerate(_picked_words(later, back_to_tile)):
         tile[k] = cells & without_margin
+
+
+def _place_in_tile(y: int) -> int:
+    """Which word of a tile is its row `y`. The rows of the margin above it count as its last."""
+    lane, vector = divmod(y % _TILE_ROWS, TILE_VECTORS)
+    return (vector * LANES) + lane
+
+
+def _picked_words(address: Value, places: list[int]) -> list[Value]:
+    """The words at `places`, counting from an address, in as many vectors as they fill."""
+    lanes = address.code.lanes
+    starts = range(0, len(places), lanes)
+    return [address.pick_words(places[start : start + lanes]) for start in starts]
 
 
 def _write_generations_of_square(
     circuit: Circuit, code: Code, square: list[Value], row_bytes: int, generations: Value
-) -> list[Value]:
-    """Write the loop that advances a square of cells, and return its vectors after the loop.
+) -> Value:
+    """Write the loop that advances a square, and return the address of its vectors afterwards.
 
     The square's rows are dealt out to the vectors in turn, like cards: of four vectors, the first
     has rows 0, 4, 8 and so on. So the rows below those of the last vector are in the first, moved
@@ -137,7 +160,7 @@ def _write_generations_of_square(
     rows = code.scratch(count + 2)  # There is one more before the first, and one after the last.
 
     def rotated(cells: Value, by: int) -> Value:
-        places = [(byte + by) % VECTOR_BYTES for byte in range(VECTOR_BYTES)]
+        places = [(byte + by) % code.vector_bytes for byte in range(code.vector_bytes)]
         return code.pick_bytes([cells], places)
 
     def read(y: Value | int) -> Row[Value]:
@@ -149,12 +172,11 @@ def _write_generations_of_square(
 
     for k, cells in enumerate(square):
         rows[k + 1] = cells
-    skips_empty = len(circuit.gates) > _GATES_WORTH_SKIPPING
     with code.loop(generations):
         rows[0] = rotated(rows[count], -row_bytes)
         rows[count + 1] = rotated(rows[1], row_bytes)
-        _write_generation(circuit, code, count, read, write, skips_empty)
-    return [rows[k + 1] for k in range(count)]
+        _write_generation(circuit, code, count, read, write)
+    return rows.after(code.lanes)
 
 
 def _write_generation(
@@ -163,13 +185,10 @@ def _write_generation(
     count: Value | int,
     read: Callable[[Value | int], Row[Value]],
     write: Callable[[Value, Value], None],
-    skips_empty: bool,
 ) -> None:
     """Write the loop that takes `count` rows through one generation, reading each row only once.
 
-    It steps two rows at a time, since their blocks have two rows in common. With `skips_empty` it
-    leaves alone a row with no live cell near it, which is right only for rows that are written in
-    place under a rule without B0.
+    It steps two rows at a time, since their blocks have two rows in common.
     """
     # The last two rows that one round of the loop reads are the first two of the next.
     carried = code.scratch(2 * _ROW_PARTS)
@@ -178,18 +197,13 @@ def _write_generation(
         for index, part in enumerate([*first, *second]):
             carried[index] = part
 
-    def step(y: Value, rows: tuple[Row[Value], ...], digits: list[Value]) -> None:
-        nearby = rows[0].cells | rows[1].cells | rows[2].cells
-        with code.if_any(nearby) if skips_empty else nullcontext():
-            write(y, circuit.run(inputs(rows, digits)))
-
     carry(read(-1), read(0))
     with code.loop(count, step=2) as y:
         parts = [carried[index] for index in range(2 * _ROW_PARTS)]
         above = Row(*parts[:_ROW_PARTS])
         upper = Row(*parts[_ROW_PARTS:])
         lower = read(y + 1)
-        step(y, (above, upper, lower), total(upper, lower, above))
+        write(y, circuit.run(inputs((above, upper, lower), total(upper, lower, above))))
         below = read(y + 2)
-        step(y + 1, (upper, lower, below), total(upper, lower, below))
+        write(y + 1, circuit.run(inputs((upper, lower, below), total(upper, lower, below))))
         carry(lower, below)
