@@ -16,8 +16,9 @@ from PIL import Image
 import gridarium as ga
 from gridarium.core import interrupts, machine
 from gridarium.life import unbounded
-from gridarium.life.plane import costs, store
+from gridarium.life.plane import building, chores, costs, store, tiles
 from gridarium.life.plane.nodes import BYTES_PER_NODE
+from gridarium.life.plane.plane import Plane
 from gridarium.life.render import ALIVE, DEAD, NEWBORN
 from tests.helpers import cropped
 from tests.reference import life as reference
@@ -96,6 +97,116 @@ def test_the_limit_on_memory_is_kept_by_collecting():
     assert (tight.bounds, tight.stats()) == (roomy.bounds, roomy.stats())
     assert len(capacities) > 3
     assert max(capacities) * BYTES_PER_NODE <= 2**20
+
+
+@contextmanager
+def overhauls_in_small_pieces():
+    """Have a small table behave as a vast one does, which takes many moments to rebuild."""
+    with (
+        mock.patch.object(store, "_NODES_REBUILT_IN_A_MOMENT", 0),
+        mock.patch.object(chores, "NODES_PER_PIECE", 1000),
+        mock.patch.object(Plane, "_enter_tiles", return_value=False),
+    ):
+        yield
+
+
+def pauses_in_overhauls(life, goal):
+    """Step towards a goal a moment at a time, and yield whenever the table is half rebuilt."""
+    while life.steps < goal:
+        with interrupts.for_at_most(0):
+            life.step(goal - life.steps)
+        if life._space._plane._store._overhaul:
+            yield
+
+
+def test_a_world_is_whole_at_each_pause_while_its_table_is_grown_or_collected():
+    life, twin, pauses = soup(2, 150, max_memory=1), soup(2, 150), 0
+    views = [ga.View(0, 0, 60, 60), ga.View(-(2**20), -(2**20), 64, 64, 2**-15)]
+    with (
+        overhauls_in_small_pieces(),
+        mock.patch.object(store, "collect", wraps=store.collect) as collect,
+    ):
+        for _ in pauses_in_overhauls(life, 2**10):
+            pauses += 1
+            if pauses % 7:
+                continue  # To look at them all would take seconds.
+            twin.step(life.steps - twin.steps)
+            assert state(life.copy()) == state(twin)
+            for view in views:
+                assert_array_equal(life.render(view), twin.render(view))
+    twin.step(life.steps - twin.steps)
+    assert state(life) == state(twin)
+    assert pauses > 100
+    assert collect.called
+
+
+@pytest.mark.parametrize("pauses", [1, 5, 12, 40, 90])
+def test_an_edit_or_a_new_rule_may_come_while_the_table_is_half_rebuilt(pauses):
+    life, twin = soup(2, 150, max_memory=1), soup(2, 150)
+    with overhauls_in_small_pieces():
+        stepping = pauses_in_overhauls(life, 2**10)
+        for _ in range(pauses):
+            next(stepping)
+    twin.step(life.steps)
+    for world in (life, twin):
+        world.configure(rule="B36/S23")
+        world.paint("draw", 5, 5, to=(70, 30), radius=2)
+        world.step(100)
+    assert state(life) == state(twin)
+
+
+@pytest.mark.parametrize("threads", [2, 3, 7])
+def test_threads_share_the_tiles_with_the_same_result(threads):
+    life = soup(1, (200, 130), threads=threads)
+    expected = reference.run(np.pad(life.cells, 45), 45, "B3/S23", "dead")
+    with (
+        engine("tiles"),
+        mock.patch.object(tiles, "_WORK_PER_THREAD", 1),
+        mock.patch.object(tiles, "in_parallel", wraps=tiles.in_parallel) as in_parallel,
+    ):
+        life.step(45)
+    assert_array_equal(life.cells, cropped(expected))
+    assert {call.args[1] for call in in_parallel.call_args_list} == {threads}
+
+
+@pytest.mark.parametrize(("size", "threads"), [(2048, 1), (300, 2), (300, None)])
+def test_tiles_keep_to_one_thread_if_told_to_or_if_they_are_few(size, threads):
+    life = soup(1, size, threads=threads)
+    with engine("tiles"), mock.patch.object(tiles, "in_parallel") as in_parallel:
+        life.run_until_settled(16)
+    assert not in_parallel.called
+
+
+def test_the_table_and_the_tiles_of_all_forks_share_one_limit():
+    life, twin, shares = soup(1, 600, max_memory=1), soup(1, 600), []
+    plane, run = life._space._plane, tiles.Tiles.run
+
+    def run_and_note(*arguments):
+        capacity = sum(each._tiles.capacity for each in plane._family.planes if each._tiles)
+        size = (capacity * tiles.BYTES_PER_TILE) + (plane._store.capacity * BYTES_PER_NODE)
+        shares.append(size / 2**20)
+        return run(*arguments)
+
+    with mock.patch.object(tiles.Tiles, "run", run_and_note):
+        life.run_until_settled(300)
+    twin.step(300)
+    assert state(life) == state(twin)
+    assert 0.5 < max(shares) <= 1.1
+
+
+def test_a_pattern_is_built_alike_in_one_band_or_in_many():
+    cells = ga.Life(size=(150, 400), density=0.01, seed=1).cells
+    with mock.patch.object(building, "_WORDS_PER_BAND", 7):
+        life = ga.Life(cells, edges="open")
+    assert_array_equal(life.cells, cropped(cells))
+
+
+def test_a_run_that_pauses_in_every_collection_still_finds_that_it_cannot_fit():
+    with mock.patch.object(unbounded, "_most_bytes", return_value=5000 * BYTES_PER_NODE):
+        life = soup(1, rule="B2/S")
+    with overhauls_in_small_pieces(), pytest.raises(ga.LimitError):
+        for _ in zip(range(10**5), pauses_in_overhauls(life, 10**6), strict=False):
+            pass
 
 
 def test_a_pattern_that_cannot_fit_stops_whole():

@@ -1,5 +1,10 @@
 """The work that a wheel's build must rehearse besides Life's presets."""
 
+from gridarium.core import limits
+from gridarium.life.plane.chores import all_at_once
+from gridarium.life.plane.refuge import refuge_for
+from gridarium.life.plane.store import Store
+from gridarium.life.plane.tree import Tree
 from gridarium.life.world import Life
 
 
@@ -8,6 +13,13 @@ def rehearse() -> list[Life]:
     # With so little memory, HashLife's table has to grow and then be collected.
     cramped = Life(size=400, density=0.4, edges="open", max_memory=1, seed=1)
     cramped.step(3000)
+
+    # Threads share the tiles only when there are many.
+    Life(size=2048, density=0.4, edges="open", threads=2, seed=1).step(64)
+
+    # Only a table of millions of nodes needs a refuge, which would take too long to fill.
+    tree = Tree.empty(Store(limits.WHOLE))
+    all_at_once(refuge_for(tree.store.table, tree.held))
 
     for life in (Life("r-pentomino"), Life(size=32, seed=1)):
         life.identify()

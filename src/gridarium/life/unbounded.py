@@ -27,8 +27,7 @@ from gridarium.life.rules.rule import Rule
 from gridarium.life.settings import LifeSettings
 from gridarium.life.sparse import Sparse
 
-# Unless the user says, the engines may have a quarter of the memory, up to a limit. A larger table
-# takes seconds to collect, and Ctrl-C would have to wait.
+# Unless the user says, the engines may have a quarter of the memory, up to a limit.
 _PARTS_OF_MEMORY = 4
 _MOST_BYTES_BY_DEFAULT = 4 * 2**30
 
@@ -156,9 +155,11 @@ class Unbounded:
         return identify_on_plane(self._plane, generation, cap)
 
     def advance(self, step: int, limit: int, threads: int | None) -> int:
+        self._plane.use_threads(threads)
         return self._plane.advance(limit)
 
     def advance_watching(self, step: int, limit: int, threads: int | None) -> int:
+        self._plane.use_threads(threads)
         scout = self._scout
         while not scout.cycle and scout.cleared <= step:
             scout.look_ahead(self._plane, step)

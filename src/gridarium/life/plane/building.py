@@ -1,18 +1,54 @@
 """Making trees: from cells, and from two other trees. Both work on a whole level at a time."""
 
-import numpy as np
-from numpy.typing import NDArray
+from collections.abc import Iterator
 
-from gridarium.core.geometry.bounds import Indices
+import numpy as np
+
 from gridarium.core.native.bits import Word
-from gridarium.life.plane.nodes import LEAF_LEVEL, LEAF_SIDE, LEAVES_PER_WORD, QUARTERS
+from gridarium.life.plane.nodes import (
+    LEAF_LEVEL,
+    LEAF_SIDE,
+    LEAVES_PER_WORD,
+    QUARTERS,
+    SQUARE_LEVEL,
+)
 from gridarium.life.plane.store import Store
 from gridarium.life.plane.tree import MIDDLE_X, MIDDLE_Y, Places, Tree
 from gridarium.life.sparse import Sparse, distinct_places
 
+_SQUARE_SIDE = 2**SQUARE_LEVEL
+_WORDS_PER_BAND = 2**13  # On its way into a tree, a word takes six times the memory it will there.
+_WORDS_PER_NEW_NODE = 8
+
 
 def tree_of(cells: Sparse, store: Store) -> Tree:
     """The tree that has these live cells."""
+    store.reserve(len(cells.words) // _WORDS_PER_NEW_NODE)
+    bands = [_squares_of(band, store) for band in _bands_of(cells)]
+    if not bands:
+        return Tree.empty(store)
+    nodes, xs, ys, lefts, tops = zip(*bands, strict=True)
+    squares = Places(
+        np.concatenate(nodes), np.concatenate(xs), np.concatenate(ys), lefts[0], tops[0]
+    )
+    return tree_of_squares(squares, store)
+
+
+def _bands_of(cells: Sparse) -> Iterator[Sparse]:
+    """The cells in bands of whole rows of squares, all with the same origin."""
+    y_in_square = (cells.y - MIDDLE_Y) % _SQUARE_SIDE
+    start = 0
+    while start < len(cells.words):
+        last_row = int(cells.rows[start : start + _WORDS_PER_BAND][-1])
+        rows_left_in_square = _SQUARE_SIDE - 1 - ((last_row + y_in_square) % _SQUARE_SIDE)
+        stop = int(cells.rows.searchsorted(last_row + rows_left_in_square, side="right"))
+        part = slice(start, stop)
+        yield Sparse(cells.strips[part], cells.rows[part], cells.words[part], cells.x, cells.y)
+        start = stop
+
+
+def _squares_of(cells: Sparse, store: Store) -> Places:
+    """The squares that have these live cells."""
     # The cells' own origin may lie partway into a leaf.
     left, x_in_leaf = divmod(cells.x - MIDDLE_X, LEAF_SIDE)
     top, y_in_leaf = divmod(cells.y - MIDDLE_Y, LEAF_SIDE)
@@ -25,27 +61,21 @@ def tree_of(cells: Sparse, store: Store) -> Tree:
     np.bitwise_or.at(blocks, (LEAF_SIDE * block_of_word) + row_in_block, words)
 
     by_row = blocks.view(np.uint16).reshape(-1, LEAF_SIDE, LEAVES_PER_WORD)  # [block, row, leaf]
-    leaves = by_row.swapaxes(1, 2).reshape(-1, LEAF_SIDE)
+    leaves = store.leaves(by_row.swapaxes(1, 2).reshape(-1, LEAF_SIDE))
     xs = np.add.outer(LEAVES_PER_WORD * block_xs, np.arange(LEAVES_PER_WORD)).reshape(-1)
     ys = block_ys.repeat(LEAVES_PER_WORD)
-    return tree_of_leaves(leaves, xs, ys, (left, top), store)
-
-
-def tree_of_leaves(
-    rows: NDArray[np.uint16], xs: Indices, ys: Indices, origin: tuple[int, int], store: Store
-) -> Tree:
-    """The tree of some leaves, each given as its 16 rows.
-
-    They lie at `xs` and `ys` from `origin`, which is the (left, top) of `Places`.
-    """
-    store.reserve(len(rows) // 2)
-    leaves = store.leaves(rows)
     has_cells = leaves != 0
-    if not has_cells.any():
-        return Tree.empty(store)
+    places = Places(leaves[has_cells], xs[has_cells], ys[has_cells], left, top)
+    for level in range(LEAF_LEVEL + 1, SQUARE_LEVEL + 1):
+        places = _parents_of(places, level, store)
+    return places
 
-    places = Places(leaves[has_cells], xs[has_cells], ys[has_cells], *origin)
-    level = LEAF_LEVEL
+
+def tree_of_squares(places: Places, store: Store) -> Tree:
+    """The tree of some squares, none of which is empty."""
+    if not places.nodes.size:
+        return Tree.empty(store)
+    level = SQUARE_LEVEL
     while not _all_touch_the_middle(places):
         level += 1
         places = _parents_of(places, level, store)
@@ -81,6 +111,7 @@ def _parents_of(children: Places, level: int, store: Store) -> Places:
 def painted(tree: Tree, brush: Tree, alive: bool) -> Tree:
     """A tree in which the live cells of `brush`, a tree in the same store, are alive or dead."""
     store = tree.store
+    store.finish_overhaul()
     top_level = max(tree.level, brush.level)
 
     # Go down to the brush's leaves, with the tree's node that lies under each of the brush's own.

@@ -6,7 +6,8 @@ be a million times less or ten times more. So HashLife runs on **credit**. Each 
 runs out, tiles take over. A small share of their cost is then put by as new credit, and once that
 reaches the **stake**, HashLife has another try. The stake doubles with each failure, so a pattern
 that HashLife needs long to learn gets its chance in the end, and one that it never learns loses
-only that share.
+only that share. The share must first pay for moving the pattern there and back, which is the
+**fare**.
 
 Costs are counted, not timed, so a run always makes the same choices. None changes the result.
 This file only keeps the accounts; `plane.py` runs the engines.
@@ -31,6 +32,7 @@ _COST_PER_GATE = 1
 # A conversion makes a tree from the tiles.
 _COST_TO_START_A_CONVERSION = 500_000
 _COST_PER_CONVERTED_TILE = 1000
+_FARE_PER_TILE = 2000
 _MOMENT = 10_000_000  # An engine may spend this much between two looks at Ctrl-C.
 
 _FIRST_STAKE = 10**6
@@ -153,10 +155,10 @@ class Ledger:
         """Bring the worth of jumps up to date with how many tiles the pattern would now take."""
         self._awake_tiles = min(tile_count, _VAST) * max(self._awake_share, _LEAST_AWAKE_SHARE)
 
-    def note_failure(self, tiles_take_over: bool) -> None:
+    def note_failure(self, tiles_take_over: bool, tile_count: int) -> None:
         """Double the stake. If tiles cannot take over, HashLife is given it at once."""
         self._stake = min(2 * self._stake, _HIGHEST_STAKE)
-        self._credit = 0 if tiles_take_over else self._stake
+        self._credit = -_FARE_PER_TILE * tile_count if tiles_take_over else self._stake
 
 
 def _cost_of_a_step(rule: Rule, generations: int) -> int:

@@ -66,6 +66,7 @@ _WHOLE_PATTERN = _PARTS - 1
 _BASE_LEVEL = LEAF_LEVEL + 1  # A node of this level is run cell by cell.
 _BASE_STRIDE = _BASE_LEVEL - 2
 _MOST_NODES_AT_ONCE = 32  # One round of the kernel's loop makes fewer than this.
+_PART_LEFT_FREE = 4096
 _TURNS_TO_FILL = 64  # A turn makes so small a share of the nodes that its number dates them well.
 
 
@@ -108,7 +109,13 @@ class Jump:
     @property
     def needs_room(self) -> bool:
         """Whether the table is too full for another turn."""
-        return self._store.used + (2 * _MOST_NODES_AT_ONCE) > self._store.capacity
+        return self._store.used + _MOST_NODES_AT_ONCE > self._last_node
+
+    @property
+    def _last_node(self) -> int:
+        """The most nodes that a turn may go on from. Some room is left for drawing the pattern."""
+        capacity = self._store.capacity
+        return capacity - (capacity // _PART_LEFT_FREE) - _MOST_NODES_AT_ONCE
 
     def result(self) -> Tree | None:
         """The pattern after the jump, or None if there is work left."""
@@ -123,7 +130,7 @@ class Jump:
         store.use_rule(self.rule)
         store.clock = (store.clock + 1) % UNKNOWN
         new_nodes = store.capacity // _TURNS_TO_FILL
-        last_node = min(store.used + new_nodes, store.capacity - _MOST_NODES_AT_ONCE)
+        last_node = min(store.used + new_nodes, self._last_node)
         turn = _Turn(self._level, self.stride, leaves_routine(self.rule), store.clock, last_node)
         scratch = np.empty(WORDS_PER_NODE, Word)
         self._depth, found = _work(store.table, turn, self._frames, self._depth, most, scratch)

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 
 from gridarium.core.native.bits import ALL, ONE, ZERO, Word, Words, popcount, prefetch, signed
 from gridarium.core.native.kernel import inline, kernel
-from gridarium.core.native.lanes import aligned_words
+from gridarium.life.plane import pages
 
 Nodes = NDArray[np.uint32]
 
@@ -27,6 +27,8 @@ LEAF_SIDE = 2**LEAF_LEVEL
 LEAVES_PER_WORD = 64 // LEAF_SIDE
 """How many leaves lie side by side under one word of a `Sparse` or of a tile."""
 WORDS_PER_NODE = 4
+SQUARE_LEVEL = LEAF_LEVEL + 2
+"""A **square** is a node of 4 x 4 leaves. Trees are made from squares, which are few."""
 
 # The eight fields of a branch: its quarters, and then what HashLife remembers about it.
 QUARTERS = 4
@@ -52,6 +54,7 @@ _SECOND_FACTOR = Word(0xC2B2AE3D27D4EB4F)
 _MIXING_FACTOR = Word(0xD6E8FEB86659FD93)
 _LEAF_MARK = ONE  # It is set in a leaf's hash and clear in a branch's, so the two never match.
 
+_NODES_FETCHED_AHEAD = 16
 _LEAST_FULLNESS = 1e-300  # A vast node with few cells must not round to 0, which means unknown.
 
 _Content = tuple[Word, Word, Word, Word]
@@ -74,15 +77,23 @@ class Table(NamedTuple):
     @classmethod
     def empty(cls, capacity: int) -> Self:
         """A table with room for `capacity` nodes, which has only node 0."""
-        words = aligned_words(WORDS_PER_NODE * capacity).reshape(capacity, WORDS_PER_NODE)
-        words[0] = 0
+        return cls.around(pages.zeros((capacity, WORDS_PER_NODE), Word), capacity)
+
+    @classmethod
+    def around(cls, words: Words, capacity: int) -> Self:
+        """A table like `empty` that keeps its nodes in `words`, which may have rows to spare."""
         return cls(
             fields=words.view(np.uint32),
             words=words,
-            levels=np.zeros(capacity, np.uint16),
-            slots=np.zeros((3 * capacity) // 2, Word),
+            levels=pages.zeros((capacity,), np.uint16),
+            slots=pages.zeros(((3 * capacity) // 2,), Word),
             used=np.ones(1, np.int64),
         )
+
+    @property
+    def capacity(self) -> int:
+        """How many nodes it has room for."""
+        return len(self.levels)
 
 
 # Finding a node by its content
@@ -196,20 +207,25 @@ def _next_slot(table: Table, slot: Word) -> Word:
 
 
 @kernel
-def rehash(table: Table) -> None:
-    """Enter every node in the table's slots, which must be empty."""
-    for node in range(1, table.used[0]):
-        words = table.words[node]
-        if table.levels[node] == LEAF_LEVEL:
-            hashed = _leaf_hash((words[0], words[1], words[2], words[3]))
-        else:
-            hashed = _branch_hash(words[NORTH], words[SOUTH])
-        _enter(table, (hashed << _HALF) | Word(node))
+def rehash(table: Table, start: int, stop: int) -> None:
+    """Enter a range of nodes in the table's slots, which must not have them yet."""
+    for node in range(start, stop):
+        coming = min(node + _NODES_FETCHED_AHEAD, stop - 1)
+        prefetch(table.slots, signed(_first_slot(table, _hash_of(table, coming))))
+        _enter(table, (_hash_of(table, node) << _HALF) | Word(node))
+
+
+@inline
+def _hash_of(table: Table, node: int) -> Word:
+    words = table.words[node]
+    if table.levels[node] == LEAF_LEVEL:
+        return _leaf_hash((words[0], words[1], words[2], words[3]))
+    return _branch_hash(words[NORTH], words[SOUTH])
 
 
 @kernel
 def copy_slots(slots: Words, table: Table) -> None:
-    """Fill the table's empty slots from those of a smaller table with the same nodes.
+    """Fill the table's slots from some of those of a smaller table with the same nodes.
 
     This is quicker than `rehash`, since slots lie in the order of their hashes in any table.
     """

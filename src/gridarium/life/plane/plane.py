@@ -3,16 +3,24 @@
 HashLife (`hashlife.py`) works on a tree, and takes long jumps through regular patterns. Tiles
 (`tiles.py`) have their own copy of the cells, and are quicker through chaos. The ledger of
 `costs.py` says whose turn it is, and this file moves the pattern from one engine to the other.
+
+The two share one limit on memory. Tiles may have up to half of it, which the store lends them
+after it has shrunk its table to the rest.
 """
 
 import logging
+from dataclasses import dataclass, field
+from weakref import WeakSet
 
 from gridarium.core.errors import LimitError
 from gridarium.core.interrupts import checkpoint, pause_point
 from gridarium.life.plane.building import painted, tree_of
+from gridarium.life.plane.conversion import NODES_PER_TILE
 from gridarium.life.plane.costs import Ledger
 from gridarium.life.plane.hashlife import Jump
-from gridarium.life.plane.tiles import BYTES_PER_TILE, Tiles
+from gridarium.life.plane.nodes import SQUARE_LEVEL
+from gridarium.life.plane.store import Pause, never
+from gridarium.life.plane.tiles import BYTES_PER_TILE, Tiles, capacity_for
 from gridarium.life.plane.tree import Tree
 from gridarium.life.rules.routines import TILE_MARGIN
 from gridarium.life.rules.rule import Rule
@@ -21,12 +29,21 @@ from gridarium.life.sparse import Sparse
 MEGABYTE = 2**20
 
 _FIRST_STRIDE = 5  # HashLife's first jump is of 2^5 generations at most.
-_TILE_LEVEL = 6  # A pattern takes about twice as many tiles as squares of this level.
+_TILES_PER_SQUARE = 2  # This is about right for most patterns.
+_PART_NOT_LENT = 32  # The table is not shrunk for tiles that take under a thirty-second of memory.
 # These two keep the tiles' numbers within 64 bits.
 _WIDEST_FOR_TILES = 2**60
 _MOST_PASSES = 2**50
 
 _log = logging.getLogger("gridarium")
+
+
+@dataclass
+class _Family:
+    """What a plane shares with its forks, besides a store."""
+
+    threads: int | None = 1
+    planes: "WeakSet[Plane]" = field(default_factory=WeakSet)
 
 
 class Plane:
@@ -36,6 +53,8 @@ class Plane:
         self.rule = rule
         self.most_bytes = most_bytes
         self._store = tree.store
+        self._family = _Family()
+        self._family.planes.add(self)
         self._ledger = Ledger()
         # While tiles run, these two trees are None until they are asked for.
         self._tree: Tree | None = tree
@@ -50,7 +69,14 @@ class Plane:
 
         The two share a store, so they must stay on one thread.
         """
-        return Plane(tree or self.tree, self.rule, self.most_bytes)
+        fork = Plane(tree or self.tree, self.rule, self.most_bytes)
+        fork._family = self._family
+        self._family.planes.add(fork)
+        return fork
+
+    def use_threads(self, threads: int | None) -> None:
+        """Let this plane and its forks use so many threads, or with None as many as pay."""
+        self._family.threads = threads
 
     @property
     def tree(self) -> Tree:
@@ -92,6 +118,7 @@ class Plane:
 
     def advance(self, limit: int) -> int:
         """Take from 1 to `limit` generations, and say how many."""
+        self._store.finish_overhaul(pause_point)
         self._before = None
         self._has_before = False
         taken = 0
@@ -105,39 +132,85 @@ class Plane:
             self._has_before = True
         return taken
 
-    # Tiles
+    # Memory
 
     @property
     def _most_tiles(self) -> int:
         """How many tiles fit in half of the memory. The rest is for the trees."""
         return (self.most_bytes // 2) // BYTES_PER_TILE
 
+    @property
+    def _tiles_of_forks(self) -> int:
+        """The capacity of the tiles that the rest of the family has."""
+        forks = [plane for plane in self._family.planes if plane is not self]
+        return sum(fork._tiles.capacity for fork in forks if fork._tiles)
+
+    def _divide_memory(self, tile_capacity: int) -> None:
+        """Tell the store what it may use, if this plane has tiles of this capacity."""
+        lent = (tile_capacity + self._tiles_of_forks) * BYTES_PER_TILE
+        self._store.most_bytes = self.most_bytes
+        self._store.lent_bytes = lent if lent > self.most_bytes // _PART_NOT_LENT else 0
+
+    def _borrow_memory(self, tile_capacity: int) -> None:
+        """Make room for tiles of this capacity, at the cost of the forks' tiles and the table."""
+        if tile_capacity + self._tiles_of_forks > self._most_tiles:
+            self._drop_tiles_of_forks()
+        self._divide_memory(tile_capacity)
+        self._store.reserve(0, pause_point)
+
+    def _drop_tiles_of_forks(self) -> None:
+        """Have the rest of the family keep their cells as trees, which take less memory."""
+        for fork in list(self._family.planes):
+            if fork is not self and fork._tiles:
+                fork._before = fork.before
+                fork._leave_tiles()
+
+    # Tiles
+
     def _run_tiles(self, tiles: Tiles, limit: int) -> int:
         """Run the tiles for a moment, and return the generations taken, which may be 0."""
         generations = min(limit, TILE_MARGIN)
         passes = limit // generations
         budget = self._ledger.budget_for_tiles(self.rule, generations, passes)
-        work = tiles.run(self.rule, generations, min(passes, _MOST_PASSES), budget.most_steps)
+        passes = min(passes, _MOST_PASSES)
+        work = tiles.run(self.rule, generations, passes, budget.most_steps, self._family.threads)
         if work.passes == 0:
-            if not tiles.make_room(self._most_tiles):
+            if capacity := tiles.capacity_wanted(self._most_tiles):
+                self._borrow_memory(capacity)
+                tiles.make_room(capacity)
+            else:
                 self._leave_tiles()
             return 0
         self._tree = None
         self._ledger.charge_for_tiles(budget, work, tiles.count)
         return work.passes * generations
 
-    def _tree_from_tiles(self, earlier: bool) -> Tree:
+    def _tree_from_tiles(self, earlier: bool, pause: Pause = never) -> Tree:
         assert self._tiles
+        self._divide_memory(self._tiles.capacity)
+        self._store.reserve(NODES_PER_TILE * self._tiles.count, pause)
         self._ledger.charge_for_conversion(self._tiles.count)
-        self._store.most_bytes = self.most_bytes - (self._tiles.capacity * BYTES_PER_TILE)
         return self._tiles.tree(self._store, earlier)
 
     def _leave_tiles(self) -> None:
         """Hand the pattern over to HashLife."""
+        assert self._tiles
         if self._tree is None:
-            self._tree = self._tree_from_tiles(earlier=False)
+            self._tiles.forget_earlier()
+            self._tree = self._tree_from_tiles(earlier=False, pause=pause_point)
         self._tiles = None
         self._longest_stride = _FIRST_STRIDE
+
+    def _enter_tiles(self, tile_count: int) -> bool:
+        """Hand the pattern over to about so many tiles, and say whether it fitted."""
+        if tile_count > self._most_tiles or self.tree.longer_side > _WIDEST_FOR_TILES:
+            return False
+        capacity = min(capacity_for(tile_count), self._most_tiles)
+        self._borrow_memory(capacity)
+        self._tiles = Tiles.of(self.tree, capacity)
+        if self._tiles:
+            self._jump = None
+        return self._tiles is not None
 
     # HashLife
 
@@ -145,6 +218,7 @@ class Plane:
         """Take one jump and return its generations, or 0 if the jump had to be given up."""
         if self.tree.is_empty:
             return limit  # It stays empty, since B0 rules are kept off the plane.
+        self._divide_memory(tile_capacity=0)
         jump = self._next_jump(limit)
         while True:
             if jump.needs_room and not self._make_room_for(jump):
@@ -171,7 +245,6 @@ class Plane:
         jump = self._jump
         if jump and (jump.start, jump.rule, jump.stride) == (self.tree, self.rule, stride):
             return jump
-        self._store.most_bytes = self.most_bytes
         self._jump = Jump(self.tree, self.rule, stride)
         self._ledger.charge_for_new_jump()
         return self._jump
@@ -180,7 +253,10 @@ class Plane:
         """Make room for more nodes, and say whether there is enough for the jump to go on."""
         if self._ledger.is_thrashing(jump, self._store.capacity):
             return False
-        return self._store.make_room()
+        if self._store.lent_bytes and not self._store.can_grow:
+            self._drop_tiles_of_forks()
+        self._divide_memory(tile_capacity=0)
+        return self._store.make_room(pause_point)
 
     def _shorten(self, jump: Jump) -> None:
         """Give up a jump that does not fit in memory. Shorter ones hold fewer nodes on the way."""
@@ -195,14 +271,10 @@ class Plane:
 
     def _give_way_to_tiles(self, jump: Jump) -> bool:
         """Hand the pattern over to tiles if they are still cheaper and it fits. Say if it was."""
-        tree = self.tree
-        tile_count = 2 * tree.count(_TILE_LEVEL)
+        tile_count = _TILES_PER_SQUARE * self.tree.count(SQUARE_LEVEL)
         self._ledger.expect_tiles(tile_count)
         if self._ledger.can_afford(jump):
             return False  # The pattern has grown, and so the jump is worth more than was thought.
-        fits = tile_count <= self._most_tiles and tree.longer_side <= _WIDEST_FOR_TILES
-        self._ledger.note_failure(tiles_take_over=fits)
-        if fits:
-            self._tiles = Tiles(tree, self._most_tiles)
-            self._jump = None
+        fits = self._enter_tiles(tile_count)
+        self._ledger.note_failure(fits, tile_count)
         return fits

@@ -1,5 +1,11 @@
-"""The owner of a table of nodes, which grows or collects it to stay within a limit on memory."""
+"""The owner of a table of nodes, which grows or collects it to stay within a limit on memory.
 
+Growing or collecting is an **overhaul**. It is a chore (`chores.py`), and the run may pause between
+its pieces if the trees have a refuge (`refuge.py`). They can then be read as ever, but no new tree
+or jump may be made until the overhaul is finished, which `reserve` sees to.
+"""
+
+from collections.abc import Callable
 from typing import Any, Protocol
 from weakref import WeakSet
 
@@ -8,16 +14,27 @@ from numpy.typing import NDArray
 
 from gridarium.core.limits import Allowance
 from gridarium.core.native.bits import Word
-from gridarium.life.plane import nodes
+from gridarium.life.plane import nodes, pages
+from gridarium.life.plane.chores import Chore, all_at_once
 from gridarium.life.plane.collector import collect
 from gridarium.life.plane.nodes import BYTES_PER_NODE, LEAF_LEVEL, QUARTERS, UNKNOWN, Nodes, Table
+from gridarium.life.plane.refuge import refuge_for
+from gridarium.life.plane.resizing import grown, rehashed
 from gridarium.life.rules.rule import Rule
 
 _FIRST_CAPACITY = 2**12
 _GROWTH = 4
 _MOST_NODES = 2**31
 _NODES_NOT_WORTH_COLLECTING = 2**18
+_NODES_REBUILT_IN_A_MOMENT = 2**19
 _SPARE_PART = 8  # A table needs an eighth of its nodes as free room to be of use.
+
+Pause = Callable[[], None]
+"""What is called between two pieces of an overhaul. It may raise, to leave the rest for later."""
+
+
+def never() -> None:
+    """The `Pause` of a caller that cannot stop halfway."""
 
 
 class Holder(Protocol):
@@ -31,7 +48,7 @@ class Holder(Protocol):
 class Store:
     """A table of nodes, with Python's way in to it.
 
-    `reserve` and `make_room` may collect the table, which renumbers its nodes. After either, the
+    A method that takes a `pause` may overhaul the table, which renumbers its nodes. After it, the
     only node numbers that are still good are those of the `holders`.
     """
 
@@ -41,15 +58,19 @@ class Store:
         self.table = Table.empty(_FIRST_CAPACITY)
         self.holders: WeakSet[Holder] = WeakSet()
         self.most_bytes = _MOST_NODES * BYTES_PER_NODE
+        self.lent_bytes = 0
+        """The part of `most_bytes` that the table must leave to tiles."""
         self.clock = 0
         """The count of HashLife's turns of work, which tells how lately a node was used."""
         self._rule: Rule | None = None
         self._fullness = np.zeros(_FIRST_CAPACITY)
+        self._overhaul: Chore[None] | None = None  # One that was interrupted waits here.
+        self._is_crowded = False
 
     @property
     def capacity(self) -> int:
         """How many nodes the table has room for."""
-        return len(self.table.levels)
+        return self.table.capacity
 
     @property
     def used(self) -> int:
@@ -85,69 +106,124 @@ class Store:
     def use_rule(self, rule: Rule) -> None:
         """Get ready for HashLife to run a rule, by forgetting the results of any other."""
         if self._rule not in (None, rule):
-            branches = np.flatnonzero(self.table.levels[: self.used] > LEAF_LEVEL)
-            self.table.fields[branches, nodes.FULL_RESULT] = UNKNOWN
-            self.table.fields[branches, nodes.PARTIAL_RESULT] = UNKNOWN
+            is_branch = self.table.levels[: self.used] > LEAF_LEVEL
+            for result in (nodes.FULL_RESULT, nodes.PARTIAL_RESULT):
+                np.copyto(self.table.fields[: self.used, result], UNKNOWN, where=is_branch)
         self._rule = rule
 
-    def reserve(self, count: int) -> None:
+    # Keeping room
+
+    def reserve(self, count: int, pause: Pause = never) -> None:
         """Get ready to build a pattern of `count` nodes. A large table is collected, not grown."""
+        self.finish_overhaul(pause)
         room = min(max(self.capacity, _NODES_NOT_WORTH_COLLECTING), self._most_nodes)
         if self.used + count > room or self.capacity > room:
-            self._collect(room=max(0, room - count), capacity=max(room, _FIRST_CAPACITY))
+            self._overhaul = self._collect(max(0, room - count), max(room, _FIRST_CAPACITY))
+            self.finish_overhaul(pause)
 
-    def make_room(self) -> bool:
+    def make_room(self, pause: Pause) -> bool:
         """Grow if the limit allows, or else collect. Say whether HashLife has room to go on."""
-        most = self._most_nodes
-        if self.capacity < most:
-            self._grow(min(_GROWTH * self.capacity, most))
-            return True
-        self._collect(room=most, capacity=most)
-        return self.used < most - (most // _SPARE_PART)
+        self.finish_overhaul(pause)
+        if self.can_grow:
+            self._is_crowded = False
+            self._overhaul = self._grow(min(_GROWTH * self.capacity, self._most_nodes))
+        elif not self._is_crowded:  # A collection that was interrupted may have found that already.
+            self._overhaul = self._collect_at_the_limit()
+        self.finish_overhaul(pause)
+        has_room = not self._is_crowded
+        self._is_crowded = False
+        return has_room
+
+    def finish_overhaul(self, pause: Pause = never) -> None:
+        """Do what is left of the overhaul, if one is under way."""
+        if self._overhaul:
+            for _ in self._overhaul:
+                pause()
+            self._overhaul = None
+
+    def grow_for(self, count: int) -> None:
+        """Make sure that `count` more nodes fit. No node is renumbered.
+
+        A pattern is always given the room it needs. It is the next step that minds the limit.
+        """
+        needed = self.used + count
+        if needed > self.capacity:
+            doubled = min(2 * self.capacity, self._most_nodes)
+            capacity = max(needed + (needed // _SPARE_PART), doubled)
+            self._take(all_at_once(grown(self.table, capacity, self._limit)))
+
+    @property
+    def can_grow(self) -> bool:
+        """Whether the limit allows a larger table."""
+        return self.capacity < self._most_nodes
+
+    @property
+    def _limit(self) -> int:
+        """How many nodes there may be when no memory is lent."""
+        return min(self.most_bytes // BYTES_PER_NODE, _MOST_NODES)
 
     @property
     def _most_nodes(self) -> int:
-        return min(self.most_bytes // BYTES_PER_NODE, _MOST_NODES)
+        return max(0, self._limit - (self.lent_bytes // BYTES_PER_NODE))
 
     def _find_or_add(self, contents: NDArray[Any], level: int) -> Nodes:
-        # A pattern is always given the room it needs. It is the next step that minds the limit.
-        needed = self.used + len(contents)
-        if needed > self.capacity:
-            doubled = min(2 * self.capacity, self._most_nodes)
-            self._grow(max(needed + (needed // _SPARE_PART), doubled))
+        self.grow_for(len(contents))
         found = np.empty(len(contents), np.uint32)
         if found.size:
             nodes.find_or_add_all(self.table, contents.view(Word), level, found)
         return found
 
-    def _grow(self, capacity: int) -> None:
-        old_slots = self.table.slots
-        self._move_to_new_table(capacity)
-        nodes.copy_slots(old_slots, self.table)
+    # Overhauls
 
-    def _collect(self, room: int, capacity: int) -> None:
-        """Drop nodes until the rest fit well within `room`, and resize the table to `capacity`."""
+    def _grow(self, capacity: int) -> Chore[None]:
+        """The overhaul that gives the table a larger capacity."""
+        return self._rebuild(lambda _: grown(self.table, max(capacity, self.used), self._limit))
+
+    def _collect_at_the_limit(self) -> Chore[None]:
+        """The overhaul of a table that may not grow. It notes whether it freed too little."""
+        most = self._most_nodes
+        yield from self._collect(room=most, capacity=most)
+        self._is_crowded = self.used >= most - (most // _SPARE_PART)
+
+    def _collect(self, room: int, capacity: int) -> Chore[None]:
+        """The overhaul that keeps what fits well within `room`, in a table of `capacity`."""
+
+        def collected(table: Table, roots: Nodes) -> Chore[Table]:
+            yield from collect(table, roots, room)
+            needed = max(capacity, int(table.used[0]))
+            return (yield from rehashed(table, needed, self._limit))
+
+        return self._rebuild(lambda roots: collected(self.table, roots))
+
+    def _rebuild(self, rebuilding: Callable[[Nodes], Chore[Table]]) -> Chore[None]:
+        """Swap the table for the result of a chore, which is given the roots to renumber."""
+        self._take(self.table)  # The memory that fullness took is needed.
         holders = list(self.holders)
         held = [holder.held.ravel() for holder in holders]
         roots = np.concatenate([np.zeros(1, np.uint32), *held])
-        new_numbers = collect(self.table, roots, room)
-        for holder in holders:
-            holder.held[:] = new_numbers[holder.held]
-
-        capacity = max(capacity, self.used)
-        if capacity == self.capacity:
-            self.table.slots.fill(0)
-            self._fullness = np.zeros(capacity)
+        refuge = None
+        if self.used > _NODES_REBUILT_IN_A_MOMENT:
+            refuge = yield from refuge_for(self.table, roots)
+        chore = rebuilding(roots)
+        if refuge:
+            self._take(refuge.table)
+            _hand_out(refuge.roots, holders)
+            table = yield from chore
         else:
-            self._move_to_new_table(capacity)
-        nodes.rehash(self.table)
+            table = all_at_once(chore)
+        self._take(table)
+        _hand_out(roots, holders)
 
-    def _move_to_new_table(self, capacity: int) -> None:
-        """Copy the nodes to a table of another size, whose slots are left empty."""
-        used = self.used
-        table = Table.empty(capacity)
-        table.words[:used] = self.table.words[:used]
-        table.levels[:used] = self.table.levels[:used]
-        table.used[0] = used
+    def _take(self, table: Table) -> None:
+        """Use this table from now on, and forget the fullness of all nodes."""
         self.table = table
-        self._fullness = np.zeros(capacity)
+        self._fullness = pages.zeros((table.capacity,), np.float64)
+
+
+def _hand_out(roots: Nodes, holders: list[Holder]) -> None:
+    """Give the holders new numbers for their nodes, which follow node 0 in `roots`."""
+    start = 1
+    for holder in holders:
+        stop = start + holder.held.size
+        holder.held[:] = roots[start:stop].reshape(holder.held.shape)
+        start = stop
