@@ -9,15 +9,7 @@ import sys
 from collections.abc import Iterator
 
 import gridarium as ga
-from benchmarks.measure import (
-    Row,
-    medians,
-    peak_megabytes,
-    process_seconds,
-    start_up,
-    stepping,
-    two_threads,
-)
+from benchmarks.measure import Row, medians, peak_megabytes, process_seconds, stepping, two_threads
 
 SIDE, GENERATIONS = 2048, 1000
 OTHER_RULES = ["B36/S23", "B3678/S34678", "B1357/S1357", "B1468/S02358", "B0257/S1346"]
@@ -75,4 +67,3 @@ def rows() -> Iterator[Row]:
 
     program = "import gridarium as ga; w = ga.Life(size=32768, density=0.5); w.step(40); w.stats()"
     yield "32768 x 32768, peak memory with the fill", f"{peak_megabytes(program):.0f} MB", "600 MB"
-    yield from start_up("life --steps 1", cold_target="10 s", warm_target="about 1 s")

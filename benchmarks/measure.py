@@ -4,9 +4,8 @@ import os
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import gridarium as ga
@@ -65,12 +64,3 @@ def peak_megabytes(program: str, **environment: str) -> float:
     command = [sys.executable, "-c", f"{program}\n{report}"]
     output = subprocess.check_output(command, env=os.environ | environment)
     return int(output) * 1024 / 1e6
-
-
-def start_up(arguments: str, cold_target: str, warm_target: str = "") -> Iterator[Row]:
-    command = [sys.executable, "-m", "gridarium", *arguments.split()]
-    with tempfile.TemporaryDirectory() as cache:
-        cold = process_seconds(command, NUMBA_CACHE_DIR=cache)
-        (warm,) = medians(lambda: process_seconds(command, NUMBA_CACHE_DIR=cache))
-    yield f"`gridarium {arguments}`, the first time", f"{cold:.1f} s", cold_target
-    yield "The same, later", f"{warm:.2f} s", warm_target

@@ -12,7 +12,7 @@ from pathlib import Path
 from unittest import mock
 
 import gridarium as ga
-from benchmarks.measure import Row, start_up, two_threads
+from benchmarks.measure import Row, two_threads
 from gridarium.core import interrupts
 from gridarium.life.plane.collector import collect
 from gridarium.life.rehearsal import rehearse
@@ -191,4 +191,3 @@ def rows() -> Iterator[Row]:
     yield two_threads("4096 x 4096 soup for 1,000 generations", large_soup, 1000, "1.5x")
     yield from peak_memory()
     yield longest_wait()
-    yield from start_up("life gosper-gun --steps 2^40", cold_target="")

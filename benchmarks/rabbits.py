@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from importlib.util import find_spec
 
 import gridarium as ga
-from benchmarks.measure import Row, medians, peak_megabytes, seconds, start_up, stepping
+from benchmarks.measure import Row, medians, peak_megabytes, seconds, stepping
 
 FULL = 0.35  # Pairs per cell on a meadow that has filled.
 
@@ -67,4 +67,3 @@ def rows() -> Iterator[Row]:
     peak_megabytes(program.format(10))  # Compiling takes memory of its own.
     growth = peak_megabytes(program.format(2000)) - peak_megabytes(program.format(1000))
     yield "Peak memory for each further cell", f"{growth / 3:.0f} bytes", "32 bytes"
-    yield from start_up("rabbits foxes --steps 30", cold_target="12 s")

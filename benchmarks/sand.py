@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 import gridarium as ga
-from benchmarks.measure import Row, medians, peak_megabytes, start_up, stepping, two_threads
+from benchmarks.measure import Row, medians, peak_megabytes, stepping, two_threads
 
 STEPS = 100
 AIR, SAND, WATER = range(3)
@@ -81,4 +81,3 @@ def rows() -> Iterator[Row]:
 
     megabytes = peak_megabytes("import gridarium as ga; ga.Sand('shower', size=8192).step(3)")
     yield "8192 x 8192, peak memory", f"{megabytes:.0f} MB", ""
-    yield from start_up("sand --steps 30", "")

@@ -33,7 +33,11 @@ def install_the_wheel() -> str:
 
 
 def floor_seconds() -> float:
-    # Our command sets this for itself, so the floor has the same advantage.
+    return process_seconds([sys.executable, "-c", FLOOR])
+
+
+def lower_floor_seconds() -> float:
+    """Our command keeps NumPy from starting threads for linear algebra. So does this."""
     return process_seconds([sys.executable, "-c", FLOOR], OPENBLAS_NUM_THREADS="1")
 
 
@@ -59,8 +63,9 @@ with contextlib.suppress(SystemExit), contextlib.redirect_stdout(None):
 
 def rows() -> Iterator[Row]:
     site = install_the_wheel()
-    (floor,) = medians(floor_seconds, rounds=11)
+    floor, lower_floor = medians(floor_seconds, lower_floor_seconds, rounds=11)
     yield "The floor", f"{floor:.2f} s, {peak_megabytes(FLOOR):.0f} MB", ""
+    yield "The same, without NumPy's threads for linear algebra", f"{lower_floor:.2f} s", ""
     for arguments in COMMANDS:
         first, floor = medians(partial(first_run_seconds, arguments, site), floor_seconds, rounds=5)
         result = f"{first:.2f} s, {first / floor:.1f}x the floor"

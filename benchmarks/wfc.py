@@ -20,7 +20,7 @@ import numpy as np
 from PIL import Image
 
 import gridarium as ga
-from benchmarks.measure import Row, medians, peak_megabytes, seconds, start_up
+from benchmarks.measure import Row, medians, peak_megabytes, seconds
 from tests.corpus import CORPUS, entries
 
 HERE = Path(__file__).parent
@@ -99,7 +99,6 @@ def finishes(path: Path, **settings: object) -> bool:
 
 
 def rows() -> Iterator[Row]:
-    yield from start_up("wfc islands", "")
     if not CORPUS:
         return
     native = {"fast-wfc": fast_wfc} if FAST_WFC else {}
