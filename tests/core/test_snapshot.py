@@ -68,7 +68,7 @@ def test_an_old_snapshot_passes_through_each_later_migration_in_turn(monkeypatch
 
     class Later(Rain):
         name = "rain"
-        _migrations = {FORMAT_VERSION: doubled, FORMAT_VERSION + 2: renamed}  # noqa: RUF012
+        _snapshot_migrations = {FORMAT_VERSION: doubled, FORMAT_VERSION + 2: renamed}  # noqa: RUF012
 
         def _restore(self, snapshot):
             self.wet = snapshot.array("soaked", (3, 4), np.uint8)

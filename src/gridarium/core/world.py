@@ -98,7 +98,7 @@ class World(ABC):
         arguments = with_files_read(kind, arguments)
         self.settings = settings_from(kind.settings_model, kind.presets, arguments)
         if size := self.settings.size:
-            self._allowance.check_grid("the size", *size, self.settings.most_cells)
+            self._memory_allowance.check_grid("the size", *size, self.settings.most_cells)
         self.threads = threads
         self._steps = 0
         self._setup()
@@ -288,7 +288,7 @@ class World(ABC):
     def restarted(self, **changes: Any) -> Self:
         """A new world at step 0, with this one's settings and seed but for `changes`."""
         arguments = {"threads": self.threads} | dict(self.settings) | changes
-        return build_within(self._allowance, type(self), **arguments)
+        return build_within(self._memory_allowance, type(self), **arguments)
 
     def randomized(self) -> Self:
         """A new world like this one, from a fresh random start."""
@@ -416,9 +416,9 @@ class World(ABC):
 
     # Private hooks, for the built-in worlds
 
-    _allowance: Allowance = limits.WHOLE
+    _memory_allowance: Allowance = limits.WHOLE
     """The user's part of the limits on memory. `build_within` gives a world a smaller one."""
-    _migrations: ClassVar[Mapping[int, Migration]] = {}
+    _snapshot_migrations: ClassVar[Mapping[int, Migration]] = {}
     """The migrations of its older snapshots, each under the format version that it starts from."""
 
     @classmethod
@@ -441,7 +441,7 @@ class World(ABC):
 
     def _take_allowance(self, allowance: Allowance) -> None:
         """Change to another allowance, along with any part of the world that holds the old one."""
-        self._allowance = allowance
+        self._memory_allowance = allowance
 
 
 def check_is_world(value: object) -> None:
@@ -507,14 +507,14 @@ def build_within(
 def copy_within(allowance: Allowance, world: AnyWorld) -> AnyWorld:
     """A copy of a world, which from now on keeps to this allowance instead of its own."""
     twin = world.copy()
-    if allowance != twin._allowance:
+    if allowance != twin._memory_allowance:
         twin._take_allowance(allowance)
     return twin
 
 
 def restore(kind: type[AnyWorld], snapshot: Snapshot) -> AnyWorld:
     """The world that a snapshot holds."""
-    snapshot._bring_up_to_date(kind._migrations)
+    snapshot._bring_up_to_date(kind._snapshot_migrations)
     world = _blank(kind, snapshot._allowance)
     world.settings = snapshot.settings(kind.settings_model)
     world.threads = None
@@ -531,14 +531,14 @@ def restore(kind: type[AnyWorld], snapshot: Snapshot) -> AnyWorld:
 def _blank(kind: type[AnyWorld], allowance: Allowance) -> AnyWorld:
     """A world that has its allowance and nothing else yet, since `__init__` has not run."""
     world = kind.__new__(kind)
-    if allowance != kind._allowance:
-        world._allowance = allowance
+    if allowance != kind._memory_allowance:
+        world._memory_allowance = allowance
     return world
 
 
 def _most_items(world: World) -> int:
     """The limit on an array in the snapshot of a user's world."""
-    return world._allowance.of(limits.ITEMS_PER_CELL * world.settings.most_cells)
+    return world._memory_allowance.of(limits.ITEMS_PER_CELL * world.settings.most_cells)
 
 
 def _cells_fill_bounds(world: World) -> bool:

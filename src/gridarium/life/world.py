@@ -188,7 +188,7 @@ class Life(World):
         if box is not None:
             source = start.text_source("the selection", self.rle(box))
             memory = self.settings.max_memory
-            alone = build_within(self._allowance, type(self), source, max_memory=memory)
+            alone = build_within(self._memory_allowance, type(self), source, max_memory=memory)
             return alone.identify(max_steps)
         cap = None if max_steps is None else parse_count("max_steps", max_steps, 1)
         with interrupts.Held():
@@ -204,11 +204,11 @@ class Life(World):
 
     def _select(self, box: Box) -> Selection:
         bounds = parse_box(box)
-        return Selection.of(self._space.near(bounds), bounds, self._allowance)
+        return Selection.of(self._space.near(bounds), bounds, self._memory_allowance)
 
     def _read_stamp(self, pattern: str) -> Selection:
-        cells = start.read_stamp(pattern, self._allowance)
-        return Selection.of(cells, cells.bounds, self._allowance)
+        cells = start.read_stamp(pattern, self._memory_allowance)
+        return Selection.of(cells, cells.bounds, self._memory_allowance)
 
     def _set(self, selection: Selection, alive: bool) -> None:
         """Make the selected cells alive or dead. They go round a torus, and off a dead edge."""
@@ -228,7 +228,7 @@ class Life(World):
         edges = self.settings.edges
         return Pattern(
             self._space.as_saved(),
-            self._allowance,
+            self._memory_allowance,
             rule=self._space.rule,
             shape=Shape(size, edges) if size and edges and self.bounded else None,
             generation=self.generation,
@@ -249,9 +249,9 @@ class Life(World):
         return self.settings.pattern or SOUP
 
     def _setup(self) -> None:
-        pattern = start.first_pattern(self.settings, self._allowance)
-        self.settings = start.resolve(self.settings, pattern, self._allowance)
-        self._space = start.first_space(self.settings, pattern, self._allowance)
+        pattern = start.first_pattern(self.settings, self._memory_allowance)
+        self.settings = start.resolve(self.settings, pattern, self._memory_allowance)
+        self._space = start.first_space(self.settings, pattern, self._memory_allowance)
         self._first_generation = pattern.generation if pattern else 0
         self._comments = pattern.comments if pattern else ()
 
@@ -296,6 +296,6 @@ class Life(World):
         return self._space.state() | notes
 
     def _restore(self, snapshot: Snapshot) -> None:
-        self._space = start.restored_space(self.settings, snapshot, self._allowance)
+        self._space = start.restored_space(self.settings, snapshot, self._memory_allowance)
         self._first_generation = snapshot.value("first_generation", NonNegativeInt)
         self._comments = snapshot.value("comments", tuple[str, ...])

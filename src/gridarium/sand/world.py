@@ -59,7 +59,7 @@ class Sand(World):
         extension: replace(kind, readable=True) for extension, kind in World.formats.items()
     }
     actions: ClassVar = {"clear": Action("Clear")}
-    _migrations: ClassVar = {1: from_format_1}
+    _snapshot_migrations: ClassVar = {1: from_format_1}
 
     _materials: Materials
     _engine: Engine
@@ -127,7 +127,7 @@ class Sand(World):
         if self.settings.classic:
             materials = materials.only(classic.NAMES)
         self._use_materials(materials)
-        ids = first_cells(self.settings, materials, self._allowance)
+        ids = first_cells(self.settings, materials, self._memory_allowance)
         height, width = ids.shape
         self.settings = self.settings.model_copy(update={"size": (width, height)})
         self._start_engine(ids)

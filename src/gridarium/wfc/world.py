@@ -68,7 +68,7 @@ class Wfc(World):
         ".tmx": Format("a Tiled map", lambda wfc, path: wfc._save_tiled_map(path), readable=True),
     }
     actions: ClassVar = {"solve": Action()}
-    _migrations: ClassVar = {1: from_format_1}
+    _snapshot_migrations: ClassVar = {1: from_format_1}
 
     @classmethod
     def from_rules(
@@ -180,15 +180,15 @@ class Wfc(World):
         assert self.settings.sample is not None
         sample = with_todays_file(self.settings.sample)
         model = self._take_sample(fit_for_snapshots(sample))
-        fixed = fixed_cells_of(self.settings, model, self._allowance)
+        fixed = fixed_cells_of(self.settings, model, self._memory_allowance)
         height, width = fixed.shape
         self._settle(size=(width, height))
-        self._draft = Draft(model, self.settings, fixed, self._allowance)
+        self._draft = Draft(model, self.settings, fixed, self._memory_allowance)
 
     def _take_sample(self, sample: Source) -> Model:
         """Make the sample's model, and settle the settings that depend on its kind."""
         sample_settings = SampleSettings.of(self.settings)
-        model = model_of(sample, sample_settings, self._allowance)
+        model = model_of(sample, sample_settings, self._memory_allowance)
         if self.settings.ground and model.ground is None:
             raise SettingError(f"ground does not apply to {quote(sample)}, which is a tileset")
         self._settle(sample=sample, **sample_settings.defaults_for(model.kind))
@@ -234,5 +234,5 @@ class Wfc(World):
         fixed = snapshot.array("given", (height, width), np.int32)
         if fixed.min() < OPEN or fixed.max() >= len(model.tiles.names):
             raise snapshot.damaged("it pins tiles that its sample does not have")
-        self._draft = Draft(model, self.settings, fixed, self._allowance)
+        self._draft = Draft(model, self.settings, fixed, self._memory_allowance)
         self._draft.restore(snapshot)

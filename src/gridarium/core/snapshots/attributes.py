@@ -22,7 +22,7 @@ _ARRAYS = "the arrays"
 _FLOATS = "the floats"
 _LITERALS = "the literals"
 
-_NOT_STATE = ("settings", "rng", "display", "tools", "_steps", "_threads", "_allowance")
+_NOT_STATE = ("settings", "rng", "display", "tools", "_steps", "_threads", "_memory_allowance")
 _NOT_A_LITERAL = (ValueError, TypeError, SyntaxError, MemoryError, RecursionError)
 
 _NumberType = Annotated[str, Field(pattern=r"^[|<>](b1|[iu][1248]|f([248]|12|16))$")]

@@ -4,8 +4,8 @@ A snapshot must hold all the data that decides a world's future, built-in data t
 change from one release to the next. When a world needs to store more, or to store it differently:
 
 1. Raise `FORMAT_VERSION`.
-2. In that world's `_migrations`, add a `Migration` from the version before. It supplies what the
-   older snapshots lack, from a frozen copy of what their release assumed.
+2. In that world's `_snapshot_migrations`, add a `Migration` from the version before. It supplies
+   what the older snapshots lack, from a frozen copy of what their release assumed.
 3. Store a snapshot of each world in the new format, in `tests/data/snapshots/`.
 
 A world's `_restore` then reads only today's format.
