@@ -9,12 +9,10 @@ import time
 from collections.abc import Callable, Iterator
 from importlib.util import find_spec
 from pathlib import Path
-from unittest import mock
 
 import gridarium as ga
 from benchmarks.measure import Row, two_threads
 from gridarium.core import interrupts
-from gridarium.life.plane.collector import collect
 from gridarium.life.rehearsal import rehearse
 
 PATTERNS = Path("/usr/share/golly/Patterns")
@@ -147,19 +145,16 @@ def peak_memory() -> Iterator[Row]:
 
 
 def longest_wait() -> Row:
-    """The jump would take years. It is followed until its table has been full and collected."""
     rehearse()  # This loads all the code.
     life = ga.Life(PATTERNS / "HashLife" / "metacatacryst.mc")
-    store = life._space._plane._store
     waits = []
-    with mock.patch("gridarium.life.plane.store.collect", wraps=collect) as collecting:
-        while not collecting.called or store._overhaul:
-            began = time.perf_counter()
-            with interrupts.for_at_most(0):
-                life.step(2**60 - life.steps)
-            waits.append(time.perf_counter() - began)
+    while life.steps < 2**60:
+        began = time.perf_counter()
+        with interrupts.for_at_most(0):
+            life.step(2**60 - life.steps)
+        waits.append(time.perf_counter() - began)
     result = f"{1000 * max(waits):.0f} ms, in {sum(waits):.0f} s"
-    return "Longest wait between pause points, metacatacryst towards 2^60", result, "100 ms"
+    return "Longest wait between pause points, metacatacryst to 2^60", result, "100 ms"
 
 
 def rows() -> Iterator[Row]:
