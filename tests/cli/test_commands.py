@@ -64,6 +64,7 @@ def test_a_soup_runs_by_default_and_a_file_is_only_converted(summary):
 
 
 @pytest.mark.parametrize("name", catalog.WORLDS)
+@pytest.mark.slow
 def test_one_run_writes_every_kind_of_file(summary, name):
     kinds = [*catalog.world_class(name).formats, ".gif", ".mp4", ".webm", ".csv"]
     outputs = " ".join(f"-o out{kind}" for kind in kinds)
@@ -164,6 +165,7 @@ def test_bad_input_is_one_line_and_exit_code_2(gridarium, line, reason):
 
 
 @pytest.mark.parametrize("command", ["", *catalog.WORLDS])
+@pytest.mark.slow
 def test_help_imports_neither_numba_nor_numpy(command):
     line = [sys.executable, "-X", "importtime", "-m", "gridarium", *command.split(), "--help"]
     done = subprocess.run(line, capture_output=True, text=True, check=True)
@@ -173,6 +175,7 @@ def test_help_imports_neither_numba_nor_numpy(command):
     assert not {"numba", "numpy"} & imported
 
 
+@pytest.mark.slow
 def test_only_the_first_run_says_that_it_is_compiling():
     environment = os.environ | {"NUMBA_CACHE_DIR": "cache"}
     command = [*COMMAND, "life", "--steps", "0"]
@@ -183,6 +186,7 @@ def test_only_the_first_run_says_that_it_is_compiling():
 
 @posix_only
 @pytest.mark.parametrize(("name", "code"), [("SIGINT", 130), ("SIGTERM", 143)])
+@pytest.mark.slow
 def test_a_run_that_is_stopped_writes_every_file_as_far_as_it_got(name, code):
     flags = "life --size 512 --steps 1e6 --every 50 --json -o a.csv -o a.gif -o a.npz --plot a.svg"
     with subprocess.Popen([*COMMAND, *flags.split()], stdout=subprocess.PIPE) as process:

@@ -120,6 +120,7 @@ def test_calls_neither_gain_nor_lose_references():
     assert sys.getrefcount(result[0]) == sys.getrefcount(tuple(range(2))) + 1
 
 
+@pytest.mark.slow
 def test_other_threads_run_while_a_kernel_does():
     def count_up(counter, rounds):
         for _ in range(rounds):

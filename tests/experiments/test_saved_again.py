@@ -396,6 +396,7 @@ def test_a_table_that_is_saved_over_during_the_sweep_loses_no_run(pool):
     assert column("note") == ["mine"] * 2 + [""] * 6
 
 
+@pytest.mark.slow
 def test_the_memory_for_opening_a_table_does_not_follow_its_length():
     def peak_bytes(steps):
         command = f"sweep life --size 4 --seeds 20 --every 1 --steps {steps} -o {steps}.csv"

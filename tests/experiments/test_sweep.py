@@ -95,6 +95,7 @@ def flags_for(world, setting, value):
         ("wfc", "n", "2:3"),
     ],
 )
+@pytest.mark.slow
 def test_any_row_can_be_run_again_with_the_plain_command(name, setting, values, capsys):
     shared = ["--size", "30x24", "--steps", "400", "--until-settled"]
     flags = ["--vary", f"{setting}={values}", "--seeds", "2", "-o", "runs.csv", "--plot", "a.png"]
@@ -124,6 +125,7 @@ def test_rows_through_time_and_the_arrays_that_python_gets():
     assert "4 runs: 0 hit the cap and 0 failed" in Path("map.svg").read_text()
 
 
+@pytest.mark.slow
 def test_failures_and_crashes_are_rows_and_the_rest_go_on():
     moods = ["calm", "raises", "crashes", "talkative"]
     with pytest.warns(ga.GridariumWarning, match="2 of 4 runs failed"):
@@ -191,6 +193,7 @@ def test_after_ctrl_c_and_a_kill_no_row_is_lost_or_doubled_and_no_worker_is_left
 
 
 @posix_only
+@pytest.mark.slow
 def test_a_second_sweep_is_kept_out_of_a_table_that_is_being_written(capsys):
     command = ["sweep", "life", "--seeds", "200", "--steps", "4000", "--jobs", "1", "-o"]
     Path("link.csv").symlink_to("runs.csv")
@@ -218,6 +221,7 @@ def has_ended(process):
         return True
 
 
+@pytest.mark.slow
 def test_a_script_with_its_own_world_needs_no_guard():
     helpers = Path(__file__).parent.parent.joinpath("helpers.py").read_text()
     call = 'print(ga.sweep(Rain, vary={"chance": [0, 1]}, size=4, steps=9)["filled"])'

@@ -118,6 +118,7 @@ def test_patterns(kind, size):
         ("W30", {"rule": "w30"}),
     ],
 )
+@pytest.mark.slow
 def test_rules(text, the_same):
     def read(data):
         return small(ga.Life, "glider", rule=data.decode("utf-8", "surrogateescape"))
@@ -199,6 +200,7 @@ def test_plain_rules():
         lambda: ga.Wfc("pipes", size=8, seed=1),
     ],
 )
+@pytest.mark.slow
 def test_snapshots(make):
     world = make()
     world.step(6)

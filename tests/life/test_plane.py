@@ -220,6 +220,7 @@ def test_a_pattern_that_cannot_fit_stops_whole():
     life.step(8)
 
 
+@pytest.mark.slow
 def test_the_default_memory_is_a_quarter_of_a_containers_limit(monkeypatch):
     Path("own_groups").write_text("0::/job\n")
     Path("groups/job").mkdir(parents=True)

@@ -168,6 +168,7 @@ def can_join(url):
         return True
 
 
+@pytest.mark.slow
 def test_a_visit_outlasts_its_connection_but_is_freed_in_time(serve, monkeypatch):
     monkeypatch.setattr(limits, "PLAYGROUND_ABSENT_SECONDS", 120)
     url = serve(ga.Life(size=30))
@@ -228,6 +229,7 @@ def test_without_acknowledgements_nothing_steps(serve):
         assert "world.step(0)" in silent.wait_for("recipe")["text"]
 
 
+@pytest.mark.slow
 def test_stopping_while_a_thumbnail_is_being_drawn_prints_no_traceback(caplog):
     has_begun = threading.Event()
     may_end = threading.Event()

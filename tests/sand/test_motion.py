@@ -15,6 +15,7 @@ SHAPES = [(150, 100), (1, 70), (70, 1), (64, 40), (129, 67)]
 
 @pytest.mark.kernel
 @pytest.mark.parametrize(("seed", "shape"), list(enumerate(SHAPES)))
+@pytest.mark.slow
 def test_without_reactions_every_count_is_kept_and_all_comes_to_rest(seed, shape):
     cells = jumble(seed, *shape, EVERYTHING)
     world = at_rest(cells, 20_000, reactions=False)

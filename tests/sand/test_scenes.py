@@ -97,6 +97,7 @@ def test_scenes_are_drawn_at_any_size(name, size):
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_scenes_do_what_they_say(seed):
     def run(name):
         return ga.record(ga.Sand(name, seed=seed), ga.Sand.presets[name].steps)
