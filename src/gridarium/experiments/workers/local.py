@@ -22,7 +22,7 @@ from gridarium.core.world import World
 from gridarium.experiments.workers.batches import Report, Task, run_batch
 from gridarium.experiments.workers.packing import packed
 
-_IDLE_PROCESS_BYTES = 200 * 2**20  # Python, NumPy and Numba take about this much.
+_IDLE_PROCESS_BYTES = 200 * 2**20  # A process that has had to load Numba takes about this much.
 _WORKER_BYTES = 2 * _IDLE_PROCESS_BYTES  # That leaves as much again for its world.
 _SECONDS_BETWEEN_LOOKS = 0.5
 
