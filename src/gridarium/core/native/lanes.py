@@ -12,16 +12,16 @@ import numpy as np
 from gridarium.core.native.bits import Word, Words
 from gridarium.core.native.kernel import intrinsic
 from gridarium.core.native.vectors import LANES as LANES
+from gridarium.core.native.vectors import WORD_BYTES
 
-_WORD_BYTES = 8
 _CACHE_LINE_BYTES = 64
 
 
 def aligned_words(count: int) -> Words:
     """An uninitialised array that begins on a cache line, so no row of lanes lies across two."""
-    room = np.empty(count + (_CACHE_LINE_BYTES // _WORD_BYTES), Word)
+    room = np.empty(count + (_CACHE_LINE_BYTES // WORD_BYTES), Word)
     bytes_to_next_line = (-room.ctypes.data) % _CACHE_LINE_BYTES
-    first = bytes_to_next_line // _WORD_BYTES
+    first = bytes_to_next_line // WORD_BYTES
     return room[first : first + count]
 
 

@@ -28,9 +28,7 @@ from gridarium.core.native.kernel import (
     say_falling_back,
 )
 from gridarium.core.native.stored import cache, linking
-from gridarium.core.native.vectors import broadcast
-
-WORD_BYTES = 8
+from gridarium.core.native.vectors import WORD_BYTES, broadcast
 
 _INTEGER = ir.IntType(64)
 _INDEX = ir.IntType(32)

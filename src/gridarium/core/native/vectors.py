@@ -4,6 +4,7 @@ from typing import Any
 
 from llvmlite import ir
 
+WORD_BYTES = 8
 LANES = 4
 """The words in a vector of `lanes.py`. Data is laid out by it, so it is the same everywhere."""
 WINDOW = 64

@@ -13,10 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridarium.core.native.lanes import aligned_words
+from gridarium.core.native.vectors import WORD_BYTES
 
 Item = TypeVar("Item", bound=np.generic)
 
-_WORD_BYTES = 8
 _LEAST_MAPPED_BYTES = 2**17
 _LEAST_BYTES_IN_HUGE_PAGES = 2**23
 
@@ -27,7 +27,7 @@ def zeros(shape: tuple[int, ...], item: type[Item]) -> NDArray[Item]:
     size = count * np.dtype(item).itemsize
     if size >= _LEAST_MAPPED_BYTES:
         return np.ndarray(shape, item, buffer=_mapped(size))
-    words = aligned_words((size // _WORD_BYTES) + 1)
+    words = aligned_words((size // WORD_BYTES) + 1)
     words.fill(0)
     return words.view(item)[:count].reshape(shape)
 

@@ -13,7 +13,8 @@ only some of its rows, as `changes.py` explains.
 from collections.abc import Callable
 
 from gridarium.core.native.lanes import LANES
-from gridarium.core.native.routine import WORD_BYTES, Code, Value, best_lanes, compile_routine
+from gridarium.core.native.routine import Code, Value, best_lanes, compile_routine
+from gridarium.core.native.vectors import WORD_BYTES
 from gridarium.life.rules.changes import write_generations_near_changes
 from gridarium.life.rules.circuit import Circuit, Row, inputs, summed, total
 from gridarium.life.rules.rule import Rule

@@ -81,10 +81,7 @@ def _linker() -> Any:
     linker = llvm.create_lljit_compiler(
         _machine(), use_jit_link=has_newer_linker, suppress_errors=True
     )
-    _kept_to_the_end(linker)
-    return linker
-
-
-def _kept_to_the_end(linker: Any) -> None:
-    """Keep Python's exit from unloading code that a daemon thread may still be running."""
+    # llvmlite never closes an object that is marked as owned. At Python's exit, closing it would
+    # unload code that a daemon thread may still be running.
     linker._owned = True
+    return linker

@@ -12,9 +12,7 @@ from gridarium.core.native.compiler.intrinsics.emitting import (
     define_operator,
     store_as,
 )
-from gridarium.core.native.vectors import LANES, broadcast, has_any_bit
-
-_WORD_BYTES = 8
+from gridarium.core.native.vectors import LANES, WORD_BYTES, broadcast, has_any_bit
 
 
 class _LanesType(types.Type):  # type: ignore[misc]
@@ -63,7 +61,7 @@ def _row_pointer(context: Any, builder: Any, signature: Any, arguments: Any) -> 
 def load(typing: Any, rows: Any, index: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         pointer = _row_pointer(context, builder, signature, arguments)
-        return builder.load(pointer, align=_WORD_BYTES)
+        return builder.load(pointer, align=WORD_BYTES)
 
     return _LANES(rows, types.int64), emit
 
@@ -71,7 +69,7 @@ def load(typing: Any, rows: Any, index: Any) -> Any:
 def store(typing: Any, rows: Any, index: Any, lanes: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         pointer = _row_pointer(context, builder, signature, arguments)
-        builder.store(arguments[2], pointer, align=_WORD_BYTES)
+        builder.store(arguments[2], pointer, align=WORD_BYTES)
 
     return types.void(rows, types.int64, lanes), emit
 
