@@ -196,6 +196,8 @@ def _flag(spec: Spec) -> Parameter:
         annotation = Annotated[bool | None, info]
     else:
         metavar = "|".join(spec.choices) or _METAVARS[spec.kind]
+        if spec.or_file:
+            metavar += "|FILE"
         info = option("Settings", metavar, _help(spec), *names)
         annotation = Annotated[str | None, info]
         if spec.several:

@@ -39,7 +39,7 @@ def build_world(name: str, values: dict[str, Any]) -> World:
 def with_standard_input(world: str, settings: dict[str, Any]) -> dict[str, Any]:
     """The settings, with standard input read in the place of a file that is given as `-`."""
     for spec in specs(catalog.settings_class(world)).values():
-        if spec.kind == "file" and spec.name in settings:
+        if spec.takes_files and spec.name in settings:
             settings = settings | {spec.name: _with_dash_read(settings[spec.name])}
     return settings
 

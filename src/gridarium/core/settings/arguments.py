@@ -46,8 +46,13 @@ def read_files(
     for name, spec in specs(model).items():
         if name not in arguments:
             continue
-        if spec.kind == "file" or model._names_a_file(name, arguments[name]):
-            sources[name] = read(name, arguments[name])
+        value = arguments[name]
+        if spec.means_a_file(value) or model._names_a_file(name, value):
+            sources[name] = read(name, value)
+            if spec.or_file and sources[name].content is None:
+                raise SettingError(
+                    f"{name} {quote(value)}: there is no such file; it must be {spec.allowed}"
+                )
             _check_found(name, sources[name], presets if name == model.argument else {})
     return arguments | sources
 

@@ -4,7 +4,15 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, ClassVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    ValidatorFunctionWrapHandler,
+    field_validator,
+)
 
 from gridarium.core import limits
 from gridarium.core.errors import SettingError
@@ -36,6 +44,9 @@ def setting(
     A `live` setting may be changed mid-run with `World.configure`. One that takes `several` values
     is text with commas between them, and its flag may be repeated. A `cosmetic` one is live, and
     changes only how the world is drawn, so the playground applies it to a run's past too.
+
+    One of the type `float | Source` takes a number, a file or an array. The range is only for the
+    number, so the world must check what the others hold.
     """
     marks: dict[str, Any] = {"live": live or cosmetic, "several": several, "cosmetic": cosmetic}
     return Field(default, description=help, ge=low, le=high, json_schema_extra=marks)
@@ -76,6 +87,16 @@ class Settings(BaseModel):
             raise SettingError(_explain(type(self), error)) from None
         if self.size:
             limits.WHOLE.check_grid("the size", *self.size, self.most_cells)
+
+    @field_validator("*", mode="wrap")
+    @classmethod
+    def _spare_files_the_range(
+        cls, value: object, check: ValidatorFunctionWrapHandler, info: ValidationInfo
+    ) -> object:
+        """Take a file that stands in for a number as it is, since it has no place in a range."""
+        if isinstance(value, Source) and specs(cls)[str(info.field_name)].or_file:
+            return value
+        return check(value)
 
     @classmethod
     def _names_a_file(cls, setting: str, value: object) -> bool:

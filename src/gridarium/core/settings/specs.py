@@ -1,5 +1,6 @@
 """A settings class as the front ends see it: each setting's kind, range and help."""
 
+import os
 import types
 from dataclasses import dataclass
 from functools import cache
@@ -40,10 +41,29 @@ class Spec:
     live: bool
     several: bool
     cosmetic: bool
+    or_file: bool
+    """Whether a file or an array may stand in for its number, as in `float | Source`."""
+
+    @property
+    def takes_files(self) -> bool:
+        return self.kind == "file" or self.or_file
+
+    def means_a_file(self, value: object) -> bool:
+        """Whether a value of this setting is meant as a file or an array. No file is looked at."""
+        if self.or_file:
+            return _is_like_a_file(value)
+        return self.kind == "file"
 
     @property
     def allowed(self) -> str:
         """The values that the setting takes, in words that follow "must be"."""
+        if self.or_file:
+            return f"{self.allowed_by_kind}, or a file or an array of numbers"
+        return self.allowed_by_kind
+
+    @property
+    def allowed_by_kind(self) -> str:
+        """Like `allowed`, but without any file that may stand in for a number."""
         if self.kind == "choice":
             return f"one of {', '.join(self.choices)}"
         kind = _KIND_IN_WORDS.get(self.kind, "text")
@@ -56,6 +76,19 @@ class Spec:
         return kind
 
 
+def _is_like_a_file(value: object) -> bool:
+    """Whether a value is a path, an array, or text that does not spell a number."""
+    if isinstance(value, Source | os.PathLike | list | tuple):
+        return True
+    if not isinstance(value, str):
+        return getattr(value, "ndim", 0) > 0
+    try:
+        float(value)
+    except ValueError:
+        return bool(value.strip())
+    return False
+
+
 @cache
 def specs(model: type[BaseModel]) -> dict[str, Spec]:
     """Every setting of a settings class, by name."""
@@ -63,7 +96,9 @@ def specs(model: type[BaseModel]) -> dict[str, Spec]:
 
 
 def _spec(name: str, field: FieldInfo) -> Spec:
-    annotation = _without_none(field.annotation)
+    alternatives = _alternatives(field.annotation)
+    or_file = float in alternatives and Source in alternatives
+    annotation = float if or_file else alternatives[0]
     kind = _kind(name, annotation)
     marks = field.json_schema_extra if isinstance(field.json_schema_extra, dict) else {}
     return Spec(
@@ -77,6 +112,7 @@ def _spec(name: str, field: FieldInfo) -> Spec:
         live=bool(marks.get("live")),
         several=bool(marks.get("several")),
         cosmetic=bool(marks.get("cosmetic")),
+        or_file=or_file,
     )
 
 
@@ -85,11 +121,11 @@ def takes_none(field: FieldInfo) -> bool:
     return type(None) in get_args(field.annotation)
 
 
-def _without_none(annotation: Any) -> Any:
-    """The type `int` for `int | None`, and any plain type as it is."""
+def _alternatives(annotation: Any) -> list[Any]:
+    """The types in a union other than None, or else a plain type by itself."""
     if get_origin(annotation) in (Union, types.UnionType):
-        return next(part for part in get_args(annotation) if part is not type(None))
-    return annotation
+        return [part for part in get_args(annotation) if part is not type(None)]
+    return [annotation]
 
 
 def _kind(name: str, annotation: Any) -> Kind:

@@ -80,7 +80,8 @@ class Snapshot:
         """The saved settings, as a `model`, with the content of each file that they name."""
         values = dict(self._header.settings)
         for name, spec in specs(model).items():
-            if spec.kind == "file" and values.get(name) is not None:
+            is_file = spec.kind == "file" or (spec.or_file and isinstance(values.get(name), str))
+            if is_file and values.get(name) is not None:
                 file = str(values[name])
                 values[name] = Source(file, self._file_of(name), self._folder_of(file))
         settings = model(**values)

@@ -31,7 +31,7 @@ class Axis:
         self.values = [with_files_read(kind, {name: value})[name] for value in given]
         self._labels: list[str] = []
         self._places: dict[str, int] = {}
-        takes_files = specs(kind.settings_model)[name].kind == "file"
+        takes_files = specs(kind.settings_model)[name].takes_files
         for place, value in enumerate(self.values):
             label = label_of(kind.settings_model, name, value)
             if takes_files and label == "array":  # Arrays have no names to tell them apart.

@@ -1,6 +1,7 @@
 """The values that a setting takes in a sweep, as people write them: 5,6,7 or 0.05:0.9:0.05."""
 
 import csv
+import os
 from collections.abc import Iterable, Iterator
 from decimal import Decimal, InvalidOperation
 from itertools import islice
@@ -34,7 +35,7 @@ def values_of(spec: Spec, given: object) -> list[Any]:
 
 def _without_numpy(spec: Spec, value: Any) -> Any:
     """A NumPy value as Python's own. An array that stands in for a file stays an array."""
-    if spec.kind != "file" and hasattr(value, "tolist"):
+    if not spec.means_a_file(value) and hasattr(value, "tolist"):
         return value.tolist()
     return value
 
@@ -46,10 +47,17 @@ def _values_in_text(spec: Spec, text: str) -> Iterator[Any]:
     if "" in parts:
         raise SettingError(f"{spec.name} {quote(text)}: a value is missing; try 1,2,5 or 1:9:2")
     for part in parts:
-        if ":" in part and spec.kind in _KINDS_WITH_RANGES:
+        if _is_a_range(spec, part):
             yield from _values_in_range(spec, part)
         else:
             yield part
+
+
+def _is_a_range(spec: Spec, text: str) -> bool:
+    if ":" not in text or spec.kind not in _KINDS_WITH_RANGES:
+        return False
+    # A path may have a colon too, as after the letter of a drive.
+    return not (spec.or_file and os.path.isfile(text))  # noqa: PTH113 (never raises)
 
 
 def _values_in_range(spec: Spec, text: str) -> Iterator[str]:

@@ -21,12 +21,15 @@ class Start:
     """The world with which a run begins.
 
     A start is *plain* if its settings make it. Any other, such as a snapshot that was opened, can
-    be had again only from a snapshot, and `snapshot_name` is what that file is called.
+    be had again only from a snapshot, and `snapshot_name` is what that file is called. So can one
+    whose settings hold an array, since no link or recipe can name that.
     """
 
     def __init__(self, world: World, snapshot_name: str | None = None) -> None:
         self.world = world
         """It is never changed: runs are made from copies of it."""
+        if snapshot_name is None and _has_an_array(world):
+            snapshot_name = _usual_snapshot_name(world)
         self.snapshot_name = snapshot_name
         self.size = footprint(world)
         self.untried: set[Edit] = set()
@@ -39,7 +42,7 @@ class Start:
         """The start from a world that may have been stepped or drawn in."""
         if _is_made_by_its_settings(world):
             return cls(world)
-        return cls(world, snapshot_name or f"{world.name}-start.npz")
+        return cls(world, snapshot_name or _usual_snapshot_name(world))
 
     @property
     def is_plain(self) -> bool:
@@ -120,12 +123,19 @@ def looks_the_same(one: World, other: World) -> bool:
     return np.array_equal(one.cells, other.cells)
 
 
-def _is_made_by_its_settings(world: World) -> bool:
-    has_an_array = any(
+def _usual_snapshot_name(world: World) -> str:
+    return f"{world.name}-start.npz"
+
+
+def _has_an_array(world: World) -> bool:
+    return any(
         isinstance(value, Source) and isinstance(value.content, np.ndarray)
         for _, value in world.settings
     )
-    if world.steps > 0 or has_an_array:
+
+
+def _is_made_by_its_settings(world: World) -> bool:
+    if world.steps > 0 or _has_an_array(world):
         return False
     try:
         with collecting_warnings():  # The user heard them when the world was made.

@@ -85,8 +85,10 @@ def _fields_of_the_set_up(world: World) -> dict[str, Any]:
     if preset := preset_name(world):
         fields["preset"] = preset
     controls = controls_of(world.settings_model)
-    chosen = chosen_settings(world)
-    return fields | {name: value for name, value in chosen.items() if name in controls}
+    for name, value in chosen_settings(world).items():
+        if name in controls and not controls[name].means_a_file(value):
+            fields[name] = value
+    return fields
 
 
 def _work_of(start: Start) -> _Work | None:
@@ -154,6 +156,6 @@ def _unpacked(data: str) -> _Work:
 def _files_in(work: _Work, kind: type[World]) -> dict[str, Source]:
     known = specs(kind.settings_model)
     for setting in work.files:
-        if setting not in known or known[setting].kind != "file":
+        if setting not in known or not known[setting].takes_files:
             raise FileError(f"this link has a file for {quote(setting)}, which takes none")
     return {setting: Source(name, content) for setting, (name, content) in work.files.items()}

@@ -21,4 +21,10 @@ def control_named(model: type[Settings], name: str, value: object) -> Spec:
         raise SettingError(f"there is no control {quote(name)}; {suggest(name, controls)}")
     if model._names_a_file(name, value):
         raise SettingError(f"{name} cannot name a file here; drop {quote(value)} on the page")
-    return controls[name]
+    control = controls[name]
+    if control.means_a_file(value):
+        raise SettingError(
+            f"{name} {quote(value)}: must be {control.allowed_by_kind}; "
+            "a file can be given only in Python or on the command line"
+        )
+    return control

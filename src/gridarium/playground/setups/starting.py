@@ -18,7 +18,8 @@ def start_world(
 ) -> World:
     """A new world that starts from `source`, with settings and files that came from the page."""
     _check_are_controls(kind, settings)
-    return build_within(allowance, kind, source, threads=None, **settings, **(files or {}))
+    all_settings = {**settings, **(files or {})}
+    return build_within(allowance, kind, source, threads=None, **all_settings)
 
 
 def start_successor(
