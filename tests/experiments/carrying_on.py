@@ -57,6 +57,12 @@ def read_lines():
         return list(csv.reader(file))
 
 
+def read_rows():
+    """The table's rows, each with its entries by the names of their columns."""
+    header, *rows = read_lines()
+    return [dict(zip(header, row, strict=True)) for row in rows]
+
+
 def write_lines(lines, **dialect):
     text = io.StringIO()
     csv.writer(text, **({"lineterminator": "\n"} | dialect)).writerows(lines)

@@ -19,7 +19,7 @@ from gridarium.experiments.design.design import Design
 from gridarium.experiments.edition import edition_for
 from gridarium.experiments.provenance.fingerprint import Fingerprint
 from tests.experiments import stored
-from tests.experiments.carrying_on import TABLE, column, read_lines, refusal, set_entry
+from tests.experiments.carrying_on import TABLE, column, read_rows, refusal, set_entry
 from tests.experiments.worlds import Drift
 
 pytestmark = pytest.mark.usefixtures("pool")
@@ -40,15 +40,15 @@ def stored_in(version):
 @pytest.mark.parametrize("name", stored.SWEEPS)
 def test_a_table_of_the_first_release_carries_on_with_a_note_and_keeps_its_rows(name, pool):
     start_from("0.1.0", name)
-    header, *old_rows = read_lines()
-    seed = header.index("seed")
+    old_rows = read_rows()
     for seeds in (3, 4):
         with pytest.warns(ga.GridariumWarning, match=NOTE):
             stored.sweep(name, seeds=seeds)
-        _, *rows = read_lines()
-        assert [row for row in rows if int(row[seed]) < 2] == old_rows
+        rows = read_rows()
+        gaps = dict.fromkeys(rows[0], "")
+        assert [row for row in rows if int(row["seed"]) < 2] == [gaps | row for row in old_rows]
         assert len(rows) == seeds * len(old_rows) // 2
-        new_stamps = {row[-1] for row in rows if int(row[seed]) >= 2}
+        new_stamps = {row["sweep"] for row in rows if int(row["seed"]) >= 2}
         assert [stamp.split("-")[0] for stamp in new_stamps] == [f"v{ga.__version__}"]
         repeated = [run for run in pool.runs if run % seeds < seeds - 1]
         assert len(repeated) == (1 if name.startswith("drift") else 0)

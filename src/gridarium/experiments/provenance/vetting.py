@@ -25,6 +25,7 @@ class Vetting:
         self._accepted_old_setups: set[str] = set()
         self.earlier_versions: set[Version] = set()
         """The earlier releases whose rows have been met so far."""
+        self.has_met_this_version = False
         self.stamps_in_doubt: set[str] = set()
         """The stamps that were let through, but that only doing a run again can prove ours."""
 
@@ -38,6 +39,8 @@ class Vetting:
             )
         if stamp.version < ours:
             self.earlier_versions.add(stamp.version)
+        else:
+            self.has_met_this_version = True
 
     def check_setup(self, stamp: Stamp, run: int) -> None:
         """Refuse a row whose run was not done as this sweep would do it."""

@@ -7,7 +7,7 @@ from gridarium.core.errors import SettingError
 from gridarium.experiments.design.axes import Axis
 from gridarium.experiments.design.design import Design
 from gridarium.experiments.design.rehearsal import Rehearsal
-from gridarium.experiments.edition import is_built_in, is_users
+from gridarium.experiments.edition import built_in_base, is_built_in, is_users
 from gridarium.experiments.entries import ERROR, FINAL, SEED, SETTLED, STEP, SWEEP, TRUE, Row
 
 
@@ -79,6 +79,16 @@ class Columns:
     def is_final(self, row: Row) -> bool:
         """Whether a row is the last of its run."""
         return not self.design.every or row[FINAL] == TRUE
+
+    def without_gaps(self, row: Row) -> Row:
+        """An earlier release's row, less the stats that a built-in world has gained since.
+
+        They are known by being empty, though every run now fills them.
+        """
+        if built_in_base(self.design.kind) is None:
+            return row
+        stats = self.shared_keys - {STEP, SETTLED}
+        return {name: entry for name, entry in row.items() if entry or name not in stats}
 
     def _column_for(self, axis: Axis) -> str:
         """The name of a varied setting's column. It gives way to a stat of the same name."""

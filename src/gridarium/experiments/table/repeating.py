@@ -50,26 +50,26 @@ class Repeater:
         for stamp, final in self._chosen.items():
             assert final.run is not None
             fresh_rows = self._do_run(final.run)
-            _check_same(file, final, fresh_rows[-1])
+            self._check_same(file, final, fresh_rows[-1])
             fresh_at_step = {fresh.get(STEP): fresh for fresh in fresh_rows}
             for saved in rows.of_run(final.run):
                 if not self._columns.is_final(saved.own):
-                    _check_same(file, saved, fresh_at_step.get(saved.own[STEP], {STEP: ""}))
+                    self._check_same(file, saved, fresh_at_step.get(saved.own[STEP], {STEP: ""}))
             self._proven_stamps.add(stamp)
         self._chosen.clear()
+
+    def _check_same(self, file: SavedFile, saved: SavedRow, fresh: Row) -> None:
+        name = first_difference(self._columns.without_gaps(saved.own), {ERROR: ""} | fresh)
+        if name is not None:
+            raise file.refusal(
+                saved.line,
+                f"is from Gridarium {FIRST_RELEASE} and another set-up: its {name} is "
+                f"{quote(saved.own[name])}, but the same run now gives "
+                f"{quote(fresh.get(name, ''))}; use the same code, settings and steps, or choose "
+                "another name for this sweep's table",
+            )
 
 
 def _how_telling(row: SavedRow) -> tuple[bool, Decimal]:
     """A run that did not fail shows most, and the longest shows whether the steps have changed."""
     return not row.own[ERROR], Decimal(row.own[STEP] or 0)
-
-
-def _check_same(file: SavedFile, saved: SavedRow, fresh: Row) -> None:
-    name = first_difference(saved.own, {ERROR: ""} | fresh)
-    if name is not None:
-        raise file.refusal(
-            saved.line,
-            f"is from Gridarium {FIRST_RELEASE} and another set-up: its {name} is "
-            f"{quote(saved.own[name])}, but the same run now gives {quote(fresh.get(name, ''))}; "
-            "use the same code, settings and steps, or choose another name for this sweep's table",
-        )

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from gridarium.core.errors import quote, warn
+from gridarium.core.errors import listed, quote, warn
 from gridarium.experiments.entries import FINAL, SWEEP, Row, as_entry
 from gridarium.experiments.provenance.fingerprint import Fingerprint
 from gridarium.experiments.provenance.vetting import Vetting
@@ -102,15 +102,20 @@ class Table:
 
     def _warn_of_what_was_found(self) -> None:
         name = quote(str(self._file.path))
+        lost_columns = self._contents.lost_columns
         if self._vetting.earlier_versions:
             versions = " and ".join(map(str, sorted(self._vetting.earlier_versions)))
-            warn(
+            note = (
                 f"{name} has rows from an earlier release, Gridarium {versions}; they are kept, "
                 f"but may differ from what {self._fingerprint.version} gives, and the column "
                 f"{SWEEP!r} tells them apart"
             )
-        if self._contents.lost_columns and self._contents.rows_of_runs:
-            lost = " or ".join(map(quote, self._contents.lost_columns))
+            # Columns that only an earlier release's rows lack are probably stats that came later.
+            if lost_columns and not self._vetting.has_met_this_version:
+                note += f"; they have no value for {listed(lost_columns)}"
+            warn(note)
+        if lost_columns and self._vetting.has_met_this_version:
+            lost = " or ".join(map(quote, lost_columns))
             warn(f"{name} had no column {lost}, so the runs that were done have no value there")
         if self._contents.rows_of_user:
             warn(

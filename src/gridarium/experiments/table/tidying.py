@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from gridarium.core.errors import quote
 from gridarium.core.files.writing import atomic_write
 from gridarium.core.interrupts import checkpoint
-from gridarium.experiments.entries import STEP
+from gridarium.experiments.entries import STEP, SWEEP
 from gridarium.experiments.provenance.vetting import Vetting
 from gridarium.experiments.table.columns import Columns
 from gridarium.experiments.table.comparing import first_difference
@@ -91,9 +91,14 @@ def _without_twins(
         return (row.run, None if columns.is_final(row.own) else row.own[STEP])
 
     def merged(earlier: SavedRow, later: SavedRow) -> SavedRow:
+        users = list(map(_joined, earlier.users, later.users))
+        if earlier.own[SWEEP] != later.own[SWEEP]:  # One may be from a release with fewer stats.
+            earlier = earlier._replace(own=columns.without_gaps(earlier.own))
+            later = later._replace(own=columns.without_gaps(later.own))
         if columns.is_final(later.own):
             _check_agree(earlier, later, file)
-        return later._replace(users=list(map(_joined, earlier.users, later.users)))
+        fuller = earlier if len(earlier.own) > len(later.own) else later
+        return fuller._replace(users=users)
 
     for _, twins in groupby(rows, moment):
         yield reduce(merged, twins)
