@@ -31,7 +31,7 @@ class Plate(ga.World):
         "bare": ga.Preset("It leaves the cooling unset."),
         "lagged": ga.Preset("It does not cool.", {"cooling": False}),
     }
-    tools: ClassVar = {"probe": ga.Tool("Probe", (255, 0, 0))}
+    tools: ClassVar = {"probe": ga.Tool("Probe", (255, 0, 0)), "idle": ga.Tool("Idle", (0, 0, 0))}
     display = ga.Display(charts=(ga.Chart("Warmth", {"total": "#000000"}),))
 
     def _setup(self):
@@ -46,8 +46,9 @@ class Plate(ga.World):
             self.degrees -= 1
 
     def _paint(self, tool, xs, ys):
-        chart = ga.Chart("Warmth", {"total": "#000000", "corner": "#ff0000"})
-        self.display = replace(self.display, charts=(chart,))
+        if tool == "probe":
+            chart = ga.Chart("Warmth", {"total": "#000000", "corner": "#ff0000"})
+            self.display = replace(self.display, charts=(chart,))
 
     @property
     def cells(self):

@@ -26,6 +26,7 @@ def gist_of(tab: Tab) -> tuple[object, ...]:
         tab.player.is_moving,
         tab.player.has_later_edits,
         tab.world.settings,
+        tab.world.display.charts,
         id(undos[-1]) if undos else None,
     )
 

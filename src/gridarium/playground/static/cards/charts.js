@@ -40,6 +40,11 @@ export class Charts {
     if (areTheSame) return;
     this.#figures = figures;
     this.#placeFigures();
+
+    // A paused run may bring no more samples. But those of an earlier run may lack some stats.
+    const latest = this.#samples.at(-1) ?? {};
+    const names = charts.flatMap(({ series }) => Object.keys(series));
+    if (names.every((name) => name in latest)) this.draw();
   }
 
   /** @param {Frame} frame */
