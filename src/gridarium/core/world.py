@@ -439,6 +439,11 @@ class World(ABC):
     """The migrations of its older snapshots, each under the format version that it starts from."""
     _printed_format: ClassVar[str | None] = None
     """The one of `formats` that the command line prints for `-o -`."""
+    _playground_settings: ClassVar[Mapping[str, Any]] = {}
+    """What the playground gives to settings that the user and the preset have left unset.
+
+    Each of these settings must be live, and have None as its default.
+    """
 
     @classmethod
     def _fill_in_arguments(cls, arguments: Arguments) -> Arguments:

@@ -15,6 +15,7 @@ from gridarium.core.errors import GridariumError
 from gridarium.core.geometry.view import View
 from gridarium.core.world import World
 from gridarium.playground.compiling.markers import mark_as_compiled
+from gridarium.playground.setups.starting import playground_defaults
 from gridarium.playground.setups.thumbnails import thumbnail
 
 _FIRST_STEPS = 3
@@ -34,14 +35,15 @@ def compile_world(name: str, server: Connection) -> None:
     _discard_output()
     threading.Thread(target=_exit_with_the_server, args=[server], daemon=True).start()
 
-    world = catalog.world_class(name)()
+    kind = catalog.world_class(name)
+    world = kind(**playground_defaults(kind))
     use_as_a_newcomer_does(world)
     server.send("the world can be shown")
 
     if hasattr(os, "nice"):  # From here on, the world that is on show comes first.
         os.nice(_LOW_PRIORITY)
     for preset in world.presets:
-        thumbnail(type(world), preset)
+        thumbnail(kind, preset)
     mark_as_compiled(name)
 
 

@@ -24,13 +24,15 @@ from gridarium.playground.runs.record import Record, Start
 from gridarium.playground.saving.starts import saved_name, whole_snapshot_of, world_in
 from gridarium.playground.setups.choices import chosen_settings, preset_name
 from gridarium.playground.setups.controls import controls_of
-from gridarium.playground.setups.starting import preset_source, start_world
+from gridarium.playground.setups.starting import left_unset, preset_source, start_world
 
 # No setting can have these names.
 _DATA = "work.data"
 _MISSING = "work.missing"
 _EDITS = "edits"
 _START = "start"
+_UNSET = ""
+"""The value of a setting that must stay unset, though the playground would fill it in."""
 
 _MOST_BYTES_OF_A_WORLD = 2**24
 """The snapshot of a larger world would take too long to make, and would not fit."""
@@ -88,7 +90,7 @@ def _fields_of_the_set_up(world: World) -> dict[str, Any]:
     for name, value in chosen_settings(world).items():
         if name in controls and not controls[name].means_a_file(value):
             fields[name] = value
-    return fields
+    return fields | dict.fromkeys(left_unset(world), _UNSET)
 
 
 def _work_of(start: Start) -> _Work | None:
@@ -136,6 +138,9 @@ def record_in_link(
     if work.snapshot:
         name, content = work.snapshot
         return Record(Start(world_in(content, kind, allowance), name), journal)
+    for name in kind._playground_settings:
+        if settings.get(name) == _UNSET:
+            settings[name] = None
     files = _files_in(work, kind)
     source = preset_source(kind, preset) if preset else None
     return Record(Start(start_world(kind, source, settings, allowance, files)), journal)

@@ -4,7 +4,8 @@ from gridarium import catalog
 from gridarium.core.errors import SettingError, quote, suggest
 from gridarium.core.limits import Allowance
 from gridarium.core.settings.model import Settings
-from gridarium.core.world import World, build_within, copy_within
+from gridarium.core.world import World, copy_within
+from gridarium.playground.setups.starting import copy_for_the_playground, start_world
 
 
 class WorldMenu:
@@ -14,7 +15,7 @@ class WorldMenu:
     """
 
     def __init__(self, own: World | None) -> None:
-        self._own = {own.name: own.copy()} if own else {}
+        self._own = {own.name: copy_for_the_playground(own)} if own else {}
         self.names = list(catalog.WORLDS)
         if own and own.name not in self.names:
             self.names.append(own.name)
@@ -45,4 +46,4 @@ class WorldMenu:
         """A new world as its tab first shows it: a copy of the own world, or else the default."""
         if name in self._own:
             return copy_within(allowance, self._own[name])
-        return build_within(allowance, self.kind(name))
+        return start_world(self.kind(name), None, {}, allowance)

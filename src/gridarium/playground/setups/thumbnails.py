@@ -7,7 +7,7 @@ from gridarium.core.files.images import png_bytes
 from gridarium.core.geometry.view import View, whole_scale
 from gridarium.core.pictures.framing import whole_view
 from gridarium.core.world import World, has_an_end
-from gridarium.playground.setups.starting import preset_source
+from gridarium.playground.setups.starting import playground_defaults, preset_source
 
 _WIDTH = 192
 _HEIGHT = 144
@@ -20,7 +20,8 @@ _LEAST_CELLS_ACROSS = 10
 def thumbnail(kind: type[World], preset: str) -> bytes:
     """A small PNG picture of a preset."""
     with collecting_warnings():  # They are for whoever loads the preset, and are dropped here.
-        world = kind(preset_source(kind, preset), seed=1)
+        source = preset_source(kind, preset)
+        world = kind(source, seed=1, **playground_defaults(kind, source))
         _run_for_a_while(world)
     if world.bounded:
         view = whole_view(world.bounds, None, world.display, longest_side=2 * _WIDTH)
