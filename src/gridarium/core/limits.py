@@ -61,9 +61,15 @@ PATTERN_NODES = 2**24  # A move or a union of large patterns may make this many 
 
 # Sand
 SAND_CELLS = 8192**2
+# Within these four, a cell's heat always fits in 32 bits.
+COLDEST = -273.15
+HOTTEST = 3000
+HEAT_CAPACITY = 5
+JOULES = 5000
+THERMOMETERS = 4
 MATERIALS = 255
 MATERIALS_BYTES = 2**20
-MATERIALS_STORED_BYTES = 8 * 2**20  # A snapshot has this much for materials, and for reactions.
+MATERIALS_STORED_BYTES = 12 * 2**20  # A snapshot has this much for each part of the table.
 MATERIALS_PAIRS = 100_000  # The reactions may name this many pairs, with each tag spelled out.
 
 # Rabbits

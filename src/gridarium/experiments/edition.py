@@ -19,7 +19,7 @@ DATA_DIGITS = 8
 _SUFFIXES_OF_CODE = (".py", ".pyc", ".pyi", ".js")
 # Editors, file browsers and Python itself leave such files about.
 _LITTER = ("__pycache__/*", ".*", "*~", "#*#", "*.bak", "*.orig", "Thumbs.db", "desktop.ini")
-_DATA_IN_PYTHON = "scenes.py"  # It is code, but all that it does is draw the presets.
+_DATA_IN_PYTHON = "scenes/*.py"  # It is code, but all that it does is draw the presets.
 
 
 class Edition(NamedTuple):
@@ -69,7 +69,7 @@ def _files_of(world: str) -> list[tuple[str, str]]:
 
 def _data_files(folder: Path) -> Iterator[Path]:
     for file in folder.rglob("*"):
-        is_data = file.suffix not in _SUFFIXES_OF_CODE or file.name == _DATA_IN_PYTHON
+        is_data = file.suffix not in _SUFFIXES_OF_CODE or file.match(_DATA_IN_PYTHON)
         is_litter = any(file.match(pattern) for pattern in _LITTER)
         if is_data and not is_litter and file.is_file():
             yield file

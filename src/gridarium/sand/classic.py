@@ -25,6 +25,7 @@ from gridarium.core.pictures.drawing import Picture, Selection
 from gridarium.core.snapshots.reading import Snapshot
 from gridarium.sand.engine import Ids, StepResult
 from gridarium.sand.materials.table import Materials
+from gridarium.sand.settings import SandSettings
 
 NAMES = ("air", "sand", "water")
 AIR, SAND, WATER = range(len(NAMES))
@@ -82,8 +83,13 @@ class Classic:
             else:
                 np.bitwise_and.at(plane, words, ~bits)
 
-    def set_reacting(self, reacting: bool) -> None:
-        """Do nothing, since nothing reacts under the classic rule."""
+    def clear(self) -> None:
+        nothing = np.zeros((len(self._sand), self._width), np.bool_)
+        self._sand = _pack(nothing)
+        self._water = ~_pack(~nothing)
+
+    def configure(self, settings: SandSettings) -> None:
+        """Do nothing, since no live setting bears on the classic rule."""
 
     def state(self) -> dict[str, Any]:
         return {}

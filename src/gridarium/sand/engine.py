@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from gridarium.core.geometry.bounds import Indices
 from gridarium.core.pictures.drawing import Picture, Selection
 from gridarium.core.snapshots.reading import Snapshot
+from gridarium.sand.settings import SandSettings
 
 Ids = NDArray[np.uint8]
 """The material of each cell, indexed [y, x]."""
@@ -47,8 +48,11 @@ class Engine(Protocol):
     def paint(self, material: int, xs: Indices, ys: Indices, step: int) -> None:
         """Put a material into these cells."""
 
-    def set_reacting(self, reacting: bool) -> None:
-        """Turn reactions, decay and copying on or off."""
+    def clear(self) -> None:
+        """Turn every cell to air."""
+
+    def configure(self, settings: SandSettings) -> None:
+        """Take on settings in which only live ones differ."""
 
     def state(self) -> dict[str, Any]:
         """What a snapshot must hold besides the ids and the table of materials."""

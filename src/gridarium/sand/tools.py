@@ -1,11 +1,21 @@
-"""Sand's brushes: one for each material, in groups that follow from its data, and the eraser."""
+"""Sand's brushes: one for each material, in groups that follow from its data, and a few others."""
 
 from gridarium.core.parts import Tool
 from gridarium.sand.materials.reading import read_materials
-from gridarium.sand.materials.table import AIR_NAME, ERASE, Material, Materials
+from gridarium.sand.materials.table import AIR_NAME, ERASE, Material, Materials, unused_name
 
+WARM, COOL, THERMOMETER, SPARK = "warm", "cool", "thermometer", "spark"
+JOULES_PER_DAB = 20
+
+_OTHER_TOOLS = {
+    WARM: Tool("Warm", (255, 128, 64), "Adds heat to what it touches.", repeats=True),
+    COOL: Tool("Cool", (120, 200, 255), "Takes heat from what it touches.", repeats=True),
+    THERMOMETER: Tool("Thermometer", (245, 245, 245), "Click to place one, and drag to move it."),
+    SPARK: Tool("Spark", (255, 250, 170), "Starts a spark in metal."),
+}
 _GROUP_OF_PHASE = {"powder": "Powders", "liquid": "Liquids", "gas": "Gases", "solid": "Solids"}
 _SPECIAL_GROUP = "Sources and drains"
+_DEVICE_GROUP = "Devices"
 _LOOSE_PHASES = {"powder", "liquid", "gas"}
 _CLASSIC_ABOUT = {
     "sand": "Falls straight down if it can, or else to the left or the right.",
@@ -14,7 +24,7 @@ _CLASSIC_ABOUT = {
 
 
 def tools_of(materials: Materials, is_classic: bool) -> dict[str, Tool]:
-    """The tools by name, in the order of the materials' ids, and then the eraser."""
+    """The tools by name, in the order of the materials' ids, and then the others."""
     drains = _drains(materials)
     tools = {}
     for name, kind in materials.kinds.items():
@@ -24,13 +34,25 @@ def tools_of(materials: Materials, is_classic: bool) -> dict[str, Tool]:
             about, group = _CLASSIC_ABOUT[name], ""
         else:
             about = _about(name, materials)
-            is_special = kind.copies > 0 or name in drains
-            group = _SPECIAL_GROUP if is_special else _GROUP_OF_PHASE[kind.phase]
+            group = _SPECIAL_GROUP if kind.copies > 0 or name in drains else _group_of(kind)
         label = name.replace("_", " ").capitalize()
         tools[name] = Tool(label, kind.color, about, repeats=True, group=group)
     air = materials.kinds[AIR_NAME]
     tools[ERASE] = Tool("Erase", air.color, "Turns anything to air.", repeats=True)
+    if not is_classic:
+        tools |= {unused_name(name, materials.kinds): tool for name, tool in _OTHER_TOOLS.items()}
     return tools
+
+
+def job_of(tool: str, materials: Materials) -> str | None:
+    """What a tool that paints no material does, such as `WARM`, whatever its name is here."""
+    jobs = {unused_name(name, materials.kinds): name for name in _OTHER_TOOLS}
+    return jobs.get(tool)
+
+
+def _group_of(kind: Material) -> str:
+    is_device = kind.power or kind.spark_heat or kind.electric == "battery" or any(kind.blows)
+    return _DEVICE_GROUP if is_device else _GROUP_OF_PHASE[kind.phase]
 
 
 def _drains(materials: Materials) -> set[str]:

@@ -2,48 +2,38 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, ClassVar
+from pathlib import Path
+from typing import Any, ClassVar, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from pydantic import NonNegativeInt
 
-from gridarium.core.geometry.bounds import Indices
+from gridarium.core.errors import SettingError, warn
+from gridarium.core.geometry.bounds import Bounds, Indices
 from gridarium.core.geometry.view import View
-from gridarium.core.parts import BLUE, Action, Chart, Display, Tool
+from gridarium.core.parts import Action, Format, Tool
 from gridarium.core.pictures.drawing import Picture, Selection, draw_grid
 from gridarium.core.settings.arguments import Arguments
 from gridarium.core.snapshots.reading import Snapshot
 from gridarium.core.world import World
-from gridarium.sand import classic
+from gridarium.sand import classic, instruments, tools
+from gridarium.sand.display import display_of
 from gridarium.sand.engine import Engine, Ids
-from gridarium.sand.files.drawing import as_drawing
+from gridarium.sand.files.drawing import as_drawing, write_cells
 from gridarium.sand.files.noted import note_of
+from gridarium.sand.files.temperatures import checked_temperatures
 from gridarium.sand.materials import stored
 from gridarium.sand.materials.reading import read_materials
-from gridarium.sand.materials.table import AIR_NAME, ERASE, Materials
-from gridarium.sand.migrations.format_1 import from_format_1
+from gridarium.sand.materials.table import AIR_NAME, ERASE, Materials, unused_name
+from gridarium.sand.migrations.before_heat import from_before_heat
 from gridarium.sand.sandbox.cell import AIR
+from gridarium.sand.sandbox.render import THERMAL_SCALE
 from gridarium.sand.sandbox.sandbox import Sandbox
+from gridarium.sand.sandbox.thermal import in_units
 from gridarium.sand.settings import PRESETS, SandSettings, usual_scene
-from gridarium.sand.start import first_cells
-from gridarium.sand.tools import tools_of
+from gridarium.sand.start import start_of
 
-_SANDBOX_DISPLAY = Display(
-    about="Choose a material and draw; hold the button to pour. Powders pile up, liquids find "
-    "their level and gases rise, the heavy below the light. Neighbours react: try lava on water, "
-    "fire on wood, seeds in a pond, or a source touched with oil.",
-    readout=("step", "moving"),
-    rate=60,
-    tool="sand",
-    brush=3,
-)
-_CLASSIC_DISPLAY = replace(
-    _SANDBOX_DISPLAY,
-    about="A grain of sand moves into the first free cell among below, below left and below "
-    "right. Water does not move. Cells are visited from left to right, so the sand drifts.",
-)
-_UNCHARTED = ("air", "wall", "source", "drain")
 _FIRST_MATERIALS = (*classic.NAMES, "wall")
 """The materials whose ids are the same in every sandbox."""
 
@@ -61,13 +51,15 @@ class Sand(World):
     # Sand can start from every kind of file that it saves.
     formats: ClassVar = {
         extension: replace(kind, readable=True) for extension, kind in World.formats.items()
-    }
+    } | {".npy": Format("the cells", lambda world, path: world._save_cells(path), readable=True)}
     actions: ClassVar = {"clear": Action("Clear")}
-    _snapshot_migrations: ClassVar = {1: from_format_1}
+    _snapshot_migrations: ClassVar = {2: from_before_heat}
+    _playground_settings: ClassVar = {"heat": True}
 
     _materials: Materials
     _tools: Mapping[str, Tool]
     _engine: Engine
+    _thermometers: instruments.Places
     _moving: int
     """How many cells moved in the last step."""
     _settled_at: int | None
@@ -85,8 +77,31 @@ class Sand(World):
         return self._engine.ids()
 
     @property
+    def temperature(self) -> NDArray[np.float64]:
+        """A copy of each cell's temperature in °C. Assign a number or an array to change them."""
+        _, _, width, height = self.bounds
+        return self._sandbox("temperatures").temperatures(np.arange(height), np.arange(width))
+
+    @temperature.setter
+    def temperature(self, degrees: ArrayLike) -> None:
+        _, _, width, height = self.bounds
+        temperatures = checked_temperatures(degrees, (width, height))
+        self._with_heat("a temperature").set_temperatures(temperatures)
+        self._note_change()
+
+    @property
+    def sparks(self) -> NDArray[np.bool_]:
+        """Whether each cell is a wire that has a spark in it now."""
+        return self._sandbox("sparks").live_wires()
+
+    @property
+    def thermometers(self) -> tuple[tuple[int, int] | None, ...]:
+        """The x and y of each thermometer, or None for one that has not been placed."""
+        return tuple(self._thermometers)
+
+    @property
     def settled(self) -> bool:
-        """Whether nothing can move or react any more."""
+        """Whether nothing can move or react any more, and no heat flows."""
         return self._settled_at is not None
 
     @property
@@ -98,56 +113,111 @@ class Sand(World):
         return dict(self._tools)
 
     def paint(self, tool: str, x: int, y: int, **stroke: Any) -> None:
-        """Draw with a material, by its name, or with "erase".
+        """Draw with a material, by its name, or use "erase", "warm", "cool" or "spark".
 
         A solid replaces whatever it is drawn on. Powders, liquids and gases go round solids.
+        "thermometer" places one, or drags one `to` another cell.
         """
-        if tool == AIR_NAME:
-            tool = ERASE
-        super().paint(tool, x, y, **stroke)
+        super().paint(ERASE if tool == AIR_NAME else tool, x, y, **stroke)
+        if tools.job_of(tool, self._materials) == tools.THERMOMETER:
+            end_x, end_y = map(int, stroke.get("to") or (x, y))
+            self._drag_thermometer((int(x), int(y)), (end_x, end_y))
+
+    def _drag_thermometer(self, start: instruments.Place, end: instruments.Place) -> None:
+        if self.bounds.contains(Bounds(*end, 1, 1)):
+            places = instruments.after_stroke(self._thermometers, start, end)
+            self._with_heat("a thermometer")
+            self._use_thermometers(places)
 
     def stats(self) -> dict[str, int | float]:
+        counts = self._current_counts()
+        by_name: dict[str, int | float] = dict(zip(self.materials, counts, strict=True))
+        if not isinstance(self._engine, Sandbox):
+            return by_name | {"moving": self._moving}
+
+        readings = instruments.readings_of(self._engine, counts, self._thermometers)
+        # The devices come after `moving`, so that the earlier stats keep their columns in a table.
+        devices = {name: by_name.pop(name) for name in self._materials.devices.values()}
+        own_names = {unused_name(name, self.materials): value for name, value in readings.items()}
+        return by_name | {"moving": self._moving} | devices | own_names
+
+    def _current_counts(self) -> list[int]:
         if self._counts is None:
             self._counts = self._engine.counts()
-        counts_by_name = dict(zip(self.materials, self._counts, strict=True))
-        return {**counts_by_name, "moving": self._moving}
+        return self._counts
 
     def clear(self) -> None:
-        """Turn every cell to air."""
-        self._start_engine(np.zeros_like(self.cells))
+        """Turn every cell to air, and take up the thermometers."""
+        self._engine.clear()
+        self._use_thermometers(instruments.with_spares([]))
+        self._moving = 0
+        self._note_change()
+
+    def _sandbox(self, needed: str) -> Sandbox:
+        if not isinstance(self._engine, Sandbox):
+            raise SettingError(f"the classic rule has no {needed}; turn classic off")
+        return self._engine
+
+    def _with_heat(self, needer: str) -> Sandbox:
+        """The engine, with heat turned on, unless the user has turned it off."""
+        sandbox = self._sandbox("heat")
+        if self.settings.heat is False:
+            raise SettingError(f"{needer} needs heat, which has been turned off; turn it on")
+        if not self.settings.heat:
+            self._configure(self.settings.model_copy(update={"heat": True}))
+        return sandbox
 
     @property
     def _started_from(self) -> object:
         return self.settings.scene or usual_scene(self.settings)
 
     def _as_start(self) -> Arguments:
-        return {"scene": as_drawing(self.cells, self._materials)}
+        places = ";".join(f"{x},{y}" for x, y in filter(None, self._thermometers))
+        return {"scene": as_drawing(self.cells, self._materials), "thermometers": places or None}
+
+    def _restarted_with_drawing(self, **changes: Any) -> Self:
+        if changes.keys() & {"size", "classic"}:  # There may be no place for the thermometers.
+            changes = {"thermometers": None} | changes
+        return super()._restarted_with_drawing(**changes)
 
     def _setup(self) -> None:
         materials = read_materials(self.settings.materials)
         if self.settings.classic:
             materials = materials.only(classic.NAMES)
-        self._use_materials(materials)
-        ids = first_cells(self.settings, materials, self._memory_allowance)
-        height, width = ids.shape
-        self.settings = self.settings.model_copy(update={"size": (width, height)})
-        self._start_engine(ids)
+        start = start_of(self.settings, materials, self._memory_allowance)
+        self.settings = start.settings
+        self._begin(materials, start.cells, instruments.with_spares(start.thermometers))
+        if start.temperatures is not None:
+            self._sandbox("heat").set_temperatures(start.temperatures, is_the_start=True)
+        self._warn_if_thermal_is_idle()
 
-    def _use_materials(self, materials: Materials) -> None:
+    def _begin(self, materials: Materials, ids: Ids, thermometers: instruments.Places) -> None:
         self._materials = materials
-        self._tools = tools_of(materials, self.settings.classic)
+        self._tools = tools.tools_of(materials, self.settings.classic)
         self.colors = materials.colors
-        display = _CLASSIC_DISPLAY if self.settings.classic else _SANDBOX_DISPLAY
-        self.display = replace(display, charts=_charts_of(materials))
-
-    def _start_engine(self, ids: Ids) -> None:
+        self._use_thermometers(thermometers)
         if self.settings.classic:
-            self._engine = classic.Classic(ids, self._materials)
+            self._engine = classic.Classic(ids, materials)
         else:
-            seed = self.settings.seed or 0
-            self._engine = Sandbox(ids, self._materials, seed, self.settings.reactions)
+            self._engine = Sandbox(ids, materials, self.settings)
         self._moving = 0
         self._note_change()
+
+    def _use_thermometers(self, places: instruments.Places) -> None:
+        self._thermometers = places
+        self.display = display_of(self._materials, self.settings, places)
+
+    @property
+    def _has_heat(self) -> bool:
+        return bool(self.settings.heat) and not self.settings.classic
+
+    @property
+    def _is_thermal(self) -> bool:
+        return self.settings.thermal and self._has_heat
+
+    def _warn_if_thermal_is_idle(self) -> None:
+        if self.settings.thermal and self.settings.heat is None:
+            warn("there is no thermal view until heat is on; turn it on too")
 
     def _note_change(self) -> None:
         """Forget what was known about the cells as they were."""
@@ -169,38 +239,78 @@ class Sand(World):
 
     def _render(self, view: View) -> Picture:
         def colors(shown: Selection) -> Picture:
-            return self._engine.colors(shown, self.steps)
+            if self._is_thermal:
+                picture = self._sandbox("heat").thermal_colors(shown)
+            else:
+                picture = self._engine.colors(shown, self.steps)
+            if self._has_heat:
+                instruments.draw_rings(picture, shown, self._thermometers)
+            return picture
 
         _, _, width, height = self.bounds
         return draw_grid((width, height), colors, view)
 
+    def _is_flat_in(self, view: View) -> bool:
+        """At one pixel a cell, a still's colours are flat, so a user can paint in the same ones."""
+        return view.scale == 1 and not self._is_thermal
+
     def _still(self, view: View) -> Picture:
-        # At one pixel a cell the colours are flat, so that a user can paint in the same ones.
-        if view.scale == 1:
-            return super()._render(view)
-        return self._render(view)
+        return super()._render(view) if self._is_flat_in(view) else self._render(view)
 
     def _png_note(self, view: View) -> bytes:
-        return note_of(self.cells, self._materials, view)
+        is_tinted = False
+        if isinstance(self._engine, Sandbox) and not self._is_flat_in(view):
+            is_marked = self._is_thermal or any(self._thermometers)
+            is_tinted = is_marked or self._engine.may_be_tinted(self._current_counts())
+        return note_of(self.cells, self._materials, view, is_tinted)
+
+    def _save_cells(self, path: Path) -> None:
+        write_cells(self.cells, self._materials, path)
+
+    def _for_panel(self) -> dict[str, Any] | None:
+        return {"stops": list(THERMAL_SCALE.items())} if self._is_thermal else None
 
     def _inspect(self, x: int, y: int) -> dict[str, Any]:
-        return self._engine.inspect(x, y)
+        facts = self._engine.inspect(x, y)
+        if self._has_heat:
+            facts["temperature"] = instruments.temperature_at(self._sandbox("heat"), (x, y))
+        return facts
 
     def _paint(self, tool: str, xs: Indices, ys: Indices) -> None:
-        material = AIR if tool == ERASE else self.materials.index(tool)
-        self._engine.paint(material, xs, ys, self.steps)
+        match tools.job_of(tool, self._materials):
+            case tools.THERMOMETER:
+                return  # It needs the two ends of the stroke, and so `paint` sees to it.
+            case tools.SPARK:
+                self._sandbox("sparks").strike_sparks(xs, ys)
+            case tools.WARM:
+                self._with_heat("warming").warm(in_units(tools.JOULES_PER_DAB), xs, ys)
+            case tools.COOL:
+                self._with_heat("cooling").warm(-in_units(tools.JOULES_PER_DAB), xs, ys)
+            case _ if tool == ERASE:
+                self._engine.paint(AIR, xs, ys, self.steps)
+                if any(self._thermometers):
+                    self._use_thermometers(instruments.after_erasing(self._thermometers, xs, ys))
+            case _:
+                if self._materials.kinds[tool].needs_heat and self.settings.heat is None:
+                    self._with_heat(tool)
+                self._engine.paint(self.materials.index(tool), xs, ys, self.steps)
         self._note_change()
 
     def _configure(self, settings: SandSettings) -> None:
-        if settings.reactions != self.settings.reactions:
-            self._engine.set_reacting(settings.reactions)
+        if settings.heat is None and (self.settings.heat or settings._speaks_of_heat):
+            settings = settings.model_copy(update={"heat": True})
+        if settings.model_copy(update={"thermal": self.settings.thermal}) != self.settings:
+            self._engine.configure(settings)
             self._note_change()
         self.settings = settings
+        self._use_thermometers(self._thermometers)
+        self._warn_if_thermal_is_idle()
 
     def _state(self) -> dict[str, Any]:
         return {
             "cells": self.cells,
             "names": self.materials,
+            "thermometers": self._thermometers,
             "moving": self._moving,
             "settled_at": self._settled_at,
             **stored.as_state(self._materials),
@@ -212,12 +322,11 @@ class Sand(World):
             raise snapshot.damaged("it has no size")
         materials = stored.materials_in(snapshot)
         self._check_names(tuple(materials.kinds), snapshot)
-        self._use_materials(materials)
         width, height = self.settings.size
         ids = snapshot.array("cells", (height, width), np.uint8)
-        if ids.max() >= len(self.materials):
+        if ids.max() >= len(materials.kinds):
             raise snapshot.damaged("it holds materials that it does not define")
-        self._start_engine(ids)
+        self._begin(materials, ids, instruments.places_in(snapshot, self.bounds))
         self._engine.restore(snapshot)
         self._moving = snapshot.value("moving", NonNegativeInt)
         self._settled_at = snapshot.value("settled_at", NonNegativeInt | None)
@@ -231,13 +340,3 @@ class Sand(World):
                 raise snapshot.damaged(f"its materials must be {', '.join(classic.NAMES)}")
         elif names[: len(_FIRST_MATERIALS)] != _FIRST_MATERIALS:
             raise snapshot.damaged(f"its materials must begin with {', '.join(_FIRST_MATERIALS)}")
-
-
-def _charts_of(materials: Materials) -> tuple[Chart, ...]:
-    """A chart of the counts, with each line in its material's colour, and one of the movement."""
-    lines = {
-        name: f"#{bytes(kind.color).hex()}"
-        for name, kind in materials.kinds.items()
-        if name not in _UNCHARTED
-    }
-    return Chart("Materials", lines), Chart("Moving", {"moving": BLUE})

@@ -59,11 +59,13 @@ def bytes_after_array(source: Source) -> bytes:
     return stream.read()
 
 
-def write_npy(array: NDArray[Any], path: Path) -> None:
+def write_npy(array: NDArray[Any], path: Path, afterword: bytes = b"") -> None:
+    """Save an array. NumPy does not look at an `afterword`, and `bytes_after_array` reads it."""
     with atomic_write(path) as stream:
         # Given a real file, NumPy writes through C's own buffer, and can miss that a disk is full.
         only_writes = SimpleNamespace(write=stream.write)
         np.lib.format.write_array(only_writes, np.asanyarray(array), allow_pickle=False)
+        stream.write(afterword)
 
 
 def plain(value: Any) -> Any:

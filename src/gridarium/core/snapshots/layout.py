@@ -17,7 +17,7 @@ from typing import Any
 
 from pydantic import BaseModel, NonNegativeInt, PositiveInt
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 class Header(BaseModel, strict=True, defer_build=True):

@@ -1,6 +1,6 @@
 """From the colours of a picture to materials."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -53,19 +53,28 @@ def codes_of(colors: NDArray[np.uint8]) -> NDArray[np.uint32]:
 
 
 def nearest_materials(colors: Colors, materials: Materials) -> Match:
-    """The material of the nearest colour, or air for a colour that is mostly clear."""
+    """The material of the nearest colour, or air for a colour that is mostly clear.
+
+    A device counts only if the picture has its very colour, since older pictures mean no device.
+    """
     rgba = colors.codes.view(np.uint8).reshape(-1, 4).astype(np.int32)
     alpha = rgba[:, 3]
-    nearest, distances = _nearest_colors(rgba[:, :3], materials.colors)
+    is_present = np.isin(codes_of(np.array(materials.colors, np.uint8)), colors.codes)
+    palette = {
+        material: color
+        for material, color in enumerate(materials.colors)
+        if material < materials.first_device or is_present[material]
+    }
+    nearest, distances = _nearest_colors(rgba[:, :3], palette)
     nearest[alpha < _HALF_OPAQUE] = AIR
     return Match(nearest, is_exact=(alpha == 0) | ((alpha == _OPAQUE) & (distances == 0)))
 
 
-def _nearest_colors(colors: NDArray[np.int32], palette: Sequence[Color]) -> tuple[Ids, Indices]:
-    """For each colour, the index of the nearest in the palette and the square of its distance."""
+def _nearest_colors(colors: NDArray[np.int32], palette: Mapping[int, Color]) -> tuple[Ids, Indices]:
+    """For each colour, the id of the nearest in the palette and the square of its distance."""
     nearest = np.zeros(len(colors), np.uint8)
     least = np.full(len(colors), np.iinfo(np.int64).max)
-    for index, candidate in enumerate(palette):
+    for index, candidate in palette.items():
         distances = np.square(colors - candidate).sum(axis=1)
         nearest[distances < least] = index
         least = np.minimum(least, distances)

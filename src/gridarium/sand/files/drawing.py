@@ -1,9 +1,12 @@
-"""A *drawing*: the cells of a world that is about to be started again with other settings.
+"""Cells as an `.npy` file with a legend after the array, where NumPy does not look.
 
-It is an `.npy` file with its legend after the array, where NumPy does not look.
+A *drawing* is the cells of a world that is about to be started again with other settings. Cells
+that a user saves have a legend too if there are devices among them, since the devices' ids depend
+on how many materials the user has.
 """
 
 import io
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,32 +15,42 @@ from pydantic import TypeAdapter, ValidationError
 
 from gridarium.core import limits
 from gridarium.core.errors import FileError, quote, warn
-from gridarium.core.files.arrays import bytes_after_array
+from gridarium.core.files.arrays import bytes_after_array, write_npy
 from gridarium.core.files.source import Source
 from gridarium.core.limits import Allowance
 from gridarium.sand.engine import Ids
-from gridarium.sand.files.arrays import check_shape
-from gridarium.sand.files.legend import Legend, ids_in, legend_of, listed, renumbered
+from gridarium.sand.files.arrays import check_against_legend, check_shape
+from gridarium.sand.files.legend import Legend, legend_of, listed, renumbered
 from gridarium.sand.materials.table import Materials
 
-_MARK = b"gridarium legend "
+# These marks come before the legend.
+DRAWING = b"gridarium legend "
+SAVED_CELLS = b"gridarium materials "
 
 
 def as_drawing(cells: Ids, materials: Materials) -> Source:
     stream = io.BytesIO()
     np.save(stream, cells)
-    stream.write(_MARK)
-    stream.write(TypeAdapter(Legend).dump_json(legend_of(cells, materials), exclude_none=True))
+    stream.write(DRAWING + _legend_as_json(cells, materials))
     return Source("drawing.npy", stream.getvalue())
 
 
-def legend_in(array_file: Source) -> Legend | None:
-    """The legend of a drawing, or None for any other array."""
+def write_cells(cells: Ids, materials: Materials, path: Path) -> None:
+    has_devices = cells.max() >= materials.first_device
+    write_npy(cells, path, SAVED_CELLS + _legend_as_json(cells, materials) if has_devices else b"")
+
+
+def _legend_as_json(cells: Ids, materials: Materials) -> bytes:
+    return TypeAdapter(Legend).dump_json(legend_of(cells, materials), exclude_none=True)
+
+
+def legend_in(array_file: Source, mark: bytes) -> Legend | None:
+    """The legend after an array, or None unless it has one with this mark."""
     rest = bytes_after_array(array_file)
-    if not rest.startswith(_MARK):
+    if not rest.startswith(mark):
         return None
     try:
-        return TypeAdapter(Legend).validate_json(rest[len(_MARK) : limits.MATERIALS_BYTES])
+        return TypeAdapter(Legend).validate_json(rest[len(mark) : limits.MATERIALS_BYTES])
     except ValidationError:
         raise FileError(f"{quote(array_file)} is damaged: its materials cannot be read") from None
 
@@ -47,8 +60,7 @@ def cells_of_drawing(
 ) -> Ids:
     """A drawing's cells, with the ids of `materials`. Those that it lacks become air."""
     check_shape(array, name, allowance)
-    if array.dtype != np.uint8 or not legend.keys() >= set(ids_in(array)):
-        raise FileError(f"{quote(name)} is damaged: its cells do not match its materials")
+    check_against_legend(array, legend, name)
     cells, lost = renumbered(array, legend, materials)
     if lost:
         warn(f"these materials have no {listed(lost)}, so that part of the drawing became air")

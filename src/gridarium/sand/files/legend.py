@@ -10,11 +10,12 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from gridarium.core import limits
-from gridarium.core.errors import warn
+from gridarium.core.errors import FileError, quote, warn
 from gridarium.core.parsing.colors import WrittenColor
 from gridarium.sand import classic
 from gridarium.sand.engine import Ids
 from gridarium.sand.materials.checks import NAME_PATTERN
+from gridarium.sand.materials.reading import read_materials
 from gridarium.sand.materials.table import Materials, Phase, Share
 from gridarium.sand.sandbox.cell import AIR
 
@@ -61,13 +62,11 @@ def renumbered(cells: Ids, legend: Legend, materials: Materials) -> tuple[Ids, l
     A material is known by its name, or if it has been renamed, by its colour. The classic rule has
     so few materials that it takes the others by their phase, as it does in a built-in scene.
     """
-    ids_by_name = materials.ids
-    ids_by_color = {color: number for number, color in enumerate(materials.colors)}
     new_ids = np.full(_ID_COUNT, AIR, np.uint8)
     unknown = {}
     for number in ids_in(cells):
         entry = legend[number]
-        new_id = ids_by_name.get(entry.name, ids_by_color.get(entry.color))
+        new_id = _id_of(entry, materials)
         if new_id is None:
             unknown[number] = entry
         else:
@@ -80,6 +79,28 @@ def renumbered(cells: Ids, legend: Legend, materials: Materials) -> tuple[Ids, l
         warn(f"the classic rule has only air, sand and water, so {listed(changes)}")
         return new_ids[cells], []
     return new_ids[cells], [entry.name for entry in unknown.values()]
+
+
+def with_ids_of(materials: Materials, cells: Ids, legend: Legend, name: str) -> Ids:
+    """Like `renumbered`, but a material that is missing is an error."""
+    cells, unknown = renumbered(cells, legend, materials)
+    if unknown:
+        raise FileError(
+            f"{quote(name)} has {listed(unknown)}, which the materials here lack; "
+            f"{GIVE_THE_MATERIALS}"
+        )
+    return cells
+
+
+def _id_of(entry: Entry, materials: Materials) -> int | None:
+    """The id of a saved material. A device and a user's material may have the same name."""
+    built_in = read_materials(None)
+    if entry.name in materials.devices and entry.color == built_in.kinds[entry.name].color:
+        is_users_own = materials.kinds[entry.name].color == entry.color
+        return materials.ids[entry.name if is_users_own else materials.devices[entry.name]]
+    if entry.name in materials.kinds and entry.name not in materials.devices.values():
+        return materials.ids[entry.name]
+    return materials.colors.index(entry.color) if entry.color in materials.colors else None
 
 
 def listed(items: list[str]) -> str:

@@ -28,6 +28,7 @@ class _Header(BaseModel, defer_build=True):
     size: tuple[PositiveInt, PositiveInt]
     scale: Annotated[float, Field(ge=1 / limits.SAND_CELLS, le=limits.IMAGE_SIDE)]
     legend: Legend
+    is_tinted: bool = False
 
 
 class SavedScene(NamedTuple):
@@ -37,12 +38,16 @@ class SavedScene(NamedTuple):
     legend: Legend
     view: View
     """The view that the picture was drawn in."""
+    is_tinted: bool
+    """Whether cells may have been drawn in other colours than their own, as when they glow."""
 
 
-def note_of(cells: Ids, materials: Materials, view: View) -> bytes:
+def note_of(cells: Ids, materials: Materials, view: View, is_tinted: bool) -> bytes:
     height, width = cells.shape
     legend = legend_of(cells, materials)
-    header = _Header(world="sand", size=(width, height), scale=view.scale, legend=legend)
+    header = _Header(
+        world="sand", size=(width, height), scale=view.scale, legend=legend, is_tinted=is_tinted
+    )
     effort = zlib.Z_DEFAULT_COMPRESSION if cells.size < _CELLS_SLOW_TO_COMPRESS else 1
     packed_cells = zlib.compress(cells.tobytes(), effort)
     return header.model_dump_json(exclude_none=True).encode() + b"\n" + packed_cells
@@ -62,7 +67,7 @@ def scene_in(note: bytes, name: str, allowance: Allowance) -> SavedScene | None:
     except (ValueError, SettingError, zlib.error):  # Pydantic's errors are ValueErrors.
         return None
     is_sound = unpacker.eof and header.legend.keys() >= set(ids_in(cells))
-    return SavedScene(cells, header.legend, view) if is_sound else None
+    return SavedScene(cells, header.legend, view, header.is_tinted) if is_sound else None
 
 
 def apply_edits(
@@ -74,7 +79,11 @@ def apply_edits(
     """
     column_edges, row_edges = pixel_edges(saved.view)
     saved_ids = saved.cells[np.ix_(row_edges[:-1], column_edges[:-1])]
-    ys, xs = np.nonzero(~_is_as_drawn(pixels, saved_ids, saved.legend))
+    is_painted = ~_is_as_drawn(pixels, saved_ids, saved.legend)
+    if saved.is_tinted:
+        is_painted &= np.isin(codes_of(pixels), codes_of(np.array(materials.colors, np.uint8)))
+        warn(f"{quote(name)} may show heat or sparks, so only edits in exact colours are read")
+    ys, xs = np.nonzero(is_painted)
     if ys.size == 0:
         return
     if saved.view.scale != 1:

@@ -1,14 +1,14 @@
 """Reading a scene from a picture, in whichever way suits that picture."""
 
 from gridarium.core import limits
-from gridarium.core.errors import FileError, quote, warn
+from gridarium.core.errors import quote, warn
 from gridarium.core.files.images import read_image
 from gridarium.core.files.png_notes import note_in
 from gridarium.core.limits import Allowance
 from gridarium.sand.engine import Ids
 from gridarium.sand.files.colors import Colors
 from gridarium.sand.files.flat import cells_of_flat
-from gridarium.sand.files.legend import GIVE_THE_MATERIALS, Legend, legend_of, listed, renumbered
+from gridarium.sand.files.legend import legend_of, with_ids_of
 from gridarium.sand.files.noted import apply_edits, scene_in
 from gridarium.sand.files.shaded import cells_of_shaded, is_shaded
 from gridarium.sand.materials.reading import read_materials
@@ -26,11 +26,11 @@ def cells_of_picture(
     note = note_in(content)
     saved = scene_in(note.content, name, allowance) if note else None
     if note and saved and note.is_current:
-        return _with_ids_of(materials, saved.cells, saved.legend, name)
+        return with_ids_of(materials, saved.cells, saved.legend, name)
 
     pixels = read_image(content, name, allowance.of(limits.SAND_CELLS))
     if saved and pixels.shape[:2] == (saved.view.height, saved.view.width):
-        cells = _with_ids_of(materials, saved.cells, saved.legend, name)
+        cells = with_ids_of(materials, saved.cells, saved.legend, name)
         apply_edits(cells, saved, pixels, name, materials)
         return cells
     if note and not saved:
@@ -43,15 +43,5 @@ def cells_of_picture(
     for palette in (materials, read_materials(None)):
         if is_shaded(colors, palette):
             cells = cells_of_shaded(colors, name, palette)
-            return _with_ids_of(materials, cells, legend_of(cells, palette), name)
+            return with_ids_of(materials, cells, legend_of(cells, palette), name)
     return cells_of_flat(colors, name, materials, size)
-
-
-def _with_ids_of(materials: Materials, cells: Ids, legend: Legend, name: str) -> Ids:
-    cells, unknown = renumbered(cells, legend, materials)
-    if unknown:
-        raise FileError(
-            f"{quote(name)} has {listed(unknown)}, which the materials here lack; "
-            f"{GIVE_THE_MATERIALS}"
-        )
-    return cells

@@ -24,24 +24,39 @@ _SEEN_FROM_THE_OTHER: dict[Where, Where] = {"above": "below", "below": "above"}
 
 
 class ReactionsByPair:
-    """Collects the reactions of one file after another. The last for each pair wins."""
+    """Collects the reactions of one file after another. The last for each pair wins.
+
+    A pair may have a second reaction, which takes the place of its first while heat is on.
+    """
 
     def __init__(self, kinds: Mapping[str, Material], built_in_tags: Sequence[str]) -> None:
         self._groups = _groups(kinds, built_in_tags)
         self._products = dict.fromkeys([*kinds, ITSELF])
         self._reactions: dict[Pair, Reaction] = {}
+        self._heat_reactions: dict[Pair, Reaction] = {}
         self._pairs_named = 0
 
     def add_file(self, reactions: Mapping[str, WrittenReaction]) -> None:
         """Add one file's reactions, each given under the heading that a message would call it."""
-        first_wheres: dict[frozenset[str], Where] = {}
+        first_wheres: dict[tuple[frozenset[str], bool], Where] = {}
         for heading, written in reactions.items():
+            needs_heat = written.with_heat or written.needs_a_temperature
             for pair, reaction in self._spell_out(written, heading):
                 self._count_pair()
-                first_where = first_wheres.setdefault(frozenset(pair), reaction.where)
+                first_where = first_wheres.setdefault((frozenset(pair), needs_heat), reaction.where)
                 _check_same_side(pair, first_where, reaction.where, heading)
-                self._reactions.pop(pair[::-1], None)
-                self._reactions[pair] = reaction
+                self._replace(pair, reaction, needs_heat)
+
+    def _replace(self, pair: Pair, reaction: Reaction, needs_heat: bool) -> None:
+        """Give a pair this reaction while heat is on, and also while it is off if it needs none."""
+        self._heat_reactions.pop(pair, None)
+        self._heat_reactions.pop(pair[::-1], None)
+        table = self._heat_reactions if needs_heat else self._reactions
+        table.pop(pair[::-1], None)
+        table[pair] = reaction
+
+    def only_with_heat(self) -> dict[Pair, Reaction]:
+        return dict(self._heat_reactions)
 
     def with_an_effect(self) -> dict[Pair, Reaction]:
         """The reactions so far, less those that a file has turned off or that change nothing."""

@@ -1,23 +1,19 @@
-"""Reading materials and reactions from TOML: the built-in file, and a user's file laid over it.
+"""Reading materials and reactions from TOML: the built-in files, and a user's laid over them.
 
 A user's material changes the keys that it gives, and keeps the rest. A user's reaction replaces
-the built-in one between the same two materials.
+the built-in one between the same two materials. The built-in files are `materials.toml`, then
+`heat.toml`, and then `devices.toml`, whose materials make way for the user's.
 """
 
-import re
-import tomllib
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
-
-from pydantic import Field, ValidationError
 
 from gridarium.core import limits
 from gridarium.core.errors import FileError, LimitError, quote
 from gridarium.core.files.source import Source
-from gridarium.core.parsing.validation import first_mistake
 from gridarium.sand.materials.checks import (
     PHASES,
     MistakeError,
@@ -28,32 +24,19 @@ from gridarium.sand.materials.checks import (
     checked,
     with_guess,
 )
+from gridarium.sand.materials.devices import fitted_around, in_unused_colors
 from gridarium.sand.materials.pairs import ReactionsByPair
-from gridarium.sand.materials.table import Material, Materials, Section, WrittenReaction
+from gridarium.sand.materials.parsing import File, parse
+from gridarium.sand.materials.table import CHANGES, Material, Materials, WrittenReaction
 
-# The time that tomllib takes over a dotted key grows with the square of its number of parts.
-_ENDLESS_KEY = re.compile(r"(?:\.[^.=,\n]++){60}")
-_COMMENT = re.compile("#.*")
-_FENCE = re.compile(r"^```\w*[ \t]*(?=\r?$)", re.MULTILINE)  # As copied from Markdown.
-_SPACED_HEADING = re.compile(r"^[ \t]*+\[materials\.(\w++(?: ++\w++)++) *\]", re.MULTILINE)
-# Word processors and web pages put these before a value: a no-break space, or curly quotes.
-_TYPESET_KEY = re.compile("^[^#\"'\n]*[\u00a0\u2018\u201c\u201d]", re.MULTILINE)
-_HEADING_ADVICE = {
-    "materials": "each material goes under a heading like [materials.sand]",
-    "reactions": "each reaction goes under the heading [[reactions]]",
-}
-
-
-class _File(Section):
-    """The headings of one file. What is under each is checked once the files are combined."""
-
-    materials: dict[str, dict[str, Any]] = Field(default_factory=dict)
-    reactions: list[dict[str, Any]] = Field(default_factory=list)
+_FOLDER = Path(__file__).parents[1]
+_KEYS_OF_HEAT = {"capacity", "conductivity", "temperature", "power", "spark_heat", *CHANGES}
+_KEYS_OF_HEAT |= {"thermostat", "heat", "hotter_than", "colder_than", "with_heat"}
 
 
 @dataclass(frozen=True)
 class BuiltIns:
-    """What one release lays a user's file over: its own file, and its defaults for the keys.
+    """One release's `materials.toml`, and its defaults for the keys.
 
     Today's defaults are in `Material` and `Reaction`, so only an older release lists any here.
     """
@@ -68,8 +51,8 @@ class BuiltIns:
             return self._table
         content = _content_of(source)
         try:
-            users_file = _parse(content.decode("utf-8-sig"))
-            return self._combine([self._file, users_file])
+            users_file = parse(content.decode("utf-8-sig"))
+            return self._combine(users_file)
         except UnicodeDecodeError:
             raise FileError(f"{quote(source)} is not UTF-8 text; save it again as UTF-8") from None
         except (ValueError, RecursionError) as error:
@@ -78,22 +61,28 @@ class BuiltIns:
             raise FileError(f"{quote(source)}: {mistake}") from None
 
     @cached_property
-    def _file(self) -> _File:
-        return _parse(self.path.read_text("utf-8"))
+    def _file(self) -> File:
+        return parse(self.path.read_text("utf-8"))
 
     @cached_property
     def _table(self) -> Materials:
-        return self._combine([self._file])
+        return self._combine(File())
 
     @cached_property
     def _tags(self) -> list[str]:
         return [tag for keys in self._file.materials.values() for tag in keys.get("tags", ())]
 
-    def _combine(self, files: Sequence[_File]) -> Materials:
+    def _combine(self, users_file: File) -> Materials:
+        devices, device_names = fitted_around(users_file, _built_in("devices.toml"), self._file)
+        files = [self._file, _built_in("heat.toml"), devices, users_file]
         kinds = self._kinds_in(files)
+        for name in device_names.values():  # They take the last ids.
+            kinds[name] = kinds.pop(name)
+        kinds |= in_unused_colors(device_names.values(), kinds, users_file)
+
         check_tag_names(kinds)
         # A clash between two files is reported at the later one's key, which the user can mend.
-        for name in files[-1].materials:
+        for name in users_file.materials or kinds:
             check_material(name, kinds)
 
         by_pair = ReactionsByPair(kinds, self._tags)
@@ -103,9 +92,15 @@ class BuiltIns:
             by_pair.add_file(written)
             all_written += written.values()
         _check_tags_are_used(kinds, all_written)
-        return Materials(kinds, by_pair.with_an_effect())
+        return Materials(
+            kinds,
+            reactions=by_pair.with_an_effect(),
+            heat_reactions=by_pair.only_with_heat(),
+            devices=device_names,
+            asks_for_heat=_speaks_of_heat(users_file),
+        )
 
-    def _kinds_in(self, files: Sequence[_File]) -> dict[str, Material]:
+    def _kinds_in(self, files: Sequence[File]) -> dict[str, Material]:
         """Every material that the files define, with the last value given for each key."""
         merged: dict[str, dict[str, Any]] = {}
         for file in files:
@@ -117,7 +112,7 @@ class BuiltIns:
                 merged[name] |= keys
         return {name: checked(Material, keys, f"materials.{name}") for name, keys in merged.items()}
 
-    def _reactions_in(self, file: _File) -> dict[str, WrittenReaction]:
+    def _reactions_in(self, file: File) -> dict[str, WrittenReaction]:
         """A file's reactions, each under the heading that a message would call it."""
         reactions = {}
         for number, keys in enumerate(file.reactions, start=1):
@@ -127,12 +122,22 @@ class BuiltIns:
         return reactions
 
 
-TODAYS_BUILT_INS = BuiltIns(Path(__file__).parents[1] / "materials.toml")
+TODAYS_BUILT_INS = BuiltIns(_FOLDER / "materials.toml")
 
 
 def read_materials(source: Source | None) -> Materials:
     """The table of the built-in materials, with those of a user's file if there is one."""
     return TODAYS_BUILT_INS.combined_with(source)
+
+
+@cache
+def _built_in(name: str) -> File:
+    return parse((_FOLDER / name).read_text("utf-8"))
+
+
+def _speaks_of_heat(file: File) -> bool:
+    sections = [*file.materials.values(), *file.reactions]
+    return any(_KEYS_OF_HEAT & keys.keys() for keys in sections)
 
 
 def _content_of(source: Source) -> bytes:
@@ -142,34 +147,6 @@ def _content_of(source: Source) -> bytes:
         megabytes = limits.MATERIALS_BYTES // 2**20
         raise LimitError(f"{quote(source)} is over {megabytes} MB, the limit for materials")
     return source.content
-
-
-def _parse(text: str) -> _File:
-    """The headings of a file. Raises ValueError if the text is not TOML."""
-    if _ENDLESS_KEY.search(_COMMENT.sub("", text)):
-        raise ValueError("a key has far too many parts")
-    try:
-        return _File.model_validate(_load(text))
-    except ValidationError as error:
-        mistake = first_mistake(error, _File)
-    if mistake.is_unknown:
-        raise MistakeError("at the top", mistake.reason)
-    names = [key for key in mistake.keys if key and isinstance(key, str)]
-    path = ".".join(names)
-    raise MistakeError(f"{path} = {quote(mistake.value)}", _HEADING_ADVICE[names[0]])
-
-
-def _load(text: str) -> dict[str, Any]:
-    """The values in some TOML. For two common slips, it names the cause where TOML would not."""
-    try:
-        return tomllib.loads(_FENCE.sub("", text))
-    except tomllib.TOMLDecodeError as error:
-        if heading := _SPACED_HEADING.search(text):
-            check_new_name(heading[1], earlier_names=(), tags=())
-        if _TYPESET_KEY.search(text):
-            advice = "it has curly quotes or no-break spaces, which must be plain ones"
-            raise ValueError(f"{error}; {advice}") from None
-        raise
 
 
 def _check_needed_keys(name: str, keys: Mapping[str, Any], earlier_names: Collection[str]) -> None:

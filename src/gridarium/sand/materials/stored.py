@@ -1,9 +1,10 @@
 """The table of materials as a snapshot holds it, so that a stored run needs nothing built in.
 
-It is two JSON documents, with the keys of a TOML file:
+It is three JSON documents, with the keys of a TOML file:
 
-    materials    {"air": {"color": [0, 0, 0], "phase": "gas", ...}, "sand": {...}, ...}
-    reactions    {"lava": {"water": {"gives": ["stone", "steam"], "chance": 1.0, ...}, ...}, ...}
+    materials        {"air": {"color": [0, 0, 0], "phase": "gas", ...}, "sand": {...}, ...}
+    reactions        {"lava": {"water": {"gives": ["stone", "steam"], "chance": 1.0, ...}}, ...}
+    heat_reactions   likewise
 
 Nothing is left for the reader to work out. Each reaction is given for one pair of materials, and
 every key is written. A missing key is damage, because its default may have changed since.
@@ -33,24 +34,23 @@ _StoredReactions = dict[str, dict[str, dict[str, Any]]]
 _Entry = TypeVar("_Entry", Material, Reaction)
 
 
-def as_state(materials: Materials) -> dict[str, bytes]:
+def as_state(materials: Materials) -> dict[str, Any]:
     """The part of a world's state that holds its table."""
-    return with_keys(materials, Material.model_fields, Reaction.model_fields)
+    kinds = {name: kind.model_dump() for name, kind in materials.kinds.items()}
+    return {
+        "materials": _as_json(kinds),
+        "reactions": _as_json(_nested(materials.reactions)),
+        "heat_reactions": _as_json(_nested(materials.heat_reactions)),
+        "devices": dict(materials.devices),
+    }
 
 
-def with_keys(
-    materials: Materials, material_keys: Collection[str], reaction_keys: Collection[str]
-) -> dict[str, bytes]:
-    """Like `as_state`, but with only the keys that some format of snapshot has."""
-    kinds: _StoredKinds = {}
-    for name, kind in materials.kinds.items():
-        kinds[name] = {key: getattr(kind, key) for key in material_keys}
-
-    reactions: _StoredReactions = {}
-    for (one, other), reaction in materials.reactions.items():
-        partners = reactions.setdefault(one, {})
-        partners[other] = {key: getattr(reaction, key) for key in reaction_keys}
-    return {"materials": _as_json(kinds), "reactions": _as_json(reactions)}
+def _nested(reactions: Mapping[Pair, Reaction]) -> _StoredReactions:
+    nested: _StoredReactions = {}
+    for (one, other), reaction in reactions.items():
+        partners = nested.setdefault(one, {})
+        partners[other] = {key: getattr(reaction, key) for key in Reaction.model_fields}
+    return nested
 
 
 def _as_json(document: object) -> bytes:
@@ -61,14 +61,19 @@ def materials_in(snapshot: Snapshot) -> Materials:
     """The table that a snapshot holds, checked as a user's file is."""
     try:
         kinds = _checked_kinds(_document(snapshot, "materials", _StoredKinds))
-        reactions = _checked_reactions(_document(snapshot, "reactions", _StoredReactions), kinds)
+        reactions = _reactions_in(snapshot, "reactions", kinds)
+        heat_reactions = _reactions_in(snapshot, "heat_reactions", kinds)
+        _check_effects(reactions)
     except (MistakeError, LimitError) as mistake:
         raise snapshot.damaged(str(mistake)) from None
-    return Materials(kinds, reactions)
+    devices = snapshot.value("devices", dict[str, str])
+    if len(kinds.keys() & devices.values()) != len(devices):
+        raise snapshot.damaged("its devices are not among its materials")
+    return Materials(kinds, reactions, heat_reactions, devices)
 
 
 def _document(snapshot: Snapshot, name: str, shape: Any) -> Any:
-    """One of the two JSON documents, which must be nested as the type `shape` is."""
+    """One of the JSON documents, which must be nested as the type `shape` is."""
     content = snapshot.content(name)
     if len(content) > limits.MATERIALS_STORED_BYTES:
         raise snapshot.damaged(f"its {name} are larger than any file of materials could make them")
@@ -89,13 +94,13 @@ def _checked_kinds(stored: _StoredKinds) -> dict[str, Material]:
     return kinds
 
 
-def _checked_reactions(stored: _StoredReactions, known: Collection[str]) -> dict[Pair, Reaction]:
+def _reactions_in(snapshot: Snapshot, name: str, known: Collection[str]) -> dict[Pair, Reaction]:
     reactions: dict[Pair, Reaction] = {}
-    for one, partners in stored.items():
-        check_known(one, "reactions", known)
+    for one, partners in _document(snapshot, name, _StoredReactions).items():
+        check_known(one, name, known)
         for other, keys in partners.items():
-            check_known(other, f"reactions.{one}", known)
-            heading = f"reactions.{one}.{other}"
+            check_known(other, f"{name}.{one}", known)
+            heading = f"{name}.{one}.{other}"
             if one == AIR_NAME:
                 raise MistakeError(heading, "air cannot come first in a pair")
             if (other, one) in reactions:
@@ -103,10 +108,14 @@ def _checked_reactions(stored: _StoredReactions, known: Collection[str]) -> dict
             reaction = _with_every_key(Reaction, keys, heading)
             for product in reaction.gives:
                 check_known(product, f"{heading}.gives", known)
-            if not reaction.has_effect_on((one, other)):
-                raise MistakeError(heading, "this reaction does nothing")
             reactions[one, other] = reaction
     return reactions
+
+
+def _check_effects(reactions: Mapping[Pair, Reaction]) -> None:
+    for (one, other), reaction in reactions.items():
+        if not reaction.has_effect_on((one, other)):
+            raise MistakeError(f"reactions.{one}.{other}", "this reaction does nothing")
 
 
 def _with_every_key(model: type[_Entry], keys: Mapping[str, Any], heading: str) -> _Entry:

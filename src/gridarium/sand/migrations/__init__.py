@@ -1,1 +1,1 @@
-"""How Sand's older snapshots are brought up to date: a module for each earlier format."""
+"""How Sand's older snapshots are brought up to date."""

@@ -1,9 +1,13 @@
 """The engine of many materials. Start at `sandbox.py`, which takes a step from start to finish.
 
-The data is in `cell.py`, `grid.py` and `rules.py`. A step has four passes, with their helpers:
+The data is in `cell.py`, `grid.py`, `rules.py` and `thermal.py`. A step has these passes:
 
-1. `falling.py`
-2. `reacting.py`, with `sources.py` and `blasts.py`
+1. `falling.py`, after `openings.py`
+2. `reacting.py`, with `sources.py`, `blasts.py`, `sparks.py` and `becoming.py`
 3. `spreading.py`, with `sliding.py`, `wafting.py` and `flying.py`
-4. `levelling.py`, with `bodies.py` and `ports.py`
+4. `wind.py` and `blowing.py`, while there is any wind
+5. `levelling/`
+6. `heat/`, unless all is at room temperature
+
+Between steps there are `painting.py`, `saving.py` and `render.py`.
 """

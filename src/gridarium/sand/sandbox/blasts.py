@@ -4,6 +4,7 @@ import math
 
 from gridarium.core.native.bits import Word
 from gridarium.core.native.kernel import inline
+from gridarium.sand.sandbox.becoming import become
 from gridarium.sand.sandbox.cell import (
     AIR,
     EDGE,
@@ -19,9 +20,11 @@ from gridarium.sand.sandbox.cell import (
 )
 from gridarium.sand.sandbox.dice import CERTAIN, FIRST_RAY_ROLL, roll
 from gridarium.sand.sandbox.grid import Grid, get, index_of, put, wake
-from gridarium.sand.sandbox.rules import Rules, become
+from gridarium.sand.sandbox.rules import Rules
+from gridarium.sand.sandbox.wind import add_pressure
 
 _RAYS = 6
+_PRESSURE_PER_REACH = 2
 
 
 @inline
@@ -63,6 +66,8 @@ def blast(grid: Grid, rules: Rules, key: Word, x: int, y: int, reach: int, flame
             if not goes_on:
                 break
     wake(grid, x, y - reach, y + reach)
+    if rules.has_air_pressure:
+        add_pressure(grid, x, y, _PRESSURE_PER_REACH * reach)
 
 
 @inline

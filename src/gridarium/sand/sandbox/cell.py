@@ -2,7 +2,7 @@
 
     bits 0-7     material
     bits 8-10    shade
-    bits 11-15   speed  } together its motion; a source keeps its memory here instead
+    bits 11-15   speed  } together its motion; a solid keeps its memory here instead
     bits 16-18   drift  }
     bits 19-21   the flags FALLS, REACTS and FRESH
     bits 22-29   weight
@@ -43,14 +43,14 @@ _DRIFT_OFFSET = TOP_DRIFT + 1
 
 MOTION = SPEED | DRIFT
 
-# A source never moves, so these bits are free to hold the material that it copies.
+# A solid never moves, so these bits are free to hold what a source copies, or a wire's charge.
 MEMORY = MOTION
 MEMORY_SHIFT = SPEED_SHIFT
 
 FALLS = 1 << 19
 """The cell is a powder or a liquid."""
 REACTS = 1 << 20
-"""The cell's material decays, copies, or comes first in some reaction."""
+"""The cell's material decays, copies, sparks, blows, or comes first in some reaction."""
 FRESH = 1 << 21
 """The cell was made in this step, and takes no further part in its reactions."""
 
@@ -93,6 +93,17 @@ def is_liquid(cell: Any) -> Any:
 
 
 @inline
+def is_powder(cell: Any) -> Any:
+    return (cell & PHASE) == POWDER
+
+
+@inline
+def is_loose(cell: Any) -> Any:
+    """Whether a cell is a powder or a liquid."""
+    return (cell & FALLS) != 0
+
+
+@inline
 def is_solid(cell: Any) -> Any:
     return (cell & PHASE) == SOLID
 
@@ -101,6 +112,12 @@ def is_solid(cell: Any) -> Any:
 def is_resting(cell: Any) -> Any:
     """Whether a cell is a powder or a liquid that has no motion, and has not moved in this step."""
     return (cell & (FALLS | MOTION | MOVED)) == FALLS
+
+
+@inline
+def is_still_liquid(cell: Any) -> Any:
+    """Whether a cell is a liquid that has no motion, and has not moved in this step."""
+    return (cell & (PHASE | MOTION | MOVED)) == LIQUID
 
 
 @inline
@@ -149,6 +166,11 @@ def speed_of(cell: int) -> int:
 def drift_of(cell: int) -> int:
     """The drift of a cell that has been thrown."""
     return ((cell & DRIFT) >> DRIFT_SHIFT) - _DRIFT_OFFSET
+
+
+@inline
+def memory_of(solid: Any) -> Any:
+    return (solid & MEMORY) >> MEMORY_SHIFT
 
 
 @inline

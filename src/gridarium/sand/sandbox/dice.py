@@ -17,6 +17,7 @@ CERTAIN = 2**32
 FIRST_SIDE_ROLL = 4
 DECAY_ROLL = 5
 FIRST_RAY_ROLL = 6
+SPARK_ROLL = -1
 
 
 def odds(chance: float) -> int:

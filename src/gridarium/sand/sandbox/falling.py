@@ -2,7 +2,8 @@
 
 It **drops** through air and gas, **lands** on anything else, and **sinks** slowly through what is
 lighter. Rows go from the bottom up, so that a column falls as one. No column looks at another,
-which lets threads share them out in any way.
+which lets threads share them out in any way. What is pressed into an opening is held back;
+`openings.py` says why.
 """
 
 import numpy as np
@@ -28,6 +29,7 @@ from gridarium.sand.sandbox.cell import (
     is_air,
     is_gas,
     is_liquid,
+    is_loose,
     outweighs,
     speed_of,
     thrown,
@@ -43,9 +45,11 @@ from gridarium.sand.sandbox.grid import (
     look,
     move,
     put,
+    swap_heat,
     wake,
     within,
 )
+from gridarium.sand.sandbox.openings import hold_back
 from gridarium.sand.sandbox.rules import Rules
 
 _SPLASHING_SPEED = 3 * QUARTERS
@@ -87,9 +91,13 @@ def _fall_segment(grid: Grid, rules: Rules, key: Word, x: int, y: int) -> int:
     for i in range(min(grid.width - x, WINDOW)):
         put(grid, start + i, get(grid, start + i) & ~(MOVED | FRESH))
 
-    # A cell is loose if it is a powder or a liquid, and is not in flight.
+    held = ZERO
+    in_openings = grid.openings[y, x // WINDOW]
+    if in_openings:
+        held = hold_back(grid, rules, key, x, y, in_openings)
+
     here = look(grid, start)
-    loose = ((here & (FALLS | DRIFT)) == FALLS) & inside
+    loose = is_loose(here) & ((here & DRIFT) == 0) & inside & ~held
     if not loose:
         return 0
 
@@ -131,6 +139,7 @@ def _drop(grid: Grid, key: Word, x: int, y: int, movers: Word) -> None:
     rounds_up = (has_half & first_coins) | (has_quarter & second_coins & ~first_coins)
 
     # Go down a row at a time, and put in it the cells that go no further.
+    carries_heat = grid.warmth.is_in_play[0]
     rows = 1
     fast_enough_for_this_row = ALL
     while movers:
@@ -140,11 +149,15 @@ def _drop(grid: Grid, key: Word, x: int, y: int, movers: Word) -> None:
         going_on = movers & (fast_enough_for_next_row | (fast_enough_for_this_row & rounds_up))
         if going_on:
             going_on &= is_gas(look(grid, to + grid.stride))
-        for i in set_bits(movers & ~going_on):
+        stopping = movers & ~going_on
+        for i in set_bits(stopping):
             cell = get(grid, start + i)
             speed = (cell & SPEED) >> SPEED_SHIFT
             put(grid, start + i, get(grid, to + i))
             put(grid, to + i, cell + _ADDED_BY_A_DROP[Word(speed)])
+        if carries_heat:
+            for i in set_bits(stopping):
+                swap_heat(grid, start + i, to + i)
         rows += 1
         movers = going_on
         fast_enough_for_this_row = fast_enough_for_next_row

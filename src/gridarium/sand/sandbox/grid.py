@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarium.core.native.bits import Word, low_bits, popcount, prefetch, signed
+from gridarium.core.native.bits import ONE, Word, Words, low_bits, popcount, prefetch, signed
 from gridarium.core.native.kernel import inline, kernel
 from gridarium.core.native.window import WINDOW, window
 from gridarium.sand.sandbox.cell import EDGE_CELL, moved
@@ -23,7 +23,7 @@ from gridarium.sand.sandbox.cell import EDGE_CELL, moved
 # These are the levels of a segment's alertness. Each step lowers it by one, as far as STALE.
 WOKEN = 3  # It was woken in this step.
 AWAKE = 2  # It was woken in the step before.
-STALE = 1  # It sleeps, but the record of its liquid in `bodies.py` is out of date.
+STALE = 1  # It sleeps, but the record of its liquid in `levelling/` is out of date.
 ASLEEP = 0
 
 # These are the four sides of a cell.
@@ -33,8 +33,40 @@ ABOVE, RIGHT, BELOW, LEFT = range(SIDES)
 BAND = 32
 """The number of rows in a band, which `Bands` explains."""
 
+BLOCK = 4
+"""The side of the squares of cells that each have one wind."""
+
+# These are the layers of the wind's field. A flow is through a block's right side, or its floor.
+PRESSURE, RIGHTWARDS, DOWNWARDS = range(3)
+
+# These are the accounts of the ledger: where heat comes from.
+ACCOUNTS = 4
+HEATERS, REACTIONS, TOOLS, ROOM = range(ACCOUNTS)
+
 _MARGIN = WINDOW  # It lets a window begin or end outside the frame.
 _CELLS_IN_A_CACHE_LINE = 16
+
+
+class Warmth(NamedTuple):
+    """The heat in a grid, which `heat/` explains."""
+
+    heat: NDArray[np.int32]
+    """Each cell's heat, at the same index as the cell. It is empty while heat is off."""
+    is_in_play: NDArray[np.bool_]
+    """One flag. Until it is set, all is at room temperature, and heat takes no time at all."""
+    is_stirred: NDArray[np.bool_]
+    """For each segment, as in `alertness`, whether heat has flowed in or beside it."""
+    ledger: NDArray[np.int64]
+    """The heat that has come in, by [account, y]. No two threads ever write in one row."""
+
+
+class Wind(NamedTuple):
+    """The wind over a grid, which `wind.py` explains. Its blocks have a frame of calm ones."""
+
+    field: NDArray[np.float32]
+    """It is indexed [layer, row, column]."""
+    is_stirred: NDArray[np.bool_]
+    """For each row of blocks, whether it may be other than calm."""
 
 
 class Grid(NamedTuple):
@@ -43,6 +75,10 @@ class Grid(NamedTuple):
     cells: NDArray[np.uint32]
     alertness: NDArray[np.uint8]
     """The level of each segment. One spare item lies between each row and the next."""
+    openings: Words
+    """For each [y, segment], the cells that `openings.py` finds to lie in an opening."""
+    warmth: Warmth
+    wind: Wind
     width: int
     height: int
     stride: int
@@ -71,14 +107,25 @@ def new_grid(width: int, height: int) -> Grid:
     segments = math.ceil(width / WINDOW)
     framed_segments = 1 + (height * (segments + 1))
     alertness = np.full(framed_segments + _MARGIN, AWAKE, np.uint8)
-    return Grid(cells, alertness, width, height, stride, segments)
+    openings = np.zeros((height, segments), Word)
+
+    warmth = Warmth(
+        heat=np.zeros(0, np.int32),
+        is_in_play=np.zeros(1, np.bool_),
+        is_stirred=np.zeros(alertness.size, np.bool_),
+        ledger=np.zeros((ACCOUNTS, height), np.int64),
+    )
+    rows = math.ceil(height / BLOCK) + 2
+    columns = math.ceil(width / BLOCK) + 2
+    wind = Wind(np.zeros((3, rows, columns), np.float32), np.zeros(rows, np.bool_))
+    return Grid(cells, alertness, openings, warmth, wind, width, height, stride, segments)
 
 
-def as_rows(grid: Grid) -> NDArray[np.uint32]:
-    """A view of the cells within the frame, indexed [y, x]."""
+def as_rows(grid: Grid, items: NDArray[Any]) -> NDArray[Any]:
+    """A view of the grid's cells or of their heat, without the frame, indexed [y, x]."""
     start = _MARGIN + grid.stride
     end = start + (grid.height * grid.stride)
-    rows = grid.cells[start:end].reshape(grid.height, grid.stride)
+    rows = items[start:end].reshape(grid.height, grid.stride)
     return rows[:, : grid.width]
 
 
@@ -118,6 +165,21 @@ def move(grid: Grid, cell: int, at: int, to: int) -> None:
     """Put `cell` at `to`, and what was there at `at`, and mark both as moved."""
     put(grid, at, moved(get(grid, to)))
     put(grid, to, moved(cell))
+    if grid.warmth.is_in_play[0]:
+        swap_heat(grid, at, to)
+
+
+@inline
+def swap_heat(grid: Grid, one: int, other: int) -> None:
+    heat = grid.warmth.heat
+    heat[Word(one)], heat[Word(other)] = heat[Word(other)], heat[Word(one)]
+
+
+@inline
+def is_in_opening(grid: Grid, x: int, y: int) -> bool:
+    if not 0 <= x < grid.width:
+        return False
+    return bool((grid.openings[y, x // WINDOW] >> Word(x % WINDOW)) & ONE)
 
 
 @inline

@@ -1,4 +1,4 @@
-"""The pass that changes one material into another, by reactions, decay and copying.
+"""The pass that changes one material into another, by reactions, decay, copying and sparks.
 
 As in `spreading.py`, a row first lists the cells that could act. What is made in a step is `FRESH`
 and takes no further part in it, so fire crosses one cell a step whichever way the rows are read.
@@ -6,12 +6,19 @@ and takes no further part in it, so fire crosses one cell a step whichever way t
 
 from gridarium.core.geometry.bounds import Indices
 from gridarium.core.native.bits import Word, set_bits, signed
-from gridarium.core.native.kernel import inline, kernel
+from gridarium.core.native.kernel import inline, kernel, subroutine
 from gridarium.core.native.random import random_word
 from gridarium.core.native.window import WINDOW
+from gridarium.sand.sandbox.becoming import become
 from gridarium.sand.sandbox.blasts import blast, flame_of
 from gridarium.sand.sandbox.cell import FRESH, MATERIAL, is_reactive
-from gridarium.sand.sandbox.dice import DECAY_ROLL, FIRST_SIDE_ROLL, is_read_leftwards, roll
+from gridarium.sand.sandbox.dice import (
+    DECAY_ROLL,
+    FIRST_SIDE_ROLL,
+    SPARK_ROLL,
+    is_read_leftwards,
+    roll,
+)
 from gridarium.sand.sandbox.grid import (
     SIDES,
     Bands,
@@ -25,8 +32,11 @@ from gridarium.sand.sandbox.grid import (
     wake,
     within,
 )
-from gridarium.sand.sandbox.rules import Rules, become
+from gridarium.sand.sandbox.heat.cells import share_heat, temperature_at
+from gridarium.sand.sandbox.rules import INSULATOR, Rules
 from gridarium.sand.sandbox.sources import can_learn_or_fill, learn_or_fill
+from gridarium.sand.sandbox.sparks import could_spark, spark
+from gridarium.sand.sandbox.wind import drive, is_fan
 
 _SECOND_SHADE_SHIFT = 3
 """Shifting a roll by this much gives a reaction's second product a shade of its own."""
@@ -66,21 +76,38 @@ def _list_reactive(grid: Grid, rules: Rules, y: int, xs: Indices) -> int:
 
 @inline
 def _could_react(grid: Grid, rules: Rules, at: int) -> bool:
-    """Whether a cell would decay, react or copy, given the right roll of the dice."""
+    """Whether a cell would decay, react, copy, spark or blow, given the right roll of the dice."""
     cell = get(grid, at)
     material = cell & MATERIAL
     traits = rules.traits[material]
     could: bool = traits["decay"] > 0
+    could |= is_fan(rules, cell)
+    could |= traits["electric"] != INSULATOR and could_spark(grid, rules, at)
     for side in range(SIDES):
         other = get(grid, neighbor(grid, at, side))
-        could |= _has_side(rules.reactions[material, other & MATERIAL]["sides"], side)
-        could |= traits["copies"] > 0 and can_learn_or_fill(cell, other)
+        could |= _has_reaction(grid, rules, at, side)
+        could |= traits["copies"] > 0 and can_learn_or_fill(rules, cell, other)
     return could
 
 
 @inline
-def _has_side(sides: int, side: int) -> bool:
-    return ((sides >> side) & 1) == 1
+def _has_reaction(grid: Grid, rules: Rules, at: int, side: int) -> bool:
+    """Whether a cell has a reaction with its neighbour on one side, as both are now."""
+    there = neighbor(grid, at, side)
+    reaction = rules.reactions[get(grid, at) & MATERIAL, get(grid, there) & MATERIAL]
+    if ((reaction["sides"] >> side) & 1) == 0:
+        return False
+    return not rules.needs_temperatures or _is_warm_and_cool_enough(grid, rules, at, there)
+
+
+@subroutine
+def _is_warm_and_cool_enough(grid: Grid, rules: Rules, at: int, there: int) -> bool:
+    reaction = rules.reactions[get(grid, at) & MATERIAL, get(grid, there) & MATERIAL]
+    one = temperature_at(grid, rules, at)
+    other = temperature_at(grid, rules, there)
+    is_warm_enough: bool = max(one, other) > reaction["hotter_than"]
+    is_cool_enough: bool = min(one, other) < reaction["colder_than"]
+    return is_warm_enough and is_cool_enough
 
 
 @inline
@@ -90,6 +117,11 @@ def _react_cell(grid: Grid, rules: Rules, key: Word, x: int, y: int) -> None:
     cell_key = random_word(key, at)
     material = get(grid, at) & MATERIAL
     traits = rules.traits[material]
+    if is_fan(rules, get(grid, at)):
+        drive(grid, rules, x, y)
+    if traits["electric"] != INSULATOR:
+        spark(grid, rules, at, roll(cell_key, signed(SPARK_ROLL)))
+
     first_side = roll(cell_key, signed(FIRST_SIDE_ROLL))
     for turn in range(SIDES):
         cell = get(grid, at)
@@ -98,19 +130,21 @@ def _react_cell(grid: Grid, rules: Rules, key: Word, x: int, y: int) -> None:
         side = (first_side + turn) % SIDES
         there = neighbor(grid, at, side)
         other = get(grid, there)
-        if traits["copies"] > 0 and can_learn_or_fill(cell, other):
+        if traits["copies"] > 0 and can_learn_or_fill(rules, cell, other):
             learn_or_fill(grid, rules, at, there, roll(cell_key, side))
             continue
 
-        reaction = rules.reactions[material, other & MATERIAL]
-        if not _has_side(reaction["sides"], side) or (other & FRESH):
+        if (other & FRESH) or not _has_reaction(grid, rules, at, side):
             continue
+        reaction = rules.reactions[material, other & MATERIAL]
         luck = roll(cell_key, side)
         if luck < reaction["chance"]:
             first = signed(reaction["first"])
             second = signed(reaction["second"])
             become(grid, rules, at, first, luck)
             become(grid, rules, there, second, luck << _SECOND_SHADE_SHIFT)
+            if reaction["heat"] != 0 and rules.thermal.is_on:
+                share_heat(grid, rules, at, there, signed(reaction["heat"]))
             if reaction["blast"] > 0:
                 flame = flame_of(rules, first, second)
                 blast(grid, rules, cell_key, x, y, signed(reaction["blast"]), flame)

@@ -1,5 +1,7 @@
-"""The sandbox's engine. In each step things fall, then react and spread, and then liquids level."""
+"""The sandbox's engine: the passes of a step in their order, and all that is done between steps."""
 
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
@@ -7,8 +9,7 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from gridarium.core.geometry.bounds import Indices
-from gridarium.core.native.bits import Word, signed
-from gridarium.core.native.kernel import kernel
+from gridarium.core.native.bits import Word
 from gridarium.core.native.random import keys_for
 from gridarium.core.native.threads import in_parallel, threads_for
 from gridarium.core.pictures.drawing import Picture, Selection
@@ -16,29 +17,33 @@ from gridarium.core.snapshots.reading import Snapshot
 from gridarium.sand.engine import Ids, StepResult
 from gridarium.sand.materials.table import Materials
 from gridarium.sand.sandbox import cell as bits
-from gridarium.sand.sandbox.bodies import new_marks
-from gridarium.sand.sandbox.dice import roll
+from gridarium.sand.sandbox import painting, saving, sparks, wind
+from gridarium.sand.sandbox.blowing import blow
 from gridarium.sand.sandbox.falling import fall
 from gridarium.sand.sandbox.grid import (
     AWAKE,
     BAND,
+    REACTIONS,
+    ROOM,
+    TOOLS,
     Bands,
-    Grid,
     as_rows,
     count_woken,
-    get,
     grow_drowsy,
-    index_of,
     new_grid,
-    put,
-    wake,
 )
-from gridarium.sand.sandbox.levelling import level
+from gridarium.sand.sandbox.heat import handling
+from gridarium.sand.sandbox.heat.conduction import conduct
+from gridarium.sand.sandbox.heat.handling import Temperatures
+from gridarium.sand.sandbox.levelling.bodies import new_marks
+from gridarium.sand.sandbox.levelling.levelling import level
+from gridarium.sand.sandbox.openings import find_openings
 from gridarium.sand.sandbox.reacting import react
-from gridarium.sand.sandbox.render import draw_cells, palette_of
-from gridarium.sand.sandbox.rules import Rules, new_cell, tabulate
+from gridarium.sand.sandbox.render import draw_cells, draw_temperatures, palette_of
+from gridarium.sand.sandbox.rules import WIRE, tabulate
 from gridarium.sand.sandbox.sources import teach_sources
 from gridarium.sand.sandbox.spreading import spread
+from gridarium.sand.settings import SandSettings
 
 # Levelling looks at all the liquid there is, so in a large world it waits until the steps have
 # paid off the effort of the last time. Its cost then follows what moves. These figures are in the
@@ -50,7 +55,6 @@ _SavedLevelling = tuple[int, Annotated[int, Field(ge=0, lt=2**32)]]
 """The effort that is still owed, and the number of steps since the last levelling."""
 
 _SEGMENTS_PER_THREAD = 3000
-_TALLIES = 4
 
 
 class _Keys(NamedTuple):
@@ -62,25 +66,30 @@ class _Keys(NamedTuple):
     spread: Word
     level: Word
     shade: Word
+    wind: Word
+    heat: Word
 
 
 class Sandbox:
     """An `Engine` of powders, liquids, gases and solids."""
 
-    def __init__(self, ids: Ids, materials: Materials, seed: int, reacting: bool) -> None:
+    def __init__(self, ids: Ids, materials: Materials, settings: SandSettings) -> None:
         self._materials = materials
-        self._seed = seed
-        self._rules = tabulate(materials, reacting)
+        self._seed = settings.seed or 0
+        self._rules = tabulate(materials, settings)
         self._palette = palette_of(materials)
 
         height, width = ids.shape
         self.grid = new_grid(width, height)
-        _fill(self.grid, self._rules, self._keys(0).shade, np.ascontiguousarray(ids))
+        painting.fill(self.grid, self._rules, self._keys(0).shade, np.ascontiguousarray(ids))
         self._woken_segments = self.grid.alertness.size
+        if settings.heat:
+            self._start_heat()
 
-        # Until something that reacts is put in, that pass is not run, nor even compiled.
+        # Until something needs one of these passes, it is not run, nor even compiled.
         self._may_react = False
-        self._note_arrivals(self._materials_present())
+        self._may_have_solids = False
+        self._note_all_that_is_present()
 
         self._marks = new_marks(self.grid)
         self._effort_owed = 0
@@ -89,174 +98,235 @@ class Sandbox:
     # Stepping
 
     def step(self, step: int, threads: int | None) -> StepResult:
+        grid = self.grid
         keys = self._keys(step)
-        threads = threads_for(self._woken_segments, _SEGMENTS_PER_THREAD, threads)
-        moves = self._fall(keys, threads)
+        busy_threads = threads_for(self._woken_segments, _SEGMENTS_PER_THREAD, threads)
+        moves = self._fall(keys, busy_threads)
         for half in (0, 1):
-            moves += self._react_and_spread(keys, half, threads)
+            moves += self._react_and_spread(keys, half, busy_threads)
 
-        self._woken_segments = count_woken(self.grid.alertness)
-        self._effort_owed -= _PAID_PER_STEP + (_PAID_PER_SEGMENT * self._woken_segments)
-        self._steps_unlevelled += 1
-        was_at_rest = self._woken_segments == 0
-        # Levelling never waits when all else is still.
-        if was_at_rest or self._effort_owed <= 0:
-            outcome = level(self.grid, self._rules, self._marks, keys.level, self._steps_unlevelled)
-            moves += outcome.moves
-            was_at_rest = was_at_rest and outcome.is_level
-            self._effort_owed = outcome.effort + (_OWED_PER_SEGMENT * self._woken_segments)
-            self._steps_unlevelled = 0
+        is_windy = grid.wind.is_stirred.any()
+        if is_windy:
+            wind.advance(grid, self._rules)
+        if is_windy and grid.wind.is_stirred.any():
+            moves += blow(grid, self._rules, keys.wind)
 
-        grow_drowsy(self.grid.alertness)
-        return StepResult(moves, was_at_rest)
+        self._woken_segments = count_woken(grid.alertness)
+        levelled, is_still = self._level_if_due(keys)
+        is_heat_flowing = False
+        if grid.warmth.is_in_play[0]:
+            is_heat_flowing = conduct(grid, self._rules, keys.heat, step, threads)
+
+        grow_drowsy(grid.alertness)
+        return StepResult(moves + levelled, is_still and not (is_windy or is_heat_flowing))
 
     def _keys(self, step: int) -> _Keys:
         return _Keys(*keys_for(self._seed, step, len(_Keys._fields)))
 
     def _fall(self, keys: _Keys, threads: int) -> int:
         """Let everything fall, with a strip of columns for each thread. Returns the moves."""
+        grid = self.grid
+
+        def strip(thread: int) -> tuple[int, int]:
+            return (grid.segments * thread) // threads, (grid.segments * (thread + 1)) // threads
+
+        # A reaction may make a solid, and so may freezing.
+        if self._may_have_solids or self._may_react or grid.warmth.is_in_play[0]:
+            in_parallel(lambda thread: find_openings(grid, *strip(thread)), threads)
 
         def take_share(thread: int) -> int:
-            first = (self.grid.segments * thread) // threads
-            end = (self.grid.segments * (thread + 1)) // threads
-            return fall(self.grid, self._rules, keys.fall, first, end)
+            return fall(grid, self._rules, keys.fall, *strip(thread))
 
         return sum(in_parallel(take_share, threads))
 
     def _react_and_spread(self, keys: _Keys, half: int, threads: int) -> int:
         """Take the even bands or the odd ones, dealt out among the threads. Returns the moves."""
         shift = int(keys.bands) % (2 * BAND)
+        # Heat may turn something that does not react into something that does.
+        may_react = self._may_react or self.grid.warmth.is_in_play[0]
 
         def take_share(thread: int) -> int:
             first_band = half + (2 * thread)
             bands = Bands(top=(first_band * BAND) - shift, every=2 * threads * BAND)
             xs = np.empty(self.grid.width, np.int64)
-            if self._may_react:
+            if may_react:
                 react(self.grid, self._rules, keys.react, bands, xs)
             return spread(self.grid, self._rules, keys.spread, bands, xs)
 
         return sum(in_parallel(take_share, threads))
 
+    def _level_if_due(self, keys: _Keys) -> tuple[int, bool]:
+        """Returns the cells carried, and whether nothing at all could move or react."""
+        self._effort_owed -= _PAID_PER_STEP + (_PAID_PER_SEGMENT * self._woken_segments)
+        self._steps_unlevelled += 1
+        is_all_else_still = self._woken_segments == 0
+        if self._effort_owed > 0 and not is_all_else_still:
+            return 0, False
+
+        outcome = level(self.grid, self._rules, self._marks, keys.level, self._steps_unlevelled)
+        self._effort_owed = outcome.effort + (_OWED_PER_SEGMENT * self._woken_segments)
+        self._steps_unlevelled = 0
+        return outcome.moves, is_all_else_still and outcome.is_level
+
     # Looking
 
     def ids(self) -> Ids:
-        return as_rows(self.grid).astype(np.uint8)  # A cell's lowest byte is its material.
+        return self._cells.astype(np.uint8)  # A cell's lowest byte is its material.
+
+    @property
+    def _cells(self) -> NDArray[np.uint32]:
+        return as_rows(self.grid, self.grid.cells)
 
     def counts(self) -> list[int]:
-        tallies = np.zeros((_TALLIES, bits.MATERIAL + 1), np.int64)
-        _tally_materials(self.grid.cells, tallies)
-        counts: list[int] = tallies.sum(axis=0).tolist()
+        counts: list[int] = painting.count_materials(self.grid).tolist()
         return counts[: len(self._materials.kinds)]
 
-    def _materials_present(self) -> Indices:
-        return np.flatnonzero(self.counts())
-
     def colors(self, shown: Selection, step: int) -> Picture:
-        return draw_cells(self.grid, self._palette, self._keys(step).shade, shown)
+        return draw_cells(self.grid, self._rules, self._palette, self._keys(step).shade, shown)
+
+    def thermal_colors(self, shown: Selection) -> Picture:
+        return draw_temperatures(self.grid, self._rules, shown)
+
+    def may_be_tinted(self, counts: list[int]) -> bool:
+        """Whether `colors` may give a cell some colour other than its material's shades."""
+        return bool(self.grid.warmth.is_in_play[0]) or self._has_wires(counts)
+
+    def _has_wires(self, counts: list[int]) -> bool:
+        return bool((self._rules.traits["electric"][np.flatnonzero(counts)] == WIRE).any())
 
     def inspect(self, x: int, y: int) -> dict[str, Any]:
         names = list(self._materials.kinds)
-        cell = int(as_rows(self.grid)[y, x])
-        facts = {"material": names[cell & bits.MATERIAL]}
+        cell = int(self._cells[y, x])
+        traits = self._rules.traits[cell & bits.MATERIAL]
+        facts: dict[str, Any] = {"material": names[cell & bits.MATERIAL]}
         memory = (cell & bits.MEMORY) >> bits.MEMORY_SHIFT
-        if (cell & bits.PHASE) == bits.SOLID and memory != bits.AIR:
+        if traits["copies"] > 0 and memory != bits.AIR:
             facts["copies"] = names[memory]
+        if traits["electric"] == WIRE:
+            facts["spark"] = memory == sparks.LIVE
         return facts
+
+    @property
+    def room_temperature(self) -> float:
+        return self._rules.thermal.room
+
+    def temperatures(self, ys: Indices, xs: Indices) -> Temperatures:
+        return handling.temperatures_of(self.grid, self._rules, ys, xs)
+
+    def energy(self, counts: list[int]) -> int:
+        """All the energy in the grid, in the units of `thermal.py`, given its `counts`."""
+        return handling.energy_of(self.grid, self._rules, counts)
+
+    def ledger(self) -> list[int]:
+        """The balance of each account, in the same units."""
+        balances: list[int] = self.grid.warmth.ledger.sum(axis=1).tolist()
+        return balances
+
+    def live_wires(self) -> NDArray[np.bool_]:
+        """Whether each cell carries a spark, indexed [y, x]."""
+        is_live = np.zeros(self.grid.cells.size, np.bool_)
+        sparks.find_sparks(self.grid, self._rules, is_live)
+        return as_rows(self.grid, is_live).copy()
+
+    def count_sparks(self, counts: list[int]) -> int:
+        return int(np.count_nonzero(self.live_wires())) if self._has_wires(counts) else 0
 
     # Changing
 
     def paint(self, material: int, xs: Indices, ys: Indices, step: int) -> None:
-        _paint(self.grid, self._rules, self._keys(step).shade, material, xs, ys)
-        self._note_arrivals(material)
+        key = self._keys(step).shade
+        self._use_brush(painting.paint, key, material, xs, ys)
+        self._note_arrivals([material])
+
+    def warm(self, amount: int, xs: Indices, ys: Indices) -> None:
+        self._use_brush(handling.warm, xs, ys, amount)
+
+    def strike_sparks(self, xs: Indices, ys: Indices) -> None:
+        self._use_brush(sparks.strike_sparks, xs, ys)
+
+    def _use_brush(self, brush: Callable[..., None], *arguments: Any) -> None:
+        brush(self.grid, self._rules, *arguments)
         # The segments that a step wakes decide when levelling is due. Those that the brush woke
         # must not count, or a snapshot, which keeps no alertness, would have another future.
         np.minimum(self.grid.alertness, AWAKE, out=self.grid.alertness)
 
-    def set_reacting(self, reacting: bool) -> None:
-        self._rules = tabulate(self._materials, reacting)
-        flag_of_material = (self._rules.traits["cell"] & bits.REACTS).astype(np.uint32)
-        cells = as_rows(self.grid)
-        cells &= ~np.uint32(bits.REACTS)
-        cells |= flag_of_material[self.ids()]
+    def set_temperatures(
+        self, temperatures: Iterable[NDArray[Any]], is_the_start: bool = False
+    ) -> None:
+        """Give the cells rows of temperatures, in which NaN leaves a cell as it is."""
+        for y, row in enumerate(temperatures):
+            handling.set_row(self.grid, self._rules, y, row.astype(np.float64))
         self.grid.alertness[:] = AWAKE
-        self._note_arrivals(self._materials_present())
+        if is_the_start:
+            self.grid.warmth.ledger[:] = 0
 
-    def _note_arrivals(self, materials: Indices | int) -> None:
+    def clear(self) -> None:
+        with self._entered_under(TOOLS):
+            self._cells[:] = self._rules.traits["cell"][bits.AIR]
+            self.grid.warmth.heat[:] = 0
+        self.grid.wind.field[:] = 0
+        self.grid.wind.is_stirred[:] = False
+        self.grid.alertness[:] = AWAKE
+
+    def configure(self, settings: SandSettings) -> None:
+        old = self._rules.thermal
+        rules = tabulate(self._materials, settings)
+        if old.is_on != rules.thermal.is_on:
+            account = TOOLS
+        else:
+            was_held, is_held = (each.traits[bits.AIR]["is_held"] for each in (old, rules.thermal))
+            account = ROOM if old.room != rules.thermal.room or was_held != is_held else REACTIONS
+
+        with self._entered_under(account):
+            self._rules = rules
+            if not settings.heat:
+                self._use_heat(np.zeros(0, np.int32))
+            elif old.is_on:
+                handling.convert(self.grid, old, rules.thermal)
+            else:
+                self._start_heat()
+            flag_of_material = (rules.traits["cell"] & bits.REACTS).astype(np.uint32)
+            cells = self._cells
+            cells &= ~np.uint32(bits.REACTS)
+            cells |= flag_of_material[self.ids()]
+            self._note_all_that_is_present()
+        self.grid.alertness[:] = AWAKE
+
+    @contextmanager
+    def _entered_under(self, account: int) -> Iterator[None]:
+        """Enter in the ledger whatever a block of code does to the energy."""
+        before = self.energy(self.counts())
+        yield
+        self.grid.warmth.ledger[account, 0] += self.energy(self.counts()) - before
+
+    def _start_heat(self) -> None:
+        self._use_heat(np.zeros(self.grid.cells.size, np.int32))
+        handling.fill_fresh(self.grid, self._rules)
+
+    def _use_heat(self, heat: NDArray[np.int32]) -> None:
+        self.grid = self.grid._replace(warmth=self.grid.warmth._replace(heat=heat))
+
+    def _note_all_that_is_present(self) -> None:
+        present = np.flatnonzero(self.counts()).tolist()
+        is_restless = self._rules.thermal.traits["is_restless"][present].any()
+        self.grid.warmth.is_in_play[0] = is_restless or self.grid.warmth.heat.any()
+        self._note_arrivals(present)
+
+    def _note_arrivals(self, materials: list[int]) -> None:
         """Prepare for the next step, after these materials have been put in from outside."""
         new_cells = self._rules.traits["cell"][materials]
-        if (new_cells & bits.REACTS).any():
-            self._may_react = True
+        self._may_react |= bool((new_cells & bits.REACTS).any())
+        self._may_have_solids |= bool(((new_cells & bits.PHASE) == bits.SOLID).any())
         if self._may_react:
             teach_sources(self.grid, self._rules)
 
     # Snapshots
 
     def state(self) -> dict[str, Any]:
-        cells = as_rows(self.grid)
-        shades = (cells & bits.SHADE) >> bits.SHADE_SHIFT
-        motion = (cells & bits.MOTION) >> bits.SPEED_SHIFT
-        return {
-            "shades": shades.astype(np.uint8),
-            "motion": motion.astype(np.uint8),
-            "levelling": (self._effort_owed, self._steps_unlevelled),
-        }
+        levelling = (self._effort_owed, self._steps_unlevelled)
+        return saving.state_of(self.grid, self._rules) | {"levelling": levelling}
 
     def restore(self, snapshot: Snapshot) -> None:
-        cells = as_rows(self.grid)
-        shades = snapshot.array("shades", cells.shape, np.uint8)
-        motion = snapshot.array("motion", cells.shape, np.uint8)
-        self._check_saved_cells(snapshot, shades, motion)
-        cells &= ~np.uint32(bits.SHADE | bits.MOTION)
-        cells |= shades.astype(np.uint32) << bits.SHADE_SHIFT
-        cells |= motion.astype(np.uint32) << bits.SPEED_SHIFT
+        saving.restore(self.grid, self._rules, snapshot)
+        self.grid.warmth.is_in_play[0] |= self.grid.warmth.heat.any()
         self._effort_owed, self._steps_unlevelled = snapshot.value("levelling", _SavedLevelling)
-
-    def _check_saved_cells(
-        self, snapshot: Snapshot, shades: NDArray[np.uint8], motion: NDArray[np.uint8]
-    ) -> None:
-        """Refuse any shade, motion or memory that no run could have given these cells."""
-        cells = as_rows(self.grid)
-        falls = (cells & bits.FALLS) != 0
-        has_no_drift = motion < bits.SPEED_CODES
-        rises_unthrown = falls & has_no_drift & (motion > bits.TOP_SPEED)
-        if shades.max() >= bits.SHADES or rises_unthrown.any():
-            raise snapshot.damaged("some of its shades or speeds are out of range")
-
-        # In a cell that does not fall, the bits of a motion are a source's memory.
-        remembers = ~falls & (motion != 0)
-        is_source = self._rules.traits["copies"][cells[remembers] & bits.MATERIAL] > 0
-        is_a_material = motion[remembers] < len(self._materials.kinds)
-        if not (is_source.all() and is_a_material.all()):
-            raise snapshot.damaged("some of its cells copy what they cannot")
-
-
-@kernel
-def _fill(grid: Grid, rules: Rules, key: Word, ids: Ids) -> None:
-    """Give every place in the grid a new cell, of the material in `ids`."""
-    for y in range(grid.height):
-        for x in range(grid.width):
-            at = index_of(grid, x, y)
-            put(grid, at, new_cell(rules, signed(ids[y, x]), roll(key, at)))
-
-
-@kernel
-def _paint(grid: Grid, rules: Rules, key: Word, material: int, xs: Indices, ys: Indices) -> None:
-    """Put a material in these cells. Only air or another solid replaces a solid."""
-    for i in range(xs.size):
-        at = index_of(grid, xs[i], ys[i])
-        old = get(grid, at)
-        new = new_cell(rules, material, roll(key, at))
-        may_replace = material == bits.AIR or bits.is_solid(new) or not bits.is_solid(old)
-        if may_replace and (old & bits.MATERIAL) != material:
-            put(grid, at, new)
-            wake(grid, xs[i], ys[i], ys[i])
-
-
-@kernel
-def _tally_materials(cells: NDArray[np.uint32], tallies: Indices) -> None:
-    """Count the cells of each material, in several rows of tallies that must be added up.
-
-    With only one row, a stretch of one material would keep waiting on a single counter.
-    """
-    for at in range(cells.size):
-        tallies[at % _TALLIES, cells[at] & bits.MATERIAL] += 1

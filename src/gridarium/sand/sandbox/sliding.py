@@ -1,14 +1,18 @@
 """Where a powder or a liquid that cannot go straight down may slide to.
 
 It slides to a **drop**: a cell to its side, in the row below, that it can enter. A liquid looks
-several cells along its row. A powder looks one cell, or further across a stream that is already
-falling off the edge.
+several cells along its row. A powder looks as far as its **tread**, or further across a stream that
+is already falling off the edge.
+
+A pile is a flight of steps, each one row high, and a grain rolls off its step if the tread below is
+too short. Treads are whole cells, so they differ from row to row, to give the right slope overall.
 """
 
-from gridarium.core.native.bits import ZERO, Word
+from gridarium.core.native.bits import ZERO, Word, lowest_bit
 from gridarium.core.native.kernel import inline
 from gridarium.sand.sandbox.cell import MATERIAL, can_enter, is_falling, is_liquid
 from gridarium.sand.sandbox.grid import Grid, get, look
+from gridarium.sand.sandbox.rules import TREAD_UNIT, Rules
 
 _REACH = 8
 """The farthest to the side that a drop may be."""
@@ -19,12 +23,19 @@ _SMEARS = (1, 1, 2, 4, 8)
 
 
 @inline
-def drop_beside(grid: Grid, at: int, side: int) -> int:
+def tread_at(rules: Rules, cell: int, y: int) -> int:
+    """How many cells a powder rolls in this row to reach a drop. At 0 it does not slide at all."""
+    tread: int = rules.traits[cell & MATERIAL]["tread"]
+    return (((y + 1) * tread) // TREAD_UNIT) - ((y * tread) // TREAD_UNIT)
+
+
+@inline
+def drop_beside(grid: Grid, at: int, side: int, tread: int) -> int:
     """The nearest drop on one side of a cell, or `at` if there is none. It cuts no corner."""
     cell = get(grid, at)
     to = at
     stream_width = 0
-    for _ in range(_REACH):
+    for distance in range(1, _REACH + 1):
         to += side
         beside = get(grid, to)
         floor = get(grid, to + grid.stride)
@@ -35,9 +46,27 @@ def drop_beside(grid: Grid, at: int, side: int) -> int:
         is_passable = can_enter(cell, beside) or (beside & MATERIAL) == (cell & MATERIAL)
         if not is_passable or stream_width >= _WIDEST_STREAM:
             break
-        if not (is_liquid(cell) or is_falling(floor)):
+        rolls_on = distance < tread and can_enter(cell, beside)
+        if not (is_liquid(cell) or is_falling(floor) or rolls_on):
             break
     return at
+
+
+@inline
+def may_roll(grid: Grid, rules: Rules, start: int, y: int, grains: Word, side: int) -> Word:
+    """Of some grains with room beside them, those with a drop or a stream within their tread."""
+    here = look(grid, start)
+    found = ZERO
+    while grains:
+        grain = get(grid, start + lowest_bit(grains))
+        rolling = grains & ((here & MATERIAL) == (grain & MATERIAL))
+        grains &= ~rolling
+        for distance in range(2, tread_at(rules, grain, y) + 1):
+            at = start + (side * distance)
+            rolling &= can_enter(here, look(grid, at))
+            floor = look(grid, at + grid.stride)
+            found |= rolling & (can_enter(here, floor) | is_falling(floor))
+    return found
 
 
 @inline

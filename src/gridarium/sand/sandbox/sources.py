@@ -7,6 +7,7 @@ beside it has learnt, and keeps that in its `MEMORY` for good.
 from gridarium.core.native.bits import set_bits
 from gridarium.core.native.kernel import inline, kernel
 from gridarium.core.native.window import WINDOW
+from gridarium.sand.sandbox.becoming import become
 from gridarium.sand.sandbox.cell import (
     AIR,
     FALLS,
@@ -17,6 +18,7 @@ from gridarium.sand.sandbox.cell import (
     REACTS,
     is_air,
     is_solid,
+    memory_of,
 )
 from gridarium.sand.sandbox.grid import (
     SIDES,
@@ -29,35 +31,37 @@ from gridarium.sand.sandbox.grid import (
     put,
     within,
 )
-from gridarium.sand.sandbox.rules import Rules, become
+from gridarium.sand.sandbox.rules import Rules
 
 
 @inline
-def can_learn_or_fill(source: int, other: int) -> bool:
+def can_learn_or_fill(rules: Rules, source: int, other: int) -> bool:
     """Whether a blank source can learn from a neighbour, or one that has learnt can fill it."""
     if source & MEMORY:
         return bool(is_air(other))
-    return _lesson_of(other) != AIR and (other & FRESH) == 0
+    return _lesson_of(rules, other) != AIR and (other & FRESH) == 0
 
 
 @inline
 def learn_or_fill(grid: Grid, rules: Rules, at: int, there: int, luck: int) -> None:
     """Let the source `at` learn from its neighbour `there`, or with luck fill that cell."""
     source = get(grid, at)
-    memory = (source & MEMORY) >> MEMORY_SHIFT
+    memory = memory_of(source)
     if memory == AIR:
-        lesson = _lesson_of(get(grid, there))
+        lesson = _lesson_of(rules, get(grid, there))
         put(grid, at, source | (lesson << MEMORY_SHIFT) | FRESH)
     elif luck < rules.traits[source & MATERIAL]["copies"]:
         become(grid, rules, there, memory, luck)
 
 
 @inline
-def _lesson_of(other: int) -> int:
+def _lesson_of(rules: Rules, other: int) -> int:
     """The material that a blank source would learn from a neighbour, or `AIR` for none."""
-    if is_solid(other):
-        return (other & MEMORY) >> MEMORY_SHIFT
-    return other & MATERIAL
+    material = other & MATERIAL
+    if not is_solid(other):
+        return material
+    is_source = rules.traits[material]["copies"] > 0
+    return int(memory_of(other)) if is_source else AIR
 
 
 @kernel

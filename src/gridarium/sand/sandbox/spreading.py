@@ -18,6 +18,8 @@ from gridarium.sand.sandbox.cell import (
     is_falling,
     is_gas,
     is_liquid,
+    is_loose,
+    is_powder,
     is_resting,
     is_thrown,
     with_speed,
@@ -39,7 +41,7 @@ from gridarium.sand.sandbox.grid import (
     within,
 )
 from gridarium.sand.sandbox.rules import Rules
-from gridarium.sand.sandbox.sliding import drop_beside, near_shores
+from gridarium.sand.sandbox.sliding import drop_beside, may_roll, near_shores, tread_at
 from gridarium.sand.sandbox.wafting import could_waft, waft_target
 
 
@@ -67,11 +69,11 @@ def _list_movers(grid: Grid, rules: Rules, y: int, xs: Indices) -> int:
         for segment in set_bits(awake_among(grid, y, group, grid.segments)):
             x = (group + segment) * WINDOW
             start = index_of(grid, x, y)
-            sure, unsure = _candidates(grid, start, within(x, grid.width))
+            sure, unsure = _candidates(grid, rules, x, y)
             count_before = count
             for i in set_bits(sure | unsure):
                 is_sure = ((sure >> Word(i)) & ONE) == ONE
-                if _could_move(grid, rules, start + i, is_sure):
+                if _could_move(grid, rules, start + i, y, is_sure):
                     xs[count] = x + i
                     count += 1
             if count > count_before:
@@ -80,14 +82,15 @@ def _list_movers(grid: Grid, rules: Rules, y: int, xs: Indices) -> int:
 
 
 @inline
-def _candidates(grid: Grid, start: int, inside: Word) -> tuple[Word, Word]:
+def _candidates(grid: Grid, rules: Rules, x: int, y: int) -> tuple[Word, Word]:
     """The cells of a segment that surely have somewhere to go, and those that need a closer look.
 
     It tests all 64 at once, so the many that stay put cost almost nothing.
     """
+    start = index_of(grid, x, y)
     fetch_ahead(grid, start)
     here = look(grid, start)
-    waiting = ((here & MOVED) == 0) & ~is_air(here) & inside
+    waiting = ((here & MOVED) == 0) & ~is_air(here) & within(x, grid.width)
     if not waiting:
         return ZERO, ZERO
 
@@ -95,27 +98,34 @@ def _candidates(grid: Grid, start: int, inside: Word) -> tuple[Word, Word]:
     unsure = waiting & is_gas(here)
     below = look(grid, start + grid.stride)
     supported = waiting & is_resting(here) & ~can_enter(here, below)
+    in_openings = grid.openings[y, x // WINDOW]
+    if in_openings:
+        supported &= ~(in_openings & is_liquid(here) & is_loose(look(grid, start - grid.stride)))
     if supported:
         for side in (-1, 1):
-            beside = look(grid, start + side)
+            has_room = supported & can_enter(here, look(grid, start + side))
             diagonal = look(grid, start + side + grid.stride)
-            sure |= supported & can_enter(here, beside) & can_enter(here, diagonal)
+            sure |= has_room & can_enter(here, diagonal)
             unsure |= supported & is_falling(diagonal)
+            rollers = has_room & ~sure & is_powder(here)
+            if rollers:
+                unsure |= may_roll(grid, rules, start, y, rollers, signed(side))
         unsure |= supported & is_liquid(here) & near_shores(grid, start)
     return sure, unsure
 
 
 @inline
-def _could_move(grid: Grid, rules: Rules, at: int, is_sure_of_room: bool) -> bool:
+def _could_move(grid: Grid, rules: Rules, at: int, y: int, is_sure_of_room: bool) -> bool:
     """Whether one of the candidates would move, given the right roll of the dice."""
     cell = get(grid, at)
     if is_gas(cell):
         return could_waft(grid, rules, at)
-    if rules.traits[cell & MATERIAL]["flow"] == 0:
+    tread = tread_at(rules, cell, y)
+    if rules.traits[cell & MATERIAL]["flow"] == 0 or tread == 0:
         return bool(is_thrown(cell))
-    if is_sure_of_room:
+    if is_sure_of_room or drop_beside(grid, at, signed(-1), tread) != at:
         return True
-    return drop_beside(grid, at, signed(-1)) != at or drop_beside(grid, at, signed(1)) != at
+    return drop_beside(grid, at, signed(1), tread) != at
 
 
 @inline
@@ -134,9 +144,10 @@ def _move_cell(grid: Grid, rules: Rules, key: Word, x: int, y: int) -> bool:
         to = waft_target(grid, rules, at, flows, luck)
     elif flows:
         side = left_or_right(luck)
-        to = drop_beside(grid, at, side)
+        tread = tread_at(rules, cell, y)
+        to = drop_beside(grid, at, side, tread)
         if to == at:
-            to = drop_beside(grid, at, -side)
+            to = drop_beside(grid, at, -side, tread)
         cell = with_speed(cell, signed(QUARTERS))
     else:
         return False

@@ -1,69 +1,38 @@
-"""The last pass of a step, in which liquids find their level.
-
-Sliding alone leaves a long slope, and never climbs the far arm of a U-tube. So cells are also
-carried from where a body stands high to where it stands low, as pressure would push them.
-`bodies.py` finds the bodies, and `ports.py` explains their ports, heads, loads and covers.
+"""Carrying cells from a body's high donors to its low receivers.
 
 A **vessel** is a set of ports that may trade: those of one body that have the same cover. Trading
-under the open air levels a surface, and trading under a lighter body flattens the line between the
-two. Carrying a cell to a port of lower head always loses energy, so levelling comes to an end.
+under the air levels a surface, and trading under a lighter body flattens the line between the two.
 """
 
-from typing import NamedTuple
+import math
 
 from gridarium.core.geometry.bounds import Indices
 from gridarium.core.native.bits import Word, signed
 from gridarium.core.native.kernel import inline, kernel
-from gridarium.sand.sandbox.bodies import Marks, find_runs
-from gridarium.sand.sandbox.cell import MATERIAL, can_enter, is_gas, is_resting
+from gridarium.sand.sandbox.cell import MATERIAL, can_enter, is_air, is_gas, is_resting
 from gridarium.sand.sandbox.dice import CERTAIN, roll
 from gridarium.sand.sandbox.grid import Grid, get, move, place_of, wake
-from gridarium.sand.sandbox.ports import (
+from gridarium.sand.sandbox.levelling.ports import (
     CELL,
     COVER,
+    DONOR,
     HEAD,
-    OPEN_AIR,
     ROLE,
     Ports,
-    find_ports,
+    density_of,
     head_at,
+    is_air_cover,
 )
 from gridarium.sand.sandbox.rules import Rules
 
 _FULL_FLOW_DEPTH = 16
 """Receivers this far below the highest donor all fill in one step, and nearer ones only in part."""
-
-_EFFORT_PER_RUN = 40
-_EFFORT_PER_PORT = 60
-_EFFORT_PER_CELL_EXAMINED = 3
-
-
-class Outcome(NamedTuple):
-    """What one levelling did."""
-
-    moves: int
-    is_level: bool
-    """Whether there was nothing left to carry."""
-    effort: int
-    """About how many nanoseconds it took. No clock is read, so a run is always the same."""
-
-
-def level(grid: Grid, rules: Rules, marks: Marks, key: Word, steps: int) -> Outcome:
-    """Do the levelling that is due after this many steps without any."""
-    runs = find_runs(grid, marks)
-    effort = marks.size + (_EFFORT_PER_RUN * runs.first.size)
-    if runs.first.size == 0:
-        return Outcome(moves=0, is_level=True, effort=effort)
-
-    ports = find_ports(grid, rules, runs)
-    effort += _EFFORT_PER_PORT * ports.order.size
-    effort += _EFFORT_PER_CELL_EXAMINED * ports.cells_examined
-    moves, is_level = _trade(grid, rules, key, ports.table, ports.order, steps)
-    return Outcome(moves, is_level, effort)
+_FULL_OUTFLOW_DEPTH = 100
+"""The same for mouths. Nearer ones fill by the square root of the depth, as Torricelli found."""
 
 
 @kernel
-def _trade(
+def trade(
     grid: Grid, rules: Rules, key: Word, ports: Ports, order: Indices, steps: int
 ) -> tuple[int, bool]:
     """Trade in every vessel. Returns the number of cells carried, and whether all was level."""
@@ -91,6 +60,8 @@ def _trade_in_vessel(
 
     Returns the number of cells carried, and whether the vessel was level.
     """
+    if ports[ROLE, vessel[0]] != DONOR:
+        return 0, True
     donors_end = _end_of_group(ports, vessel, signed(0), signed(ROLE))
     cover = ports[COVER, vessel[0]]
     highest_head = -ports[HEAD, vessel[0]]
@@ -112,11 +83,13 @@ def _trade_in_vessel(
         is_level = False
 
         tier_end = _end_of_group(ports, vessel, tier, signed(HEAD))
-        depth_times_steps = steps * (highest_head - tier_head) / traits["density"]
-        share = min(depth_times_steps / _FULL_FLOW_DEPTH, 1.0)
-        wanted = share * (tier_end - tier)
-        if tier == donors_end:  # The lowest tier wants a whole cell, or the end would be slow.
-            wanted = max(wanted, 1.0)
+        depth = (highest_head - tier_head) / traits["density"]
+        if _is_under(grid, ports[CELL, vessel[tier]], liquid):
+            wanted = min(steps * math.sqrt(depth / _FULL_OUTFLOW_DEPTH), 1.0) * (tier_end - tier)
+        else:
+            wanted = min(steps * depth / _FULL_FLOW_DEPTH, 1.0) * (tier_end - tier)
+            if tier == donors_end:  # The lowest tier wants a whole cell, or the end would be slow.
+                wanted = max(wanted, 1.0)
         # A liquid that flows slowly gets less, and the fraction is rounded by chance.
         luck = roll(key, ports[CELL, vessel[tier]])
         quota = int(((wanted * traits["flow"]) + luck) / CERTAIN)
@@ -128,6 +101,13 @@ def _trade_in_vessel(
             donor += 1
         tier = tier_end
     return moves, is_level
+
+
+@inline
+def _is_under(grid: Grid, receiver: int, liquid: int) -> bool:
+    """Whether a receiver hangs under a liquid, as a mouth's does."""
+    above = get(grid, receiver - grid.stride)
+    return bool(is_air(get(grid, receiver)) and (above & MATERIAL) == (liquid & MATERIAL))
 
 
 @inline
@@ -155,11 +135,11 @@ def _carry(grid: Grid, rules: Rules, liquid: int, source: int, target: int, cove
 
     # The cell will cross from the top of the donor's load to just above the receiver's.
     head_above_source, above_source_load = head_at(grid, rules, liquid, source - grid.stride, cover)
-    source_head = head_above_source - rules.traits[liquid & MATERIAL]["density"]
+    source_head = head_above_source - density_of(rules, liquid)
     source_top = above_source_load + grid.stride
     target_head, target_top = head_at(grid, rules, liquid, target, cover)
     in_the_way = get(grid, target_top)
-    if cover == OPEN_AIR:
+    if is_air_cover(cover):
         has_room = is_gas(in_the_way)
     else:
         has_room = is_resting(in_the_way) and can_enter(cell, in_the_way)

@@ -1,10 +1,14 @@
 """The canvas on which the built-in scenes are drawn, with materials for its colours."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
+from gridarium.core import limits
+from gridarium.core.errors import SettingError
 from gridarium.sand.engine import Ids
 
 Point = tuple[float, float]
@@ -28,41 +32,67 @@ class Canvas:
         self._ids = ids
         self._image = Image.new("L", size)
         self._draw = ImageDraw.Draw(self._image)
+        self._temperatures: dict[int, float] = {}
+        self.thermometers: list[tuple[int, int]] = []
 
     def cells(self) -> Ids:
         return np.array(self._image)
 
+    def temperatures_of(self, cells: Ids) -> Iterator[NDArray[np.float64]] | None:
+        """The rows of the cells' temperatures, with NaN for a material's own, if any were set."""
+        if not self._temperatures:
+            return None
+        by_id = np.full(limits.MATERIALS, np.nan)
+        by_id[list(self._temperatures)] = list(self._temperatures.values())
+        return (by_id[row] for row in cells)
+
+    def start_at(self, material: str, temperature: float) -> None:
+        self._temperatures[self._id_of(material)] = temperature
+
+    def thermometer(self, x: float, y: float) -> None:
+        self.thermometers.append(self._cell_at(x, y))
+
     def box(self, material: str, left: float, top: float, right: float, bottom: float) -> None:
         corners = [self._cell_at(left, top), self._cell_at(right, bottom)]
-        self._draw.rectangle(corners, self._ids[material])
+        self._draw.rectangle(corners, self._id_of(material))
 
     def oval(self, material: str, x: float, y: float, across: float, down: float) -> None:
         """Draw an oval about (x, y), with the radii `across` and `down`."""
         corners = [self._cell_at(x - across, y - down), self._cell_at(x + across, y + down)]
-        self._draw.ellipse(corners, self._ids[material])
+        self._draw.ellipse(corners, self._id_of(material))
 
     def shape(self, material: str, *corners: Point) -> None:
         cells = [self._cell_at(x, y) for x, y in corners]
-        self._draw.polygon(cells, self._ids[material])
+        self._draw.polygon(cells, self._id_of(material))
 
     def line(self, material: str, *points: Point) -> None:
         cells = [self._cell_at(x, y) for x, y in points]
         thickness = max(_THINNEST_LINE, round(min(self._image.size) / _LINES_IN_THE_SHORTER_SIDE))
-        self._draw.line(cells, self._ids[material], thickness, joint="curve")
+        self._draw.line(cells, self._id_of(material), thickness, joint="curve")
+
+    def strand(self, material: str, *points: Point, cells: int = 1) -> None:
+        """Draw a line of an odd number of cells across, whatever the size, with square corners."""
+        half = cells // 2
+        for start, end in pairwise(points):
+            (left, right), (top, bottom) = map(
+                sorted, zip(self._cell_at(*start), self._cell_at(*end), strict=True)
+            )
+            box = (left - half, top - half, right + half, bottom + half)
+            self._draw.rectangle(box, self._id_of(material))
 
     def tap(self, material: str, x: float, across: float) -> None:
         """Draw a source in the ceiling, with a first layer below it for it to copy."""
         left, _ = self._cell_at(x - across, 0)
         right, _ = self._cell_at(x + across, 0)
-        self._draw.rectangle((left - 2, 0, right + 2, 3), self._ids["wall"])
-        self._draw.rectangle((left, 0, right, 3), self._ids["source"])
-        self._draw.rectangle((left, 4, right, 4), self._ids[material])
+        self._draw.rectangle((left - 2, 0, right + 2, 3), self._id_of("wall"))
+        self._draw.rectangle((left, 0, right, 3), self._id_of("source"))
+        self._draw.rectangle((left, 4, right, 4), self._id_of(material))
 
     def spring(self, material: str, x: float, y: float) -> None:
         """Draw a source of two cells, wrapped in what it copies."""
         column, row = self._cell_at(x, y)
-        self._draw.rectangle((column - 1, row - 1, column + 2, row + 1), self._ids[material])
-        self._draw.rectangle((column, row, column + 1, row), self._ids["source"])
+        self._draw.rectangle((column - 1, row - 1, column + 2, row + 1), self._id_of(material))
+        self._draw.rectangle((column, row, column + 1, row), self._id_of("source"))
 
     def tree(self, x: float, ground: float, height: float) -> None:
         """Draw a trunk of wood, with clumps of leaves at random about its top."""
@@ -76,11 +106,16 @@ class Canvas:
 
     def scatter(self, shares: Mapping[str, float]) -> None:
         """Fill every cell with one of these materials, drawn by lot in these shares."""
-        ids = np.array([self._ids[name] for name in shares], np.uint8)
+        ids = np.array([self._id_of(name) for name in shares], np.uint8)
         lots = np.repeat(ids, [round(share * _LOTS) for share in shares.values()])
         width, height = self._image.size
         drawn = self.rng.integers(lots.size, size=(height, width), dtype=np.uint8)
         self._image.paste(Image.fromarray(lots[drawn]))
+
+    def _id_of(self, material: str) -> int:
+        if material not in self._ids:
+            raise SettingError(f"this scene needs {material}, and your materials leave it no id")
+        return self._ids[material]
 
     def _cell_at(self, x: float, y: float) -> tuple[int, int]:
         width, height = self._image.size

@@ -1,8 +1,11 @@
-"""Upgrading a snapshot of format 1 to format 2.
+"""Upgrading a snapshot of format 1 or 2, from before Sand had heat, to format 3.
 
-Format 1 holds the user's file of materials, if there was one, but not the built-in materials that
-it was laid over. So those are frozen in `format_1.toml`, and the defaults of their keys here.
-Neither may follow today's.
+Both hold the user's file of materials, if there was one, and format 1 lacks the built-in materials
+that it was laid over. So those are frozen in `before_heat.toml`, and the defaults of their keys
+here. Neither may follow today's.
+
+The run gains today's `heat.toml` and `devices.toml`. They need no frozen copy, since they have no
+part in it until its user turns heat on or draws a device.
 """
 
 from pathlib import Path
@@ -16,7 +19,7 @@ from gridarium.sand.materials import stored
 from gridarium.sand.materials.reading import BuiltIns
 
 _BUILT_INS = BuiltIns(
-    Path(__file__).with_name("format_1.toml"),
+    Path(__file__).with_name("before_heat.toml"),
     material_defaults={
         "density": 1000,
         "flow": 1,
@@ -27,14 +30,11 @@ _BUILT_INS = BuiltIns(
         "grain": 0.08,
         "glow": None,
         "about": "",
+        "repose": 45,
     },
     reaction_defaults={"chance": 1, "where": "anywhere", "blast": 0},
 )
 _CLASSIC_NAMES = ("air", "sand", "water")
-
-# These are the keys of format 2. Any that came later are for a later migration to supply.
-_MATERIAL_KEYS = ("color", "phase", *_BUILT_INS.material_defaults)
-_REACTION_KEYS = ("gives", *_BUILT_INS.reaction_defaults)
 
 
 class _SettingsOfTheTable(Settings, extra="ignore"):
@@ -46,10 +46,12 @@ class _SettingsOfTheTable(Settings, extra="ignore"):
     materials: Source | None = None
 
 
-def from_format_1(snapshot: Snapshot) -> Upgrade:
-    """Add the whole table of materials that the run had when it was saved."""
+def from_before_heat(snapshot: Snapshot) -> Upgrade:
+    """Give the run its whole table of materials, with heat and air pressure off."""
     settings = snapshot.settings(_SettingsOfTheTable)
     materials = _BUILT_INS.combined_with(settings.materials)
     if settings.classic:
         materials = materials.only(_CLASSIC_NAMES)
-    return Upgrade(state=stored.with_keys(materials, _MATERIAL_KEYS, _REACTION_KEYS))
+    state = {"names": tuple(materials.kinds), **stored.as_state(materials)}
+    state |= {"ledger": [0, 0, 0, 0], "thermometers": [None, None, None, None]}
+    return Upgrade(settings={"air_pressure": False}, state=state)
