@@ -137,8 +137,8 @@ def index_of(grid: Grid, x: int, y: int) -> int:
 @inline
 def place_of(grid: Grid, at: int) -> tuple[int, int]:
     """The x and y of an index."""
-    framed_y, x = divmod(at - _MARGIN, grid.stride)
-    return x, framed_y - 1
+    framed_y, x = divmod(Word(at - _MARGIN), Word(grid.stride))  # Unsigned, it is quicker.
+    return signed(x), signed(framed_y) - 1
 
 
 @inline

@@ -30,8 +30,8 @@ from gridarium.sand.settings import SandSettings
 INSULATOR, WIRE, BATTERY = range(3)
 _ELECTRIC = {None: INSULATOR, "wire": WIRE, "battery": BATTERY}
 
-TREAD_UNIT = 1024
-"""A tread is measured in this many parts of a cell."""
+TREAD_PERIOD = 256
+"""The treads of a powder repeat after this many rows."""
 
 _DENSEST_IN_THE_WIND = 1000
 # A solid has the greatest weight that there is, whatever its density.
@@ -51,7 +51,6 @@ _TRAITS = np.dtype(
         ("decay", np.int64),  # the chance that it decays into anything
         ("copies", np.int64),
         ("breaks_into", np.int64),  # its own id, if a blast cannot break it
-        ("tread", np.int64),  # how far its pile spreads for each row that it falls
         ("electric", np.int64),
         ("spark_heat", np.int64),
         ("sparks_into", np.int64),  # its own id, if a spark cannot light it
@@ -85,6 +84,8 @@ class Rules(NamedTuple):
     """A record of `_REACTION` for [material, neighbour]. Only one order of a pair has it."""
     decays: NDArray[np.int64]
     """For [material, product], the chance of decaying into that product or one with a lower id."""
+    treads: NDArray[np.uint8]
+    """For [y % `TREAD_PERIOD`, material], the tread, which `sliding.py` explains."""
     thermal: Thermal
     has_air_pressure: bool
     needs_temperatures: bool
@@ -99,6 +100,7 @@ def tabulate(materials: Materials, settings: SandSettings) -> Rules:
     decays = _decay_table(materials, bool(settings.heat))
     weights = _weights(materials)
 
+    treads = np.zeros((TREAD_PERIOD, len(ids)), np.uint8)
     table = np.zeros(EDGE + 1, _TRAITS)
     table[EDGE]["stops_wind"] = True
     table[EDGE]["sparks_into"] = EDGE
@@ -106,7 +108,7 @@ def tabulate(materials: Materials, settings: SandSettings) -> Rules:
         traits = table[material]
         traits["density"] = round(1000 * kind.density)
         traits["flow"] = odds(kind.flow)
-        traits["tread"] = _tread(kind)
+        treads[:, material] = _treads(kind)
         traits["decay"] = decays[material, -1]
         traits["copies"] = odds(kind.copies)
         traits["breaks_into"] = ids[kind.breaks_into or name]
@@ -131,16 +133,22 @@ def tabulate(materials: Materials, settings: SandSettings) -> Rules:
         table,
         reactions,
         decays,
+        treads,
         tabulate_heat(materials, settings, sensitive),
         has_air_pressure=settings.air_pressure,
         needs_temperatures=bool(sensitive),
     )
 
 
-def _tread(kind: Material) -> int:
-    if kind.phase != "powder":
-        return TREAD_UNIT
-    return round(TREAD_UNIT / math.tan(math.radians(kind.repose)))
+def _treads(kind: Material) -> NDArray[np.int64]:
+    """A material's tread in each row of a period. Together they make up the slope of its pile."""
+    if kind.flow == 0:
+        width = 0
+    elif kind.phase == "powder":
+        width = round(TREAD_PERIOD / math.tan(math.radians(kind.repose)))
+    else:
+        width = TREAD_PERIOD
+    return np.diff((np.arange(TREAD_PERIOD + 1) * width) // TREAD_PERIOD)
 
 
 def _lift(kind: Material) -> float:

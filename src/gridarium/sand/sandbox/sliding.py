@@ -8,11 +8,11 @@ A pile is a flight of steps, each one row high, and a grain rolls off its step i
 too short. Treads are whole cells, so they differ from row to row, to give the right slope overall.
 """
 
-from gridarium.core.native.bits import ZERO, Word, lowest_bit
+from gridarium.core.native.bits import ZERO, Word, lowest_bit, signed
 from gridarium.core.native.kernel import inline
 from gridarium.sand.sandbox.cell import MATERIAL, can_enter, is_falling, is_liquid
 from gridarium.sand.sandbox.grid import Grid, get, look
-from gridarium.sand.sandbox.rules import TREAD_UNIT, Rules
+from gridarium.sand.sandbox.rules import TREAD_PERIOD, Rules
 
 _REACH = 8
 """The farthest to the side that a drop may be."""
@@ -25,8 +25,7 @@ _SMEARS = (1, 1, 2, 4, 8)
 @inline
 def tread_at(rules: Rules, cell: int, y: int) -> int:
     """How many cells a powder rolls in this row to reach a drop. At 0 it does not slide at all."""
-    tread: int = rules.traits[cell & MATERIAL]["tread"]
-    return (((y + 1) * tread) // TREAD_UNIT) - ((y * tread) // TREAD_UNIT)
+    return signed(rules.treads[Word(y) % Word(TREAD_PERIOD), Word(cell & MATERIAL)])
 
 
 @inline
@@ -53,10 +52,14 @@ def drop_beside(grid: Grid, at: int, side: int, tread: int) -> int:
 
 
 @inline
-def may_roll(grid: Grid, rules: Rules, start: int, y: int, grains: Word, side: int) -> Word:
-    """Of some grains with room beside them, those with a drop or a stream within their tread."""
+def may_roll(
+    grid: Grid, rules: Rules, start: int, y: int, grains: Word, side: int
+) -> tuple[Word, Word]:
+    """Of some grains with a firm place beside them, those that have a drop within their tread,
+    and those that first meet a stream."""
     here = look(grid, start)
-    found = ZERO
+    at_drops = ZERO
+    at_streams = ZERO
     while grains:
         grain = get(grid, start + lowest_bit(grains))
         rolling = grains & ((here & MATERIAL) == (grain & MATERIAL))
@@ -65,8 +68,10 @@ def may_roll(grid: Grid, rules: Rules, start: int, y: int, grains: Word, side: i
             at = start + (side * distance)
             rolling &= can_enter(here, look(grid, at))
             floor = look(grid, at + grid.stride)
-            found |= rolling & (can_enter(here, floor) | is_falling(floor))
-    return found
+            at_drops |= rolling & can_enter(here, floor)
+            at_streams |= rolling & is_falling(floor)
+            rolling &= ~at_streams
+    return at_drops, at_streams
 
 
 @inline

@@ -107,9 +107,11 @@ def _candidates(grid: Grid, rules: Rules, x: int, y: int) -> tuple[Word, Word]:
             diagonal = look(grid, start + side + grid.stride)
             sure |= has_room & can_enter(here, diagonal)
             unsure |= supported & is_falling(diagonal)
-            rollers = has_room & ~sure & is_powder(here)
+            rollers = has_room & ~sure & ~unsure & is_powder(here)
             if rollers:
-                unsure |= may_roll(grid, rules, start, y, rollers, signed(side))
+                at_drops, at_streams = may_roll(grid, rules, start, y, rollers, signed(side))
+                sure |= at_drops
+                unsure |= at_streams
         unsure |= supported & is_liquid(here) & near_shores(grid, start)
     return sure, unsure
 
@@ -121,7 +123,7 @@ def _could_move(grid: Grid, rules: Rules, at: int, y: int, is_sure_of_room: bool
     if is_gas(cell):
         return could_waft(grid, rules, at)
     tread = tread_at(rules, cell, y)
-    if rules.traits[cell & MATERIAL]["flow"] == 0 or tread == 0:
+    if tread == 0:
         return bool(is_thrown(cell))
     if is_sure_of_room or drop_beside(grid, at, signed(-1), tread) != at:
         return True

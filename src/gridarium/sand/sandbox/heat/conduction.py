@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarium.core.native.bits import ALL, ZERO, Word, lowest_bit, set_bits
+from gridarium.core.native.bits import ALL, ZERO, Word, lowest_bit, set_bits, signed
 from gridarium.core.native.kernel import inline, kernel, subroutine
 from gridarium.core.native.threads import in_parallel, threads_for
 from gridarium.core.native.window import WINDOW, window
@@ -178,9 +178,7 @@ def _gauge_of(rules: Rules, material: int) -> _Gauge:
 
 
 @inline
-def _read_cell(
-    grid: Grid, gauge: _Gauge, readings: _Readings, at: int, to: int
-) -> bool:
+def _read_cell(grid: Grid, gauge: _Gauge, readings: _Readings, at: int, to: int) -> bool:
     """Read a cell if it is of this material, and return whether it is at an end of its range."""
     is_of_material = np.uint32(get(grid, at) & MATERIAL) == gauge.material
     unbounded = np.float32(grid.warmth.heat[Word(at)]) * gauge.kelvins_per_unit
@@ -262,7 +260,8 @@ def _flow_into(grid: Grid, readings: _Readings, stretch: _Stretch) -> bool:
         from_above = _flow(readings, stretch.above + i, here)
         from_below = _flow(readings, stretch.below + i, here)
         any_flow = np.int32(any_flow | from_left | from_right | from_above | from_below)
-        grid.warmth.heat[Word(stretch.start + i)] += from_left + from_right + from_above + from_below
+        gain = from_left + from_right + from_above + from_below
+        grid.warmth.heat[Word(stretch.start + i)] += gain
     return bool(any_flow != 0)
 
 
@@ -274,7 +273,7 @@ def _air_to_room(grid: Grid, stretch: _Stretch, y: int) -> None:
     for at in range(stretch.start, stretch.start + stretch.length):
         excess = heat[Word(at)] if is_air(get(grid, at)) else np.int32(0)
         heat[Word(at)] -= excess
-        taken += excess
+        taken += signed(excess)
     grid.warmth.ledger[ROOM, y] -= taken
 
 

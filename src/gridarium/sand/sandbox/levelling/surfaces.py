@@ -41,12 +41,12 @@ class _Spot(NamedTuple):
 
     entry: int
     """The cell that more of the liquid would enter."""
+    x: int
     is_on_top: bool
     is_over_top_row: bool
     liquid: int
     """Any cell of the run."""
     body: int
-    distance: int
 
 
 @kernel
@@ -64,8 +64,8 @@ def add_surfaces(
         first = runs.first[run]
         last = runs.last[run]
         body = runs.body[run]
-        _, y = place_of(grid, first)
-        _, top_y = place_of(grid, runs.first[body])
+        left, _ = place_of(grid, first)
+        is_in_top_row = runs.first[body] >= first - left
 
         # Walk from the cell left of the run, along its top, to the cell right of it.
         at = first - 1
@@ -84,10 +84,8 @@ def add_surfaces(
                 run_beside = run - 1 if at < first else run + 1
                 neighbor = _body_at(runs, run_beside, entry)
 
-            x, _ = place_of(grid, entry)
-            distance = distance_of(listing, body, x)
-            is_over_top_row = is_on_top and y == top_y
-            spot = _Spot(entry, is_on_top, is_over_top_row, get(grid, first), body, distance)
+            x = left + (at - first)
+            spot = _Spot(entry, x, is_on_top, is_on_top and is_in_top_row, get(grid, first), body)
             if _is_port(grid, spot):
                 count, load_height = _add_ports_to_air(
                     grid, rules, survey.air, spot, listing, count
@@ -105,11 +103,13 @@ def find_middles(grid: Grid, runs: Runs, middles: Indices) -> None:
     """For each body, put in `middles` the x of the middle of its top row, in half cells."""
     for run in range(runs.first.size):
         body = runs.body[run]
+        span = runs.last[run] - runs.first[body]
+        if span >= grid.width:
+            continue  # This spares most runs a division.
         left, _ = place_of(grid, runs.first[body])
-        right = left + (runs.last[run] - runs.first[body])
-        is_in_top_row = right < grid.width
+        is_in_top_row = left + span < grid.width
         if is_in_top_row:
-            middles[body] = left + right
+            middles[body] = left + (left + span)
 
 
 @inline
@@ -161,7 +161,7 @@ def _add_ports_to_air(
     """
     head, above_load = head_at(grid, rules, spot.liquid, spot.entry, signed(OPEN_AIR))
     load_height = (spot.entry - above_load) // grid.stride
-    receiver = Port(spot.body, head, spot.distance, spot.entry)
+    receiver = Port(spot.body, head, distance_of(listing, spot.body, spot.x), spot.entry)
     donor = _donor_below(grid, rules, spot, receiver)
 
     if is_gas(get(grid, above_load)):
@@ -200,7 +200,7 @@ def _add_ports_to_body(
 ) -> int:
     """Add the ports of a spot that a lighter body fills, and return the new count."""
     head, _ = head_at(grid, rules, spot.liquid, spot.entry, lighter_body)
-    receiver = Port(spot.body, head, spot.distance, spot.entry)
+    receiver = Port(spot.body, head, distance_of(listing, spot.body, spot.x), spot.entry)
     count = add_receiver(listing, count, receiver, lighter_body)
     if spot.is_on_top:
         count = add_donor(listing, count, _donor_below(grid, rules, spot, receiver), lighter_body)
@@ -210,4 +210,4 @@ def _add_ports_to_body(
 @inline
 def _donor_below(grid: Grid, rules: Rules, spot: _Spot, receiver: Port) -> Port:
     head = receiver.head - density_of(rules, spot.liquid)
-    return Port(spot.body, head, spot.distance, spot.entry + grid.stride)
+    return Port(spot.body, head, receiver.distance, spot.entry + grid.stride)
