@@ -48,3 +48,8 @@ def at_rest(cells, most=5000, seed=1, **settings):
 def tops(world, material):
     """The y of the material's highest cell in each column."""
     return (world.cells == ID[material]).argmax(axis=0)
+
+
+def boxed(width, height, *boxes):
+    """A `scene` with a wall all round it, which lets no heat out."""
+    return np.pad(scene(width, height, *boxes), 1, constant_values=ID["wall"])

@@ -2,7 +2,7 @@
 
 import math
 
-from gridarium.core.native.bits import Word, signed
+from gridarium.core.native.bits import ZERO, Word, signed
 from gridarium.core.native.kernel import inline, kernel
 from gridarium.core.native.window import WINDOW
 from gridarium.sand.sandbox.cell import (
@@ -59,8 +59,11 @@ def _blow(grid: Grid, rules: Rules, key: Word, top: int, end: int) -> int:
             x = segment * WINDOW
             start = index_of(grid, x, y)
             here = look(grid, start)
-            exposed_powders = is_powder(here) & is_gas(look(grid, start - grid.stride))
-            takeable = (exposed_powders | (is_gas(here) & ~is_air(here))) & within(x, grid.width)
+            exposed = ZERO
+            for offset in (-grid.stride, -1, 1):
+                exposed |= is_gas(look(grid, start + offset))
+            gases = is_gas(here) & ~is_air(here)
+            takeable = (gases | (is_powder(here) & exposed)) & within(x, grid.width)
             if not takeable:
                 continue
             for place in range(WINDOW):

@@ -10,7 +10,7 @@ from gridarium.sand.engine import Ids
 from gridarium.sand.sandbox.cell import AIR, MATERIAL, is_solid
 from gridarium.sand.sandbox.dice import roll
 from gridarium.sand.sandbox.grid import TOOLS, Grid, get, index_of, put, wake
-from gridarium.sand.sandbox.heat.cells import replace
+from gridarium.sand.sandbox.heat.cells import replace_with_fresh
 from gridarium.sand.sandbox.rules import Rules, new_cell
 
 _TALLIES = 4
@@ -35,10 +35,7 @@ def paint(grid: Grid, rules: Rules, key: Word, material: int, xs: Indices, ys: I
         may_replace = material == AIR or is_solid(new) or not is_solid(old)
         if not may_replace or (old & MATERIAL) == material:
             continue
-        if rules.thermal.is_on:
-            replace(grid, rules, at, new, rules.thermal.traits[material]["fresh"], signed(TOOLS))
-        else:
-            put(grid, at, new)
+        replace_with_fresh(grid, rules, at, new, signed(TOOLS))
         wake(grid, xs[i], ys[i], ys[i])
 
 

@@ -107,9 +107,8 @@ class Sandbox:
 
         is_windy = grid.wind.is_stirred.any()
         if is_windy:
-            wind.advance(grid, self._rules)
-        if is_windy and grid.wind.is_stirred.any():
             moves += blow(grid, self._rules, keys.wind)
+            wind.advance(grid, self._rules)
 
         self._woken_segments = count_woken(grid.alertness)
         levelled, is_still = self._level_if_due(keys)
@@ -308,7 +307,8 @@ class Sandbox:
 
     def _note_all_that_is_present(self) -> None:
         present = np.flatnonzero(self.counts()).tolist()
-        is_restless = self._rules.thermal.traits["is_restless"][present].any()
+        thermal = self._rules.thermal
+        is_restless = thermal.is_on and thermal.traits["is_restless"][present].any()
         self.grid.warmth.is_in_play[0] = is_restless or self.grid.warmth.heat.any()
         self._note_arrivals(present)
 

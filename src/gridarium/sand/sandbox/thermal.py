@@ -60,6 +60,7 @@ class Thermal(NamedTuple):
     """A record of `_END` for [material, `COOLING` or `WARMING`]."""
     room: float
     is_on: bool
+    """While heat is off, the books count every cell as having its `fresh` heat."""
 
 
 def in_units(joules: float) -> int:
@@ -79,8 +80,6 @@ def tabulate_heat(
     )
     thermal.traits[EDGE]["lowest"] = -np.inf
     thermal.traits[EDGE]["highest"] = np.inf
-    if not thermal.is_on:
-        return thermal
 
     bases = _bases(materials, room)
     for material, (name, kind) in enumerate(materials.kinds.items()):

@@ -31,7 +31,9 @@ HIGHEST_PRESSURE = 60
 
 _STIFFNESS = 0.2
 """The square of the speed of sound, in blocks a step."""
-_KEPT_PER_STEP = 0.985
+_FLOW_KEPT = 0.985
+_PRESSURE_KEPT = 0.95
+"""Pressure fades faster than flow, or a blast's echo would blow things back to where they were."""
 _FAINTEST = 0.01
 _REACH_IN_A_STEP = 2
 """The rows of blocks by which the wind can spread."""
@@ -126,8 +128,7 @@ def advance(grid: Grid, rules: Rules) -> None:
 
 
 @inline
-def _faded(value: float, most: float) -> float:
-    value *= _KEPT_PER_STEP
+def _bounded(value: float, most: float) -> float:
     return min(max(value, -most), most) if abs(value) >= _FAINTEST else 0.0
 
 
@@ -140,7 +141,7 @@ def _press(field: NDArray[np.float32], first: int, end: int) -> None:
             inflow = rightwards[row, column - 1] - rightwards[row, column]
             inflow += downwards[row - 1, column] - downwards[row, column]
             pressure = field[PRESSURE, row, column] + (_STIFFNESS * inflow)
-            field[PRESSURE, row, column] = _faded(pressure, HIGHEST_PRESSURE)
+            field[PRESSURE, row, column] = _bounded(_PRESSURE_KEPT * pressure, HIGHEST_PRESSURE)
 
 
 @kernel
@@ -189,4 +190,4 @@ def _next_flow(
     carried += from_below * (rightwards[row + 1, column] - flow)
 
     pushed = pressure[row, column] - pressure[row, column + 1]
-    return _faded(flow + (carried / BLOCK) + pushed, FASTEST_WIND)
+    return _bounded(_FLOW_KEPT * (flow + (carried / BLOCK) + pushed), FASTEST_WIND)

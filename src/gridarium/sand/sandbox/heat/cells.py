@@ -75,6 +75,20 @@ def replace(grid: Grid, rules: Rules, at: int, cell: int, heat: int, account: in
         grid.warmth.is_in_play[0] = True
 
 
+@subroutine
+def replace_with_fresh(grid: Grid, rules: Rules, at: int, cell: int, account: int) -> None:
+    """Put in a cell with the heat that its material is drawn with, whether heat is on or off."""
+    traits = rules.thermal.traits[cell & MATERIAL]
+    if rules.thermal.is_on:
+        replace(grid, rules, at, cell, traits["fresh"], account)
+        return
+    old_traits = rules.thermal.traits[get(grid, at) & MATERIAL]
+    _, y = place_of(grid, at)
+    gain = (traits["base"] + traits["fresh"]) - (old_traits["base"] + old_traits["fresh"])
+    grid.warmth.ledger[account, y] += gain
+    put(grid, at, cell)
+
+
 @inline
 def takes_heat(rules: Rules, cell: int) -> bool:
     """Whether a cell can be warmed or cooled: it is neither an insulator nor held by the room."""

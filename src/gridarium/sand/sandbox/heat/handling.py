@@ -28,8 +28,9 @@ Temperatures = NDArray[np.float64]
 
 def energy_of(grid: Grid, rules: Rules, counts: Sequence[int]) -> int:
     """All the energy in a grid, which has these counts of each material."""
-    bases = rules.thermal.traits["base"].tolist()
-    energy: int = sum(base * count for base, count in zip(bases, counts, strict=False))
+    traits = rules.thermal.traits
+    bases = traits["base"] if rules.thermal.is_on else traits["base"] + traits["fresh"]
+    energy: int = sum(base * count for base, count in zip(bases.tolist(), counts, strict=False))
     if grid.warmth.is_in_play[0]:
         energy += int(grid.warmth.heat.sum(dtype=np.int64))
     return energy

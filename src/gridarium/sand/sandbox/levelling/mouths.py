@@ -29,7 +29,9 @@ from gridarium.sand.sandbox.openings import WIDEST_PIPE
 from gridarium.sand.sandbox.rules import Rules
 
 _SHORTEST_PIPE = 4
-_WIDER_IF_SLANTED = 2
+_WIDEST_ROW = WIDEST_PIPE + 2
+_ROWS_OF_TENSION = 3
+"""As a donor, a mouth counts as this much lower than it is, or it would leak through itself."""
 
 
 @kernel
@@ -58,7 +60,8 @@ def add_mouths(grid: Grid, rules: Rules, survey: Survey, listing: Listing) -> in
 
             cover = air_cover_at(grid, survey.air, below)
             count = add_receiver(listing, count, receiver, cover)
-            count = add_donor(listing, count, Port(body, -y * density, distance, at), cover)
+            donor = Port(body, -(y + _ROWS_OF_TENSION) * density, distance, at)
+            count = add_donor(listing, count, donor, cover)
             if cover != OPEN_AIR:  # The trapped air escapes as bubbles.
                 count = add_receiver(listing, count, receiver, signed(OPEN_AIR))
     return count
@@ -66,8 +69,14 @@ def add_mouths(grid: Grid, rules: Rules, survey: Survey, listing: Listing) -> in
 
 @inline
 def _is_in_pipe(grid: Grid, at: int) -> bool:
-    """Whether the walls around a cell are close together, and stay so for some rows up."""
+    """Whether the walls around a cell are close together, and stay so for some rows up.
+
+    A pipe that slants or was drawn freehand has wider rows, so only one row need be narrow.
+    """
     left, right = _walls_around(grid, at)
+    if right - left - 1 > _WIDEST_ROW:
+        return False
+    is_narrow = right - left - 1 <= WIDEST_PIPE
     for _ in range(_SHORTEST_PIPE - 1):
         way_up = left + 1 - grid.stride
         while way_up < right - grid.stride and is_solid(get(grid, way_up)):
@@ -76,21 +85,31 @@ def _is_in_pipe(grid: Grid, at: int) -> bool:
             return False
 
         upper_left, upper_right = _walls_around(grid, way_up)
+        width = upper_right - upper_left - 1
+        if width > _WIDEST_ROW:
+            return is_narrow and _is_at_a_bend(grid, way_up)
         left_shift = upper_left + grid.stride - left
         right_shift = upper_right + grid.stride - right
         is_slanted = left_shift * right_shift > 0
-        widest = WIDEST_PIPE + (_WIDER_IF_SLANTED if is_slanted else 0)
-        if max(right - left, upper_right - upper_left) - 1 > widest:
-            return False
+        is_narrow |= is_slanted or width <= WIDEST_PIPE
         left = upper_left
         right = upper_right
-    return True
+    return is_narrow
+
+
+@inline
+def _is_at_a_bend(grid: Grid, at: int) -> bool:
+    """Whether a wide place has so low a ceiling that it is only a pipe which lies on its side."""
+    for rows in range(1, WIDEST_PIPE + 1):
+        if is_solid(get(grid, at - (rows * grid.stride))):
+            return True
+    return False
 
 
 @inline
 def _walls_around(grid: Grid, at: int) -> tuple[int, int]:
     """The solids to the left and the right of a cell, or places too far apart for any pipe."""
-    reach = WIDEST_PIPE + _WIDER_IF_SLANTED + 1
+    reach = _WIDEST_ROW + 1
     left = at
     while at - left < reach and not is_solid(get(grid, left)):
         left -= 1
