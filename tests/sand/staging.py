@@ -7,6 +7,8 @@ from gridarium.sand.materials.reading import read_materials
 
 KINDS = read_materials(None).kinds
 ID = read_materials(None).ids
+NEW = 29
+"""The id of a user's first material, as in the first release."""
 
 
 def scene(width, height, *boxes):

@@ -47,6 +47,14 @@ def test_water_stands_in_an_upturned_jar_above_the_pool():
     assert count(world, "air", s_[11:55, 21:40]) == 0
 
 
+def test_a_leak_in_the_pool_does_not_let_air_into_the_jar():
+    tank = ("wall", s_[60]), ("air", s_[60, 50:56]), ("water", s_[40:60])
+    jar = ("glass", s_[10:55, 20:41]), ("water", s_[11:55, 21:40])
+    world = after(40, scene(60, 120, *tank, *jar))
+    assert count(world, "water", s_[61:]) > 50
+    assert count(world, "air", s_[11:55, 21:40]) == 0
+
+
 @pytest.mark.parametrize("width", WIDTHS)
 def test_a_capped_straw_holds_until_the_cap_is_taken_off(width):
     bore = s_[20 : 20 + width]

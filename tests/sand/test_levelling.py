@@ -43,8 +43,9 @@ def test_water_is_level_and_at_rest_within_400_steps(start, seed):
 
 @pytest.mark.kernel
 @pytest.mark.parametrize("seed", range(6))
-def test_every_body_in_a_cave_ends_level(seed):
-    world = at_rest(jumble(seed, 140, 90, ["water", "wall", "sand"]), seed=seed)
+def test_without_air_pressure_every_body_in_a_cave_ends_level(seed):
+    cave = jumble(seed, 140, 90, ["water", "wall", "sand"])
+    world = at_rest(cave, seed=seed, air_pressure=False)
     assert unevenness(world.cells, ID["water"]) <= 1
 
 

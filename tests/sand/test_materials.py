@@ -9,9 +9,8 @@ from numpy.testing import assert_array_equal
 import gridarium as ga
 from gridarium.sand.materials.reading import read_materials
 from tests.helpers import ROOT
-from tests.sand.staging import ID
+from tests.sand.staging import ID, NEW
 
-NEW = len(ID)
 SLIME = """
 [materials.slime]  # vert, très gluant
 color = "#55cc66"
@@ -50,6 +49,11 @@ def test_there_are_many_materials_and_no_two_behave_alike():
             kind.breaks_into,
             str(kind.decay),
             partners,
+            kind.sparks_into,
+            kind.power,
+            kind.electric,
+            kind.spark_heat,
+            str(kind.blows),
         )
 
     assert len({behaviour(*item) for item in materials.kinds.items()}) == len(ID) > 18
@@ -185,7 +189,7 @@ def test_the_manual_lists_each_material_and_its_example_works():
     page = (ROOT / "docs/materials.md").read_text()
     for number, (name, kind) in enumerate(read_materials(None).kinds.items()):
         assert f"| {number} | `{name}` | `#{bytes(kind.color).hex()}` | {kind.phase} |" in page
-    assert world_with(page.split("```toml")[1].split("```")[0]).materials[-1] == "slime"
+    assert world_with(page.split("```toml")[1].split("```")[0]).materials[NEW] == "slime"
 
 
 def test_one_pair_cannot_react_differently_on_two_sides():

@@ -18,11 +18,25 @@ SHAPES = [(150, 100), (1, 70), (70, 1), (64, 40), (129, 67)]
 @pytest.mark.slow
 def test_without_reactions_every_count_is_kept_and_all_comes_to_rest(seed, shape):
     cells = jumble(seed, *shape, EVERYTHING)
-    world = at_rest(cells, 20_000, reactions=False)
+    world = at_rest(cells, 20_000, reactions=False, heat=False)
     assert_array_equal(np.bincount(world.cells.ravel()), np.bincount(cells.ravel()))
-    assert world.stats() == ga.Sand(cells).stats()
+    assert world.stats() == ga.Sand(cells, reactions=False, heat=False).stats()
+
+    # Only trapped air can hold anything up.
+    world.configure(air_pressure=False)
+    assert world.run_until_settled(20_000)
     loose = [ID[name] for name, kind in KINDS.items() if kind.phase in ("powder", "liquid")]
     assert not (np.isin(world.cells[:-1], loose) & (world.cells[1:] == 0)).any()
+
+
+@pytest.mark.slow
+def test_with_heat_but_no_reactions_every_count_is_kept_and_a_room_comes_to_rest():
+    cells = jumble(0, 150, 100, EVERYTHING)
+    hot = after(300, cells, reactions=False, temperature=1700)
+    assert_array_equal(np.bincount(hot.cells.ravel()), np.bincount(cells.ravel()))
+
+    cells[np.isin(cells, [ID["heater"], ID["cooler"]])] = ID["wall"]
+    assert (at_rest(cells, 20_000, reactions=False, temperature=20).temperature == 20).all()
 
 
 @pytest.mark.kernel
@@ -30,9 +44,11 @@ def test_without_reactions_every_count_is_kept_and_all_comes_to_rest(seed, shape
 @pytest.mark.slow
 def test_sleep_threads_and_snapshots_change_nothing(seed):
     materials = np.random.default_rng(seed).choice(EVERYTHING, 5)
-    cells = jumble(seed, 330, 140, [*materials, "water", "rock"])
-    plain = ga.Sand(cells, seed=seed, threads=1)
-    threaded = ga.Sand(cells, seed=seed, threads=3)
+    extras = [[], ["heater", "ice"], ["battery", "metal", "fan_up"], ["lava", "gunpowder"]]
+    cells = jumble(seed, 330, 140, [*materials, "water", "rock", *extras[seed % 4]])
+    settings = {"seed": seed, "heat": seed % 3 > 0, "air_conducts": seed % 3 == 2}
+    plain = ga.Sand(cells, threads=1, **settings)
+    threaded = ga.Sand(cells, threads=3, **settings)
     sleepless = plain.copy()
     resumed = plain.copy()
     for _ in range(4):
@@ -46,6 +62,7 @@ def test_sleep_threads_and_snapshots_change_nothing(seed):
         for world in (threaded, sleepless, resumed):
             assert world.summary() == plain.summary()
             assert_array_equal(world.render(), plain.render())
+            assert_array_equal(world.temperature, plain.temperature)
         for world in (plain, threaded, sleepless, resumed):
             world.paint("erase", 20 * seed, 139, to=(200, 100), radius=2)
 

@@ -14,7 +14,7 @@ from gridarium.core import limits
 from gridarium.core.files.png_notes import note_in, with_note
 from gridarium.core.files.source import Source
 from gridarium.core.world import build_within
-from tests.sand.staging import ID
+from tests.sand.staging import ID, NEW
 
 SLIME = b'materials.slime = { color = "#55cc66", phase = "liquid", density = 1400 }\n'
 CHALK = b'materials.chalk = { color = "#fefefe", phase = "solid" }\n'
@@ -74,7 +74,7 @@ def test_a_scene_may_be_within_a_limit_that_its_picture_is_over():
 
 
 def test_materials_are_known_by_name_and_missing_ones_are_asked_for():
-    saved(np.array([[len(ID), 1]]), 3, materials=Source("mine.toml", SLIME))
+    saved(np.array([[NEW, 1]]), 3, materials=Source("mine.toml", SLIME))
     world = ga.Sand("a.png", materials=Source("new.toml", CHALK + SLIME.replace(b"55", b"11")))
     assert [world.materials[number] for number in world.cells[0]] == ["slime", "sand"]
     with pytest.raises(ga.FileError, match=r"has slime, .* give the materials file"):
@@ -89,6 +89,16 @@ def test_a_thin_stroke_and_an_erasure_in_a_paint_program_are_kept(keeps_note):
     cells[2, 1:8] = ID["wall"]
     cells[5:7, :2] = ID["air"]
     with pytest.warns(ga.GridariumWarning, match="was edited"):
+        assert_array_equal(ga.Sand("a.png").cells, cells)
+
+
+@pytest.mark.parametrize("thermal", [False, True])
+def test_a_picture_that_shows_heat_reopens_as_its_scene_and_takes_edits(thermal):
+    cells = saved(np.full((12, 18), ID["metal"]), 4, temperature=1000, thermal=thermal)
+    assert_array_equal(ga.Sand("a.png").cells, cells)
+    resave(painted(np.s_[8], WALL_COLOR))
+    cells[2] = ID["wall"]
+    with pytest.warns(ga.GridariumWarning, match="only edits in exact colours|was edited"):
         assert_array_equal(ga.Sand("a.png").cells, cells)
 
 
@@ -128,7 +138,7 @@ def test_without_its_note_a_picture_is_known_by_its_shades(scale):
 def test_shades_that_two_materials_share_get_a_warning():
     twins = b'materials.a = { color = "#646464", phase = "solid", grain = 0.07 }\n'
     twins += b'materials.b = { color = "#6a6a6a", phase = "solid", grain = 0.066 }'
-    saved(np.tile([len(ID), len(ID) + 1], (20, 10)), 2, materials=Source("mine.toml", twins))
+    saved(np.tile([NEW, NEW + 1], (20, 10)), 2, materials=Source("mine.toml", twins))
     resave(keeps_note=False)
     with pytest.warns(ga.GridariumWarning, match="a, b share shades"):
         ga.Sand("a.png", materials=Source("mine.toml", twins))

@@ -1,6 +1,7 @@
 """A snapshot holds all that decides its future, whatever has become of the built-in materials."""
 
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -16,10 +17,12 @@ from gridarium.sand import settings as sand_settings
 from gridarium.sand.materials import reading
 from gridarium.sand.materials.table import Material, WrittenReaction
 from tests.helpers import ROOT, drop_for_now
-from tests.sand.staging import ID, jumble
+from tests.sand.staging import ID, NEW, jumble
 
-# Release 0.2.0 wrote these snapshots. Each `NAME.future.npz` has the cells and the picture that it
-# gave at the end of `carry_on`.
+DEVICES = list(ID)[NEW:]
+
+# Release 0.2.0 wrote these snapshots. For the classic rule, `NAME.future.npz` has the cells and the
+# picture that it gave at the end of `carry_on`. Its sandbox let liquids drift, which was a fault.
 FORMAT_1 = ROOT / "tests" / "data" / "sand-format-1"
 
 # `own.npz` and `classic-own.npz` were made with this file too. It leans on the defaults of keys.
@@ -33,6 +36,8 @@ between = ["slime", "melts"]
 gives = ["itself", "brick"]
 """
 
+KEYS_OF_HEAT = ("heat", "hotter_than", "colder_than")
+
 NEW_MATERIAL = """
 [materials.clay]
 color = "#55cc66"
@@ -42,7 +47,7 @@ density = 1800
 [materials.stone]"""
 ICE_FREEZING_WATER = 'between = ["ice", "water"]\ngives = ["ice", "ice"]\nchance = 0.003'
 
-# Each of these is some text in `materials.toml`, and what a later release might make of it.
+# Each of these is some text in the built-in files, and what a later release might make of it.
 EDITS = {
     "a density": ("density = 800", "density = 1100"),
     "a colour": ('"#40a4df"', '"#0000ff"'),
@@ -61,22 +66,25 @@ class ReactionOfTomorrow(WrittenReaction):
     chance: float = 0.5
 
 
+def edited(text, change):
+    if change != "a material removed":
+        return text.replace(*EDITS.get(change, ("", "")))
+    text = re.sub(r"\[materials\.flower\].*?\n\n", "", text, flags=re.DOTALL)
+    return text.replace(", flower = 0.004", "")
+
+
 def change_the_release(monkeypatch, change):
-    """Make one of `EDITS` to the built-in file, or else change the defaults of some keys."""
-    text = reading.TODAYS_BUILT_INS.path.read_text("utf-8")
+    """Make one of `EDITS` to the built-in files, or else change the defaults of some keys."""
     if change == "the defaults":
         monkeypatch.setattr(reading, "Material", MaterialOfTomorrow)
         monkeypatch.setattr(reading, "WrittenReaction", ReactionOfTomorrow)
-    elif change == "a material removed":
-        before, _, after = text.partition("[materials.flower]")
-        text = before + after[after.index("[materials.") :]
-        text = text.replace(", flower = 0.004", "")
-    else:
-        text = text.replace(*EDITS[change])
-    Path("built-in.toml").write_text(text, "utf-8")
+    paths = {name: Path(f"built-in-{name}.toml") for name in ("materials", "heat", "devices")}
+    for name, path in paths.items():
+        text = getattr(reading.TODAYS_BUILT_INS, name).read_text("utf-8")
+        path.write_text(edited(text, change), "utf-8")
 
     table_before = reading.read_materials(None)
-    monkeypatch.setattr(reading, "TODAYS_BUILT_INS", reading.BuiltIns(Path("built-in.toml")))
+    monkeypatch.setattr(reading, "TODAYS_BUILT_INS", reading.BuiltIns(**paths))
     assert reading.read_materials(None) != table_before
 
 
@@ -87,10 +95,10 @@ def as_member(content):
     return np.frombuffer(content, np.uint8)
 
 
-def carry_on(world):
+def carry_on(world, tools=None):
     """Run a world, paint on it, save it, open it again and run that. Returns how it ends."""
     world.step(200)
-    for number, tool in enumerate(world.tools):
+    for number, tool in enumerate(tools or world.tools):
         world.paint(tool, 2 * number, 5, radius=2)
     world.save("again.npz")
     world = ga.load("again.npz")
@@ -103,12 +111,35 @@ def assert_same_end(end, expected):
     assert_array_equal(end["picture"], expected["picture"])
 
 
+def carry_on_from_format_1(name):
+    """`carry_on`, with only the tools that its release had."""
+    world = ga.load(FORMAT_1 / f"{name}.npz")
+    materials = [name for name in world.materials[1:] if name not in DEVICES]
+    return carry_on(world, [*materials, "erase"])
+
+
+@pytest.mark.parametrize("name", ["classic", "classic-own"])
+def test_a_classic_run_of_format_1_goes_on_as_it_did_in_its_own_release(name):
+    assert_same_end(carry_on_from_format_1(name), np.load(FORMAT_1 / f"{name}.future.npz"))
+
+
+@pytest.mark.parametrize("name", ["built-in", "own"])
+def test_a_sandbox_of_format_1_opens_whole_with_neither_heat_nor_air(name):
+    stored = np.load(FORMAT_1 / f"{name}.npz")
+    world = ga.load(FORMAT_1 / f"{name}.npz")
+    assert not (world.settings.heat or world.settings.air_pressure)
+    for member in ("cells", "shades", "motion"):
+        assert_array_equal(world._state()[member], stored[f"state.{member}"])
+    assert ("ice", "water") in world._materials.reactions
+    assert world._materials.kinds["sand"].repose == 45
+
+
 @each_change
 @pytest.mark.parametrize("name", ["built-in", "own", "classic", "classic-own"])
-def test_format_1_goes_on_as_it_did_in_its_own_release(monkeypatch, name, change):
+def test_format_1_goes_on_the_same_whatever_a_release_changes(monkeypatch, name, change):
+    expected = carry_on_from_format_1(name)
     change_the_release(monkeypatch, change)
-    end = carry_on(ga.load(FORMAT_1 / f"{name}.npz"))
-    assert_same_end(end, np.load(FORMAT_1 / f"{name}.future.npz"))
+    assert_same_end(carry_on_from_format_1(name), expected)
 
 
 @each_change
@@ -141,7 +172,7 @@ def test_format_1_opens_as_a_subclass_with_settings_of_its_own():
     members["header"] = as_member(json.dumps(header).encode())
     np.savez("windy.npz", **members)
     world = ga.load("windy.npz", world=Windy)
-    assert (world.settings.wind, world.materials[-1]) == (3, "brick")
+    assert (world.settings.wind, world.materials[NEW + 1]) == (3, "brick")
 
 
 def test_the_default_scene_and_size_do_not_reach_a_stored_run(monkeypatch):
@@ -149,7 +180,7 @@ def test_the_default_scene_and_size_do_not_reach_a_stored_run(monkeypatch):
     world.save("state.npz")
     expected = carry_on(world)
     monkeypatch.setattr("gridarium.sand.start.SCENE_SIZE", (50, 50))
-    monkeypatch.setattr("gridarium.sand.scenes._DRAWINGS", {})
+    monkeypatch.setattr("gridarium.sand.scenes.drawing._DRAWINGS", {})
     drop_for_now(monkeypatch, sand_settings.PRESETS, "cascade")
     assert_same_end(carry_on(ga.load("state.npz")), expected)
 
@@ -163,8 +194,11 @@ def test_clearing_a_stored_run_keeps_its_materials(monkeypatch):
 
 
 @pytest.mark.slow
-def test_a_file_at_every_limit_is_saved_and_opened_even_by_a_guest():
-    names = [f"m{number}".ljust(40, "x") for number in range(len(ID), limits.MATERIALS)]
+@pytest.mark.parametrize(
+    ("table", "allowance"), [("reactions", limits.GUEST), ("heat_reactions", limits.WHOLE)]
+)
+def test_a_file_at_every_limit_is_saved_and_opened(table, allowance):
+    names = [f"m{number}".ljust(40, "x") for number in range(NEW, limits.MATERIALS)]
     lines = [
         f'materials.{name} = {{ color = [1, 1, {number}], phase = "powder", density = 5 }}'
         for number, name in enumerate(names)
@@ -172,7 +206,10 @@ def test_a_file_at_every_limit_is_saved_and_opened_even_by_a_guest():
     # Every pair of materials gets the longest reaction that can be written.
     everything = ["solid", "powder", "liquid", "gas"]
     lines += ["[[reactions]]", f"between = {[everything, everything]}", f"gives = {names[:2]}"]
-    lines += ["chance = 1.2345678901234567e-100", "blast = 12", "[materials.sand]"]
+    lines += ["chance = 1.2345678901234567e-100", "blast = 12"]
+    if table == "heat_reactions":
+        lines += [f"{key} = 1.2345678901234567e-100" for key in KEYS_OF_HEAT]
+    lines += ["[materials.sand]"]
     text = "\n".join(lines)
     # A tab takes twice the room in a snapshot.
     tabs = "\t" * (limits.MATERIALS_BYTES - len(text) - len("\nabout = ''"))
@@ -180,10 +217,10 @@ def test_a_file_at_every_limit_is_saved_and_opened_even_by_a_guest():
 
     world = ga.Sand([[0]], materials="large.toml", reactions=False)
     world.save("state.npz")
-    twin = restore(ga.Sand, snapshot_in(Source.read("state.npz"), limits.GUEST))
+    twin = restore(ga.Sand, snapshot_in(Source.read("state.npz"), allowance))
     assert len(twin.materials) == limits.MATERIALS
-    assert len(twin._materials.reactions) > 32_000
-    assert twin._state()["reactions"] == world._state()["reactions"]
+    assert len(getattr(twin._materials, table)) > 32_000
+    assert twin._state()[table] == world._state()[table]
     assert twin.tools == world.tools
 
 

@@ -13,14 +13,15 @@ reactions = [{ between = [["powder", "liquid", "gas"], "hole"], gives = ["air", 
 """
 
 
-def test_every_tool_says_what_it_does_and_only_the_eraser_has_no_group():
+def test_every_tool_says_what_it_does_and_only_materials_have_groups():
     groups = {}
     for name, tool in ga.Sand("empty").tools.items():
         assert tool.about.endswith(".")
         groups.setdefault(tool.group, []).append(name)
-    assert list(groups) == ["Powders", "Liquids", "Solids", "Gases", "Sources and drains", ""]
+    special = ["Sources and drains", "Devices"]
+    assert list(groups) == ["Powders", "Liquids", "Solids", "Gases", *special, ""]
     assert groups["Sources and drains"] == ["source", "drain"]
-    assert groups[""] == ["erase"]
+    assert groups[""] == ["erase", "warm", "cool", "thermometer", "spark"]
 
 
 def test_a_users_materials_fall_into_place():

@@ -261,7 +261,7 @@ class Sand(World):
         is_tinted = False
         if isinstance(self._engine, Sandbox) and not self._is_flat_in(view):
             is_marked = self._is_thermal or any(self._thermometers)
-            is_tinted = is_marked or self._engine.may_be_tinted(self._current_counts())
+            is_tinted = is_marked or self._engine.has_tints()
         return note_of(self.cells, self._materials, view, is_tinted)
 
     def _save_cells(self, path: Path) -> None:

@@ -7,7 +7,7 @@ the built-in one between the same two materials. The built-in files are `materia
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -36,12 +36,14 @@ _KEYS_OF_HEAT |= {"thermostat", "heat", "hotter_than", "colder_than", "with_heat
 
 @dataclass(frozen=True)
 class BuiltIns:
-    """One release's `materials.toml`, and its defaults for the keys.
+    """One release's built-in files, and its defaults for the keys.
 
     Today's defaults are in `Material` and `Reaction`, so only an older release lists any here.
     """
 
-    path: Path
+    materials: Path = _FOLDER / "materials.toml"
+    heat: Path = _FOLDER / "heat.toml"
+    devices: Path = _FOLDER / "devices.toml"
     material_defaults: Mapping[str, Any] = field(default_factory=dict)
     reaction_defaults: Mapping[str, Any] = field(default_factory=dict)
 
@@ -61,8 +63,9 @@ class BuiltIns:
             raise FileError(f"{quote(source)}: {mistake}") from None
 
     @cached_property
-    def _file(self) -> File:
-        return parse(self.path.read_text("utf-8"))
+    def _files(self) -> list[File]:
+        paths = (self.materials, self.heat, self.devices)
+        return [parse(path.read_text("utf-8")) for path in paths]
 
     @cached_property
     def _table(self) -> Materials:
@@ -70,11 +73,12 @@ class BuiltIns:
 
     @cached_property
     def _tags(self) -> list[str]:
-        return [tag for keys in self._file.materials.values() for tag in keys.get("tags", ())]
+        return [tag for keys in self._files[0].materials.values() for tag in keys.get("tags", ())]
 
     def _combine(self, users_file: File) -> Materials:
-        devices, device_names = fitted_around(users_file, _built_in("devices.toml"), self._file)
-        files = [self._file, _built_in("heat.toml"), devices, users_file]
+        first_file, heat, devices = self._files
+        devices, device_names = fitted_around(users_file, devices, first_file)
+        files = [first_file, heat, devices, users_file]
         kinds = self._kinds_in(files)
         for name in device_names.values():  # They take the last ids.
             kinds[name] = kinds.pop(name)
@@ -122,17 +126,12 @@ class BuiltIns:
         return reactions
 
 
-TODAYS_BUILT_INS = BuiltIns(_FOLDER / "materials.toml")
+TODAYS_BUILT_INS = BuiltIns()
 
 
 def read_materials(source: Source | None) -> Materials:
     """The table of the built-in materials, with those of a user's file if there is one."""
     return TODAYS_BUILT_INS.combined_with(source)
-
-
-@cache
-def _built_in(name: str) -> File:
-    return parse((_FOLDER / name).read_text("utf-8"))
 
 
 def _speaks_of_heat(file: File) -> bool:

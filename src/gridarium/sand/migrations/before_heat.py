@@ -4,8 +4,8 @@ Both hold the user's file of materials, if there was one, and format 1 lacks the
 that it was laid over. So those are frozen in `before_heat.toml`, and the defaults of their keys
 here. Neither may follow today's.
 
-The run gains today's `heat.toml` and `devices.toml`. They need no frozen copy, since they have no
-part in it until its user turns heat on or draws a device.
+The run gains today's `heat.toml` and `devices.toml`. They have no part in it until its user turns
+heat on or draws a device, so they need no frozen copy while they name only materials that it has.
 """
 
 from pathlib import Path

@@ -109,7 +109,6 @@ def _draw_cells(
     xs: Indices,
     picture: Picture,
 ) -> None:
-    may_glow = grid.warmth.is_in_play[0]
     for row in range(ys.size):
         for column in range(xs.size):
             at = index_of(grid, xs[column], ys[row])
@@ -123,17 +122,41 @@ def _draw_cells(
             for channel in range(3):
                 pixel[channel] = palette.shades[material, shade, channel]
 
-            if may_glow and (cell & FIRM) and heat_at(grid, at) > 0:
+            if _is_red_hot(grid, rules, palette, at):
                 _add_glow(pixel, temperature_at(grid, rules, at))
-            if (cell & MEMORY) and rules.traits[material]["electric"] == WIRE:
+            if _is_charged(rules, cell):
                 _blend(pixel, _SPARK, (memory_of(cell) / LIVE) ** 3)
+
+
+@kernel
+def has_tints(grid: Grid, rules: Rules, palette: Palette) -> bool:
+    """Whether any cell is drawn in other than one of its material's shades."""
+    for y in range(grid.height):
+        for x in range(grid.width):
+            at = index_of(grid, x, y)
+            if _is_red_hot(grid, rules, palette, at) or _is_charged(rules, get(grid, at)):
+                return True
+    return False
+
+
+@inline
+def _is_red_hot(grid: Grid, rules: Rules, palette: Palette, at: int) -> bool:
+    """Whether a cell is a hot powder or solid, and has no glow of its own."""
+    cell = get(grid, at)
+    if not (grid.warmth.is_in_play[0] and (cell & FIRM)) or palette.flickers[cell & MATERIAL]:
+        return False
+    return heat_at(grid, at) > 0 and temperature_at(grid, rules, at) > _GLOW_BEGINS
+
+
+@inline
+def _is_charged(rules: Rules, cell: int) -> bool:
+    return bool((cell & MEMORY) and rules.traits[cell & MATERIAL]["electric"] == WIRE)
 
 
 @inline
 def _add_glow(pixel: NDArray[np.uint8], temperature: float) -> None:
-    if temperature > _GLOW_BEGINS:
-        share = min((temperature - _GLOW_BEGINS) / (_GLOW_HIDES_ALL - _GLOW_BEGINS), 1.0)
-        _blend(pixel, _GLOW_COLORS[_degree_of(temperature)], share)
+    share = min((temperature - _GLOW_BEGINS) / (_GLOW_HIDES_ALL - _GLOW_BEGINS), 1.0)
+    _blend(pixel, _GLOW_COLORS[_degree_of(temperature)], share)
 
 
 @inline

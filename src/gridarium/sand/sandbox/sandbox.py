@@ -39,7 +39,7 @@ from gridarium.sand.sandbox.levelling.bodies import new_marks
 from gridarium.sand.sandbox.levelling.levelling import level
 from gridarium.sand.sandbox.openings import find_openings
 from gridarium.sand.sandbox.reacting import react
-from gridarium.sand.sandbox.render import draw_cells, draw_temperatures, palette_of
+from gridarium.sand.sandbox.render import draw_cells, draw_temperatures, has_tints, palette_of
 from gridarium.sand.sandbox.rules import WIRE, tabulate
 from gridarium.sand.sandbox.sources import teach_sources
 from gridarium.sand.sandbox.spreading import spread
@@ -114,7 +114,7 @@ class Sandbox:
         levelled, is_still = self._level_if_due(keys)
         is_heat_flowing = False
         if grid.warmth.is_in_play[0]:
-            is_heat_flowing = conduct(grid, self._rules, keys.heat, step, threads)
+            is_heat_flowing = conduct(grid, self._rules, keys.heat, self._seed, step, threads)
 
         grow_drowsy(grid.alertness)
         return StepResult(moves + levelled, is_still and not (is_windy or is_heat_flowing))
@@ -186,12 +186,8 @@ class Sandbox:
     def thermal_colors(self, shown: Selection) -> Picture:
         return draw_temperatures(self.grid, self._rules, shown)
 
-    def may_be_tinted(self, counts: list[int]) -> bool:
-        """Whether `colors` may give a cell some colour other than its material's shades."""
-        return bool(self.grid.warmth.is_in_play[0]) or self._has_wires(counts)
-
-    def _has_wires(self, counts: list[int]) -> bool:
-        return bool((self._rules.traits["electric"][np.flatnonzero(counts)] == WIRE).any())
+    def has_tints(self) -> bool:
+        return has_tints(self.grid, self._rules, self._palette)
 
     def inspect(self, x: int, y: int) -> dict[str, Any]:
         names = list(self._materials.kinds)
@@ -228,7 +224,8 @@ class Sandbox:
         return as_rows(self.grid, is_live).copy()
 
     def count_sparks(self, counts: list[int]) -> int:
-        return int(np.count_nonzero(self.live_wires())) if self._has_wires(counts) else 0
+        has_wires = (self._rules.traits["electric"][np.flatnonzero(counts)] == WIRE).any()
+        return int(np.count_nonzero(self.live_wires())) if has_wires else 0
 
     # Changing
 

@@ -12,6 +12,8 @@ from gridarium.sand.sandbox.rules import Rules
 
 _REACH = 24
 """A gas under a ceiling finds a way up if that is nearer than this."""
+_STRIDE = 6
+"""It goes up to this far towards that in a step."""
 
 # A gas takes each of its two steps if any of these bits of its luck is set.
 _SIDEWAYS_ONE_IN_TWO = 0b0010
@@ -22,40 +24,57 @@ _ONWARDS_THREE_IN_FOUR = 0b1100
 def could_waft(grid: Grid, rules: Rules, at: int) -> bool:
     """Whether a gas has reason to move.
 
-    Under a ceiling, a gas that will decay roams freely. One that lasts moves only if it is near a
-    way up, so that it can come to rest.
+    Under a ceiling, a gas that will decay roams freely. One that lasts moves only towards a way
+    up, so that it can come to rest.
     """
     gas = get(grid, at)
     onwards = _onwards(grid, rules, gas)
     if _gives_way(gas, get(grid, at + onwards), onwards):
         return True
 
-    traits = rules.traits[gas & MATERIAL]
-    if traits["flow"] == 0:
+    if rules.traits[gas & MATERIAL]["flow"] == 0:
         return False
-    roams = traits["decay"] > 0 and (gas & REACTS) != 0
     for side in (-1, 1):
-        for distance in range(1, _REACH):
-            to = at + (side * distance)
-            if not _gives_way(gas, get(grid, to), onwards):
-                break
-            if roams or _gives_way(gas, get(grid, to + onwards), onwards):
-                return True
+        if _roams(rules, gas) and _gives_way(gas, get(grid, at + side), onwards):
+            return True
+        if _distance_to_a_way(grid, at, side, onwards) > 0:
+            return True
     return False
 
 
 @inline
 def waft_target(grid: Grid, rules: Rules, at: int, flows: bool, luck: int) -> int:
-    """Where a gas goes: perhaps a step to one side, and then perhaps a step onwards."""
+    """Where a gas goes: perhaps to one side, and then perhaps a step onwards."""
     gas = get(grid, at)
     onwards = _onwards(grid, rules, gas)
     to = at
     side = left_or_right(luck)
-    if flows and (luck & _SIDEWAYS_ONE_IN_TWO) and _gives_way(gas, get(grid, to + side), onwards):
+    is_under_ceiling = not _gives_way(gas, get(grid, at + onwards), onwards)
+    if flows and is_under_ceiling and not _roams(rules, gas):
+        to += side * min(_distance_to_a_way(grid, at, side, onwards), _STRIDE)
+    elif flows and (luck & _SIDEWAYS_ONE_IN_TWO) and _gives_way(gas, get(grid, at + side), onwards):
         to += side
     if (luck & _ONWARDS_THREE_IN_FOUR) and _gives_way(gas, get(grid, to + onwards), onwards):
         to += onwards
     return to
+
+
+@inline
+def _roams(rules: Rules, gas: int) -> bool:
+    return bool(rules.traits[gas & MATERIAL]["decay"] > 0 and (gas & REACTS) != 0)
+
+
+@inline
+def _distance_to_a_way(grid: Grid, at: int, side: int, onwards: int) -> int:
+    """How far a gas must go to one side before it can go onwards, or 0 if that is out of reach."""
+    gas = get(grid, at)
+    for distance in range(1, _REACH):
+        to = at + (side * distance)
+        if not _gives_way(gas, get(grid, to), onwards):
+            break
+        if _gives_way(gas, get(grid, to + onwards), onwards):
+            return distance
+    return 0
 
 
 @inline

@@ -12,6 +12,7 @@ A segment is **due** if something has moved or any heat has flowed in or beside 
 no heat could flow. Temperatures here are in kelvins above the room's.
 """
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -19,9 +20,11 @@ from numpy.typing import NDArray
 
 from gridarium.core.native.bits import ALL, ZERO, Word, lowest_bit, set_bits, signed
 from gridarium.core.native.kernel import inline, kernel, subroutine
+from gridarium.core.native.random import keys_for
 from gridarium.core.native.threads import in_parallel, threads_for
 from gridarium.core.native.window import WINDOW, window
 from gridarium.sand.sandbox.cell import AIR, FIRM, MATERIAL, is_air
+from gridarium.sand.sandbox.dice import roll
 from gridarium.sand.sandbox.grid import (
     ROOM,
     STALE,
@@ -40,6 +43,8 @@ _DEAD_BAND = np.float32(1 / 2048)
 """No heat flows across a smaller difference. Without this, rounding could keep it flowing."""
 _LEAST_LIFT = np.float32(0.25)
 """A fluid's heat rises if it is this much warmer than the same fluid above."""
+_SWAY = 12
+"""Rising heat leans one way for this many rows and steps. Straight up, it would never spread."""
 
 _SLOTS = 3
 _SLOT_BELOW_THE_SHARE = _SLOTS
@@ -66,15 +71,17 @@ class _Share(NamedTuple):
     end: int
     parity: int
     """Heat may rise within pairs of rows, and the upper of each has a y of this parity."""
+    sway_key: Word
 
 
-def conduct(grid: Grid, rules: Rules, key: Word, step: int, threads: int | None) -> bool:
+def conduct(grid: Grid, rules: Rules, key: Word, seed: int, step: int, threads: int | None) -> bool:
     """Let heat flow for one step, and return whether any did."""
     due = (grid.warmth.is_stirred | (grid.alertness > STALE)).view(np.uint8)
     grid.warmth.is_stirred[:] = False
     threads = threads_for(int(np.count_nonzero(due)), _SEGMENTS_PER_THREAD, threads)
 
-    shares = _shares(grid.height, threads, parity=step % 2)
+    (sway_key,) = keys_for(seed, step // _SWAY, 1)
+    shares = _shares(grid.height, threads, step % 2, sway_key)
     readings = [_new_readings(grid) for _ in shares]
     for share, its_readings in zip(shares, readings, strict=True):
         _read_borders(grid, rules, due, its_readings, share)
@@ -85,11 +92,11 @@ def conduct(grid: Grid, rules: Rules, key: Word, step: int, threads: int | None)
     return any(in_parallel(take_share, len(shares)))
 
 
-def _shares(height: int, threads: int, parity: int) -> list[_Share]:
+def _shares(height: int, threads: int, parity: int, sway_key: Word) -> list[_Share]:
     """The rows, cut into shares that split no pair."""
     cuts = {(2 * (height * thread // (2 * threads))) + parity for thread in range(1, threads)}
     tops = sorted({0} | (cuts - {height}))
-    return [_Share(top, end, parity) for top, end in zip(tops, [*tops[1:], height], strict=True)]
+    return [_Share(top, end, parity, sway_key) for top, end in pairwise([*tops, height])]
 
 
 def _new_readings(grid: Grid) -> _Readings:
@@ -244,8 +251,11 @@ def _conduct_segment(
     is_busy = has_flow
     if readings.needs_tending[slot, segment]:
         is_busy |= _tend(grid, rules, key, readings, stretch, x, y, has_flow)
-    if has_flow and (y - 1) % 2 == share.parity:
-        _let_rise(grid, readings, stretch)
+    if has_flow and y > 0 and (y - 1) % 2 == share.parity:
+        sway = (roll(share.sway_key, y // _SWAY) % 3) - 1
+        _let_rise(grid, readings, stretch, sway)
+        for upper_segment in (segment, min(max(segment + sway, 0), grid.segments - 1)):
+            _stir(grid, upper_segment, y - 1)
     return is_busy
 
 
@@ -293,19 +303,20 @@ def _conductance(readings: _Readings, one: int, other: int) -> np.float32:
 
 
 @inline
-def _let_rise(grid: Grid, readings: _Readings, stretch: _Stretch) -> None:
-    """Swap the heat of each fluid with that of the same fluid above it, if that is cooler."""
+def _let_rise(grid: Grid, readings: _Readings, stretch: _Stretch, sway: int) -> None:
+    """Swap each fluid's heat with that of a cooler cell of it, a row up and `sway` to the right."""
     heat = grid.warmth.heat
     for i in range(stretch.length):
         here = Word(stretch.here + i)
-        lift = readings.temperatures[here] - readings.temperatures[Word(stretch.above + i)]
+        lift = readings.temperatures[here] - readings.temperatures[Word(stretch.above + i + sway)]
         conducts = readings.conductances[here] > 0
 
         lower = stretch.start + i
-        upper = lower - grid.stride
-        cell = get(grid, lower)
-        is_same_fluid = (cell & (MATERIAL | FIRM)) == (get(grid, upper) & MATERIAL)
-        rises = is_same_fluid & conducts & (lift > _LEAST_LIFT)
+        upper = lower - grid.stride + sway
+        fluid = get(grid, lower) & (MATERIAL | FIRM)
+        is_same_above = fluid == (get(grid, lower - grid.stride) & MATERIAL)
+        is_same_there = fluid == (get(grid, upper) & MATERIAL)
+        rises = is_same_above & is_same_there & conducts & (lift > _LEAST_LIFT)
 
         # Every cell is written, so that the loop is vectorised.
         lower_heat = heat[Word(lower)]

@@ -3,7 +3,8 @@
 A mouth is a receiver, so levelling carries liquid out through it. What happens to the air depends
 on whether the opening is the end of a **pipe**, which is too narrow for a bubble to go up.
 
-- Through any other opening, air bubbles in as the liquid runs out, so even a closed tank empties.
+- Through any other opening, air bubbles in as the liquid runs out if it must, so even a closed
+  tank empties.
 - A pipe runs only if the liquid that it takes is replaced by open air, or by the air at the mouth.
   So a capped straw holds, and a siphon draws. A pipe's mouth is also a donor, so a siphon whose
   outlet is too high runs backwards.
@@ -53,17 +54,19 @@ def add_mouths(grid: Grid, rules: Rules, survey: Survey, listing: Listing) -> in
                 continue
             distance = distance_of(listing, body, x + at - first)
             receiver = Port(body, -(y + 1) * density, distance, below)
-            if not (rules.has_air_pressure and _is_in_pipe(grid, at)):
+            count = add_receiver(listing, count, receiver, signed(OPEN_AIR))
+            if not rules.has_air_pressure:
+                continue
+            if not _is_in_pipe(grid, at):
                 listing.glugs[body] = True
                 count = add_receiver(listing, count, receiver, signed(ANY_AIR))
                 continue
 
             cover = air_cover_at(grid, survey.air, below)
-            count = add_receiver(listing, count, receiver, cover)
             donor = Port(body, -(y + _ROWS_OF_TENSION) * density, distance, at)
             count = add_donor(listing, count, donor, cover)
-            if cover != OPEN_AIR:  # The trapped air escapes as bubbles.
-                count = add_receiver(listing, count, receiver, signed(OPEN_AIR))
+            if cover != OPEN_AIR:
+                count = add_receiver(listing, count, receiver, cover)
     return count
 
 

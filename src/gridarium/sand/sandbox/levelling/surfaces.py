@@ -13,6 +13,7 @@ from gridarium.sand.sandbox.cell import (
     can_enter,
     is_air,
     is_gas,
+    is_powder,
     is_solid,
     outweighs,
 )
@@ -171,6 +172,8 @@ def _add_ports_to_air(
             return count, load_height
     elif spot.is_over_top_row and is_solid(get(grid, above_load)):
         cover = _air_under_lid(grid, rules, air, above_load)
+    elif spot.is_over_top_row and is_powder(get(grid, above_load)):
+        cover = air_cover_at(grid, air, above_load)  # Air gets between the grains.
     else:
         return count, load_height
 

@@ -13,10 +13,13 @@ from gridarium.sand.sandbox.cell import MATERIAL, can_enter, is_air, is_gas, is_
 from gridarium.sand.sandbox.dice import CERTAIN, roll
 from gridarium.sand.sandbox.grid import Grid, get, move, place_of, wake
 from gridarium.sand.sandbox.levelling.ports import (
+    ANY_AIR,
+    BODY,
     CELL,
     COVER,
     DONOR,
     HEAD,
+    OPEN_AIR,
     ROLE,
     Ports,
     density_of,
@@ -41,11 +44,30 @@ def trade(
     start = signed(0)
     while start < order.size:
         end = _end_of_group(ports, order, start, signed(COVER))
-        its_moves, it_is_level = _trade_in_vessel(grid, rules, key, ports, order[start:end], steps)
-        moves += its_moves
-        is_level &= it_is_level
+        if not _is_vented(ports, order, end):
+            vessel = order[start:end]
+            its_moves, it_is_level = _trade_in_vessel(grid, rules, key, ports, vessel, steps)
+            moves += its_moves
+            is_level &= it_is_level
         start = end
     return moves, is_level
+
+
+@inline
+def _is_vented(ports: Ports, order: Indices, end: int) -> bool:
+    """Whether the vessel that ends here is one of bubbles, in a body that needs none.
+
+    Air does not bubble in through mouths that all lie below a surface in the open air.
+    """
+    highest_mouth = order[end - 1]
+    if ports[COVER, highest_mouth] != ANY_AIR:
+        return False
+    for port in order[end:]:
+        if ports[BODY, port] != ports[BODY, highest_mouth]:
+            break
+        if ports[COVER, port] == OPEN_AIR and ports[ROLE, port] == DONOR:
+            return bool(-ports[HEAD, port] > ports[HEAD, highest_mouth])
+    return False
 
 
 @inline
