@@ -56,7 +56,7 @@ def start_of(settings: SandSettings, materials: Materials, allowance: Allowance)
     if canvas and not settings.classic:
         start = start._replace(thermometers=canvas.thermometers)
         if heat:
-            start = start._replace(temperatures=canvas.temperatures_of(cells))
+            start = start._replace(temperatures=canvas.temperatures())
     if settings.temperature is not None:
         start = start._replace(temperatures=temperatures_in(settings.temperature, (width, height)))
     if settings.thermometers is not None:

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
-from gridarium.core import limits
 from gridarium.core.errors import SettingError
 from gridarium.sand.engine import Ids
 
@@ -32,22 +31,32 @@ class Canvas:
         self._ids = ids
         self._image = Image.new("L", size)
         self._draw = ImageDraw.Draw(self._image)
-        self._temperatures: dict[int, float] = {}
+        self._temperatures: list[tuple[range, slice, float]] = []
+        """The rows, the columns and the temperature of each box that has one."""
         self.thermometers: list[tuple[int, int]] = []
 
     def cells(self) -> Ids:
         return np.array(self._image)
 
-    def temperatures_of(self, cells: Ids) -> Iterator[NDArray[np.float64]] | None:
+    def temperatures(self) -> Iterator[NDArray[np.float64]] | None:
         """The rows of the cells' temperatures, with NaN for a material's own, if any were set."""
-        if not self._temperatures:
-            return None
-        by_id = np.full(limits.MATERIALS, np.nan)
-        by_id[list(self._temperatures)] = list(self._temperatures.values())
-        return (by_id[row] for row in cells)
+        return map(self._temperatures_in, range(self._image.height)) if self._temperatures else None
 
-    def start_at(self, material: str, temperature: float) -> None:
-        self._temperatures[self._id_of(material)] = temperature
+    def _temperatures_in(self, y: int) -> NDArray[np.float64]:
+        row = np.full(self._image.width, np.nan)
+        for rows, columns, temperature in self._temperatures:
+            if y in rows:
+                row[columns] = temperature
+        return row
+
+    def start_at(
+        self, temperature: float, left: float, top: float, right: float, bottom: float
+    ) -> None:
+        """Give all that is in a box this temperature."""
+        first_x, first_y = self._cell_at(left, top)
+        last_x, last_y = self._cell_at(right, bottom)
+        rows = range(first_y, last_y + 1)
+        self._temperatures.append((rows, slice(first_x, last_x + 1), temperature))
 
     def thermometer(self, x: float, y: float) -> None:
         self.thermometers.append(self._cell_at(x, y))
@@ -71,14 +80,22 @@ class Canvas:
         self._draw.line(cells, self._id_of(material), thickness, joint="curve")
 
     def strand(self, material: str, *points: Point, cells: int = 1) -> None:
-        """Draw a line of an odd number of cells across, whatever the size, with square corners."""
-        half = cells // 2
+        """Draw a line of so many cells across, whatever the size, with square corners."""
+        before, after = (cells - 1) // 2, cells // 2
         for start, end in pairwise(points):
             (left, right), (top, bottom) = map(
                 sorted, zip(self._cell_at(*start), self._cell_at(*end), strict=True)
             )
-            box = (left - half, top - half, right + half, bottom + half)
+            box = (left - before, top - before, right + after, bottom + after)
             self._draw.rectangle(box, self._id_of(material))
+
+    def studs(self, material: str, within: str, around: Point, every: int) -> None:
+        """Set single cells in another material, `every` so many cells, and far from one point."""
+        first_x, first_y = ((each + (every // 2)) % every for each in self._cell_at(*around))
+        cells = self.cells()
+        lattice = cells[first_y::every, first_x::every]
+        lattice[lattice == self._id_of(within)] = self._id_of(material)
+        self._image.paste(Image.fromarray(cells))
 
     def tap(self, material: str, x: float, across: float) -> None:
         """Draw a source in the ceiling, with a first layer below it for it to copy."""

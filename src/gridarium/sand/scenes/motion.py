@@ -43,7 +43,7 @@ def _bulbs(top: float, bottom: float, widened_by: float = 0) -> list[Point]:
     ys = np.linspace(top, bottom, 60)
     away_from_neck = np.minimum(np.abs(ys - 50) / 41, 1)
     bulge = np.sin(away_from_neck * np.pi / 2) ** 1.15
-    half_widths = widened_by + 0.3 + (17 * bulge)
+    half_widths = widened_by + 0.95 + (17 * bulge)
     left_side = list(zip(50 - half_widths, ys, strict=True))
     right_side = list(zip(50 + half_widths, ys, strict=True))
     return left_side + right_side[::-1]
