@@ -57,6 +57,9 @@ def _worlds():
     everything = ga.Sand("empty", size=(60, 40), seed=2)
     for place, material in enumerate(everything.materials[1:]):
         everything.paint(material, 3 + 6 * (place % 10), 5 + 12 * (place // 10), radius=3)
+    # By the step at which it is saved, it has heat, sparks and wind.
+    heated = ga.Sand("circuit", size=(60, 40), seed=3, room_temperature=5)
+    heated.paint("fan_up", 30, 30)
     return {
         "life": ga.Life(size=(70, 12), seed=1, density=0.35, rule="HighLife"),
         "life-open": ga.Life("r-pentomino", seed=1),
@@ -70,6 +73,7 @@ def _worlds():
         "sand": slimy,
         "sand-classic": ga.Sand(classic=True, size=(70, 40), seed=1),
         "sand-every-material": everything,
+        "sand-heat": heated,
         "wfc": ga.Wfc("pipes", size=(12, 8), seed=5),
         "wfc-picture": ga.Wfc("islands", size=(48, 40), seed=5),
     }

@@ -1,5 +1,6 @@
 """What Sand starts from: built-in scenes, pictures and arrays."""
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -100,9 +101,7 @@ def test_scenes_are_drawn_at_any_size(name, size):
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.slow
 def test_scenes_do_what_they_say(seed):
-    def run(name):
-        return ga.record(ga.Sand(name, seed=seed), ga.Sand.presets[name].steps)
-
+    run = partial(story_of, seed=seed)
     assert run("cascade")["moving"].take([1, -1]).min() > 0
     assert run("forest-fire")["plant"][-1] < 500
     assert run("quarry")["gunpowder"][-1] == 0
@@ -110,6 +109,37 @@ def test_scenes_do_what_they_say(seed):
     hourglass = ga.Sand("hourglass", seed=seed)
     hourglass.step(hourglass.default_steps)
     assert not (hourglass.cells[:90] == 1).any()
+
+
+def story_of(name, seed):
+    return ga.record(ga.Sand(name, seed=seed), ga.Sand.presets[name].steps)
+
+
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.slow
+def test_the_scenes_of_heat_do_what_they_say(seed):
+    curve = story_of("kettle", seed)["thermometer_1"]
+    assert curve[0] < 0
+    assert np.count_nonzero(curve == 0) > 500
+    assert (curve[-1000:] > 99).all()
+
+    drinks = story_of("iced-drink", seed)
+    assert drinks["thermometer_1"][-1] < 8
+    assert 15 < drinks["thermometer_2"][-1] < 19
+
+    foundry = story_of("foundry", seed)
+    assert foundry["molten_metal"].max() > 0.9 * foundry["metal"][0]
+    assert foundry["metal"][-1] > 0.8 * foundry["metal"][0]
+    assert foundry["thermometer_2"].max() > 1400
+
+    cycle = story_of("water-cycle", seed)
+    assert cycle["steam"][-1] > 300
+    assert np.ptp(cycle["water"] + cycle["steam"] + cycle["ice"]) == 0
+    assert cycle["water"][-1] > 0.7 * cycle["water"][0]
+
+    circuit = story_of("circuit", seed)
+    assert circuit["gunpowder"][-1] == circuit["fuse"][-1] == 0
+    assert circuit["thermometer_1"].max() == 100
 
 
 @pytest.mark.parametrize("scene", ["wide.png", "wide.npy"])
