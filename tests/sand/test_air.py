@@ -58,7 +58,8 @@ def test_a_leak_in_the_pool_does_not_let_air_into_the_jar():
 @pytest.mark.parametrize("width", WIDTHS)
 def test_a_capped_straw_holds_until_the_cap_is_taken_off(width):
     bore = s_[20 : 20 + width]
-    straw = ("glass", s_[5:40, 19 : 21 + width]), ("air", s_[6:40, bore]), ("water", s_[15:40, bore])
+    tube = ("glass", s_[5:40, 19 : 21 + width])
+    straw = tube, ("air", s_[6:40, bore]), ("water", s_[15:40, bore])
     world = at_rest(scene(40, 70, *straw))
     assert count(world, "water", s_[40:]) == 0
     world.paint("erase", 20, 5)

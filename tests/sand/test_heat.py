@@ -197,3 +197,13 @@ def test_a_users_reaction_may_need_a_temperature_and_give_heat():
     capacity = KINDS["rock"].capacity + METAL.capacity
     world.run_until_settled()
     assert world.temperature == pytest.approx(201 + (50 / capacity), abs=0.05)
+
+
+@pytest.mark.parametrize(
+    ("liquid", "solid", "room"), [("molten_metal", "metal", 20), ("water", "ice", -200)]
+)
+def test_a_drop_that_freezes_on_its_way_down_sets_where_it_lands(liquid, solid, room):
+    cells = scene(9, 400, (liquid, s_[0, 4]))
+    start = degrees(cells, molten_metal=1510, water=1)
+    world = after(200, cells, temperature=start, room_temperature=room)
+    assert np.argwhere(world.cells == ID[solid])[:, 0].tolist() == [399]

@@ -127,7 +127,8 @@ def test_a_classic_run_of_format_1_goes_on_as_it_did_in_its_own_release(name):
 def test_a_sandbox_of_format_1_opens_whole_with_neither_heat_nor_air(name):
     stored = np.load(FORMAT_1 / f"{name}.npz")
     world = ga.load(FORMAT_1 / f"{name}.npz")
-    assert not (world.settings.heat or world.settings.air_pressure)
+    assert not world.settings.heat
+    assert not world.settings.air_pressure
     for member in ("cells", "shades", "motion"):
         assert_array_equal(world._state()[member], stored[f"state.{member}"])
     assert ("ice", "water") in world._materials.reactions

@@ -66,6 +66,8 @@ def fly(grid: Grid, x: int, y: int, luck: int) -> bool:
 
     # Once it neither drifts nor rises, it falls as any other cell does.
     is_spent = drift == 0 and speed >= 0
+    if is_spent and is_gas(get(grid, to + grid.stride)):
+        speed = max(speed, 1)  # Nothing in mid-air is at rest, or it could freeze there.
     cell = with_speed(cell, speed) if is_spent else thrown(cell, drift, speed)
     move(grid, cell, at, to)
     wake(grid, x, y - LONGEST_FALL, y + LONGEST_FALL)

@@ -47,12 +47,14 @@ class Canvas:
         for rows, columns, temperature in self._temperatures:
             if y in rows:
                 row[columns] = temperature
+        cells = np.asarray(self._image.crop((0, y, self._image.width, y + 1)))[0]
+        row[cells == self._id_of("wall")] = np.nan  # It could never cool.
         return row
 
     def start_at(
         self, temperature: float, left: float, top: float, right: float, bottom: float
     ) -> None:
-        """Give all that is in a box this temperature."""
+        """Give all but the wall in a box this temperature."""
         first_x, first_y = self._cell_at(left, top)
         last_x, last_y = self._cell_at(right, bottom)
         rows = range(first_y, last_y + 1)

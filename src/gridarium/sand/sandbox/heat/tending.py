@@ -2,9 +2,9 @@
 
 from gridarium.core.native.bits import Word, signed
 from gridarium.core.native.kernel import inline
-from gridarium.sand.sandbox.cell import MATERIAL
+from gridarium.sand.sandbox.cell import AIR, MATERIAL, is_falling, is_solid, is_thrown
 from gridarium.sand.sandbox.dice import roll
-from gridarium.sand.sandbox.grid import HEATERS, REACTIONS, Grid, get
+from gridarium.sand.sandbox.grid import HEATERS, REACTIONS, ROOM, Grid, get
 from gridarium.sand.sandbox.heat.cells import heat_at, heat_for, heat_within_range, replace
 from gridarium.sand.sandbox.rules import Rules, new_cell
 from gridarium.sand.sandbox.thermal import COOLING, WARMING
@@ -18,11 +18,15 @@ def change_if_paid(grid: Grid, rules: Rules, key: Word, at: int, end: int) -> bo
 
     What it has paid beyond that goes to the product. Returns whether it changed.
     """
-    material = get(grid, at) & MATERIAL
+    cell = get(grid, at)
+    material = cell & MATERIAL
     change = rules.thermal.ends[material, end]
     surplus = heat_at(grid, at) - change["paid"]
     is_paid = surplus >= 0 if end == WARMING else surplus <= 0
     if not is_paid or change["into"] == material:
+        return False
+    if _would_set_in_mid_air(rules, cell, change["into"]):
+        replace(grid, rules, at, cell, change["paid"], signed(ROOM))
         return False
 
     luck = roll(key, at)
@@ -33,6 +37,17 @@ def change_if_paid(grid: Grid, rules: Rules, key: Word, at: int, end: int) -> bo
         heat = heat_within_range(rules, product, _point_of(rules, material, end))
     replace(grid, rules, at, new_cell(rules, product, luck), heat, signed(REACTIONS))
     return True
+
+
+@inline
+def _would_set_in_mid_air(rules: Rules, cell: int, product: int) -> bool:
+    """Whether a drop must land before it changes, and the room take no more of its heat till then.
+
+    A solid never falls, so it would hang where it set.
+    """
+    is_in_flight = is_falling(cell) | is_thrown(cell)
+    sets = is_solid(rules.traits[product]["cell"])
+    return bool(is_in_flight & sets & rules.thermal.traits[AIR]["is_held"])
 
 
 @inline

@@ -103,10 +103,10 @@ def _is_in_pipe(grid: Grid, at: int) -> bool:
 @inline
 def _is_at_a_bend(grid: Grid, at: int) -> bool:
     """Whether a wide place has so low a ceiling that it is only a pipe which lies on its side."""
+    has_ceiling = False
     for rows in range(1, WIDEST_PIPE + 1):
-        if is_solid(get(grid, at - (rows * grid.stride))):
-            return True
-    return False
+        has_ceiling |= is_solid(get(grid, at - (rows * grid.stride)))
+    return has_ceiling
 
 
 @inline
