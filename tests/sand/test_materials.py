@@ -200,3 +200,13 @@ def test_one_pair_cannot_react_differently_on_two_sides():
 def test_a_heavy_gas_that_does_not_flow_still_sinks():
     text = 'materials.fog = { color = "navy", phase = "gas", density = 5, flow = 0 }'
     assert stepped(text, [[NEW, 0], [0, 0], [0, 0]], 50) == [[0, 0], [0, 0], [NEW, 0]]
+
+
+def test_the_manuals_wax_melts_and_sets_again():
+    page = (ROOT / "docs/materials.md").read_text()
+    world = world_with(page.split("```toml")[2].split("```")[0], [[NEW]], temperature=80)
+    world.step()
+    assert world.stats()["liquid_wax"] == 1
+    world.temperature = 30
+    world.step()
+    assert world.stats()["wax"] == 1

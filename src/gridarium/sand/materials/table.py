@@ -127,10 +127,10 @@ class Reaction(Section):
     """What happens when the two materials of a `Pair` touch."""
 
     gives: Annotated[list[str], Field(min_length=2, max_length=2)]
-    chance: Share = 1
+    chance: Share = 1.0
     where: Where = "anywhere"
     blast: Annotated[int, Field(ge=0, le=LONGEST_BLAST)] = 0
-    heat: _Joules = 0
+    heat: _Joules = 0.0
     hotter_than: _Celsius | None = None
     colder_than: _Celsius | None = None
 

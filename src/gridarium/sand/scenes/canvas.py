@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
-from gridarium.core.errors import SettingError
+from gridarium.core.errors import warn
 from gridarium.sand.engine import Ids
 
 Point = tuple[float, float]
@@ -133,7 +133,8 @@ class Canvas:
 
     def _id_of(self, material: str) -> int:
         if material not in self._ids:
-            raise SettingError(f"this scene needs {material}, and your materials leave it no id")
+            warn(f"your materials leave no id for {material}, so this scene has wall in its place")
+            return self._ids["wall"]
         return self._ids[material]
 
     def _cell_at(self, x: float, y: float) -> tuple[int, int]:

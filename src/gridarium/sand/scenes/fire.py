@@ -8,7 +8,7 @@ from gridarium.sand.scenes.canvas import Canvas
 def volcano(canvas: Canvas) -> None:
     # A wooded mountain stands in the sea, over a shaft and a heated chamber of lava.
     canvas.box("water", 0, 80, 100, 100)
-    for x, ground in ((12, 77), (19, 70), (26, 60), (53, 47), (71, 76)):
+    for x, ground in ((12.0, 77), (19, 70), (26, 60), (53, 47), (71, 76)):
         canvas.tree(x, ground + 2, height=canvas.rng.uniform(12, 16))
     left_slope = [(0, 86), (8, 79), (20, 69), (31, 53), (39, 31)]
     right_slope = [(47, 31), (56, 55), (72, 77), (92, 100)]
