@@ -147,7 +147,7 @@ def copy_of_the_data(monkeypatch):
     [
         ("life", "glider.rle"),
         ("sand", "materials.toml"),
-        ("sand", "scenes.py"),
+        ("sand", "canvas.py"),
         ("wfc", "maze.png"),
         ("wfc", "coast.xml"),
         ("wfc", "valve.png"),

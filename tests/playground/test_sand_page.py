@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -42,12 +43,12 @@ def test_a_quick_stroke_is_unbroken_and_can_be_erased(visit):
     pause(page)
     button(page, "Pink").click()
     page.get_by_role("slider", name="Brush").press("Home")
-    drag(page, (250, 400), (1275, 400))
+    drag(page, (355, 400), (1275, 400))
     eventually(lambda: pixels(page, PINK)["count"] > 0)
     button(page, "Step").click()
     expect(page.locator("figcaption > span", has_text="pink")).to_have_text("pink 300")
     button(page, "Erase").click()
-    drag(page, (250, 400), (1275, 400))
+    drag(page, (355, 400), (1275, 400))
     eventually(lambda: pixels(page, PINK)["count"] == 0)
 
 
@@ -56,7 +57,7 @@ def test_the_whole_palette_is_in_sight_on_a_small_laptop_with_erase_first(visit)
     page = visit(world, viewport={"width": 1366, "height": 625})  # 768, less the browser's bars.
     tools = page.locator("#tools button")
     expect(tools).to_have_count(len(world.tools) + 1)
-    assert tools.all_inner_texts()[:3] == ["Pan", "Erase", "Sand"]
+    assert tools.all_inner_texts()[:3] == ["Pan", "Erase", "Warm"]
     expect(tools.last).to_be_in_viewport(ratio=1)
     expect(page.get_by_role("group", name="Liquids")).to_contain_text("Lava")
     expect(page.locator("#charts canvas").first).to_be_in_viewport(ratio=1)
@@ -64,4 +65,27 @@ def test_the_whole_palette_is_in_sight_on_a_small_laptop_with_erase_first(visit)
     button(page, "Sand").focus()
     for key in ("ArrowRight", "ArrowDown", "Enter"):
         page.keyboard.press(key)
-    expect(page.locator("#tool-hint")).to_contain_text("Salt Dissolves in water")
+    expect(page.locator("#tool-hint")).to_contain_text("Seeds Sprout in water")
+
+
+def test_a_class_warms_water_reads_a_thermometer_and_turns_on_the_thermal_view(visit):
+    page = visit(ga.Sand([[2] * 40] * 30))
+    key = page.locator("#thermal-key")
+    box = page.locator("#stage").bounding_box()
+    middle = (box["x"] + (box["width"] / 2), box["y"] + (box["height"] / 2))
+    button(page, "Thermometer").click()
+    page.mouse.click(*middle)
+    expect(page.locator("#readout-thermometer_1")).to_have_text("20")
+    expect(page.get_by_role("img", name="Chart: Temperature")).to_be_visible()
+
+    button(page, "Warm").click()
+    page.mouse.move(*middle)
+    page.mouse.down()
+    eventually(lambda: float(page.locator("#readout-thermometer_1").inner_text()) > 40)
+    page.mouse.up()
+
+    expect(key).to_be_hidden()
+    page.get_by_role("checkbox", name="Thermal").check()
+    expect(key).to_contain_text("100°")
+    expect(key.locator("i")).to_have_css("background-image", re.compile("gradient"))
+    assert key.locator("i").bounding_box()["width"] > 200

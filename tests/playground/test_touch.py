@@ -50,8 +50,8 @@ def test_choices_are_explained_lists_show_that_they_scroll_and_targets_suit_a_fi
     page = visit(ga.Sand("empty", size=40), **PHONE)
     strip = page.locator("#toolbar .scroller")
     expect(strip).to_have_attribute("data-more", "right")
-    button(page, "Drain").tap()
-    expect(page.locator("#tool-hint")).to_contain_text("Drain Swallows every powder")
+    button(page, "Fan right").tap()
+    expect(page.locator("#tool-hint")).to_contain_text("Fan right Blows smoke")
     expect(strip).to_have_attribute("data-more", "left")
 
     show(page, "life")

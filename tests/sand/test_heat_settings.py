@@ -136,3 +136,10 @@ def test_a_file_may_take_a_change_away():
     Path("mine.toml").write_text("materials.water.boils = false")
     world = after(5, POND, materials="mine.toml", temperature=300)
     assert (world.cells[4:] == ID["water"]).all()
+
+
+def test_a_thermometer_over_a_heater_rises_smoothly():
+    cells = scene(30, 40, ("water", s_[:]), ("heater", s_[-1]))
+    readings = ga.record(ga.Sand(cells, thermometers="15,25", seed=1), 400)["thermometer_1"]
+    assert readings[-1] > 50
+    assert abs(np.diff(readings)).mean() < 0.5

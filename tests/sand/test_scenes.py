@@ -120,7 +120,7 @@ def story_of(name, seed):
 def test_the_scenes_of_heat_do_what_they_say(seed):
     curve = story_of("kettle", seed)["thermometer_1"]
     assert curve[0] < 0
-    assert np.count_nonzero(curve == 0) > 500
+    assert np.count_nonzero(abs(curve) < 0.1) > 500
     assert (curve[-1000:] > 99).all()
 
     drinks = story_of("iced-drink", seed)
@@ -139,7 +139,7 @@ def test_the_scenes_of_heat_do_what_they_say(seed):
 
     circuit = story_of("circuit", seed)
     assert circuit["gunpowder"][-1] == circuit["fuse"][-1] == 0
-    assert circuit["thermometer_1"].max() == 100
+    assert circuit["thermometer_1"][-1] > 99
 
 
 @pytest.mark.parametrize("scene", ["wide.png", "wide.npy"])

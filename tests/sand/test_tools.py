@@ -18,9 +18,8 @@ def test_every_tool_says_what_it_does_and_only_materials_have_groups():
     for name, tool in ga.Sand("empty").tools.items():
         assert tool.about.endswith(".")
         groups.setdefault(tool.group, []).append(name)
-    special = ["Sources and drains", "Devices"]
-    assert list(groups) == ["Powders", "Liquids", "Solids", "Gases", *special, ""]
-    assert groups["Sources and drains"] == ["source", "drain"]
+    assert list(groups) == ["Powders", "Liquids", "Solids", "Gases", "Devices", ""]
+    assert groups["Devices"][:4] == ["source", "drain", "heater", "cooler"]
     assert groups[""] == ["erase", "warm", "cool", "thermometer", "spark"]
 
 
@@ -31,7 +30,7 @@ def test_a_users_materials_fall_into_place():
         "Liquids",
         "A liquid, heavier than water.",
     )
-    assert tools["spring"].group == tools["hole"].group == "Sources and drains"
+    assert tools["spring"].group == tools["hole"].group == "Devices"
     assert tools["hole"].about == "Deep."
     assert tools["oil"].about == "A liquid, heavier than water."
 

@@ -68,6 +68,10 @@ class Action:
     """Whether it changes the world, or only answers a question."""
 
 
+USUALLY_CHARTED = 1200
+MOST_CHARTED = 5000
+
+
 @dataclass(frozen=True)
 class Chart:
     """One pair of axes, with a line for each stat in `series`, in its colour, against `x`."""
@@ -75,6 +79,8 @@ class Chart:
     title: str
     series: Mapping[str, str]
     x: str = "step"
+    recent: int = USUALLY_CHARTED
+    """How many of the latest samples it shows in the playground, up to `MOST_CHARTED`."""
 
 
 Point = tuple[float, float]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import cycle
 from pathlib import Path
 from typing import Any
@@ -30,7 +31,7 @@ def charts_of(world: World) -> list[Chart]:
     for chart in world.display.charts:
         series = {name: color for name, color in chart.series.items() if name in stats}
         if series:
-            charts.append(Chart(chart.title, series, chart.x))
+            charts.append(replace(chart, series=series))
     return charts or [Chart(name, {name: color}) for name, color in zip(stats, cycle(_COLORS))]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from gridarium.core.parts import BLUE, Chart, Display
+from gridarium.core.parts import BLUE, MOST_CHARTED, Chart, Display
 from gridarium.sand.instruments import LEDGER, THERMOMETERS, Places
 from gridarium.sand.materials.table import Materials, unused_name
 from gridarium.sand.settings import SandSettings
@@ -47,6 +47,7 @@ def display_of(materials: Materials, settings: SandSettings, thermometers: Place
     placed = zip(THERMOMETERS.items(), thermometers, strict=True)
     temperatures = as_stats(dict(line for line, place in placed if place))
     if temperatures:
-        charts.insert(0, Chart("Temperature, °C", temperatures))
+        # A heating curve is slow, and means little without its start.
+        charts.insert(0, Chart("Temperature, °C", temperatures, recent=MOST_CHARTED))
     charts.append(Chart("Heat gained, µJ", as_stats(LEDGER)))
     return replace(_WITH_HEAT, charts=tuple(charts), readout=(*_SANDBOX.readout, *temperatures))

@@ -12,6 +12,7 @@ from gridarium.core.geometry.bounds import Bounds, Indices
 from gridarium.core.parts import BLUE, GREEN, ORANGE, RED
 from gridarium.core.pictures.drawing import Picture, Selection
 from gridarium.core.snapshots.reading import Snapshot
+from gridarium.sand.materials.table import Materials
 from gridarium.sand.sandbox.sandbox import Sandbox
 from gridarium.sand.sandbox.thermal import UNITS_PER_JOULE
 
@@ -32,15 +33,29 @@ _RING_RADIUS = 3
 _PLACE = re.compile(r"\(?\s*(\d{1,9})\s*,\s*(\d{1,9})\s*\)?")
 
 
-def readings_of(sandbox: Sandbox, counts: list[int], places: Places) -> dict[str, int | float]:
+def readings_of(
+    sandbox: Sandbox, materials: Materials, counts: list[int], places: Places
+) -> dict[str, int | float]:
     """The stats that are not counts of materials. An unplaced thermometer reads the room."""
     readings: dict[str, int | float] = {"sparks": sandbox.count_sparks(counts)}
     amounts = [sandbox.energy(counts), *sandbox.ledger()]
     for name, units in zip(("energy", *LEDGER), amounts, strict=True):
         readings[name] = units * _MICROJOULES_PER_UNIT
+    room = sandbox.room_temperature
     for name, place in zip(THERMOMETERS, places, strict=True):
-        readings[name] = temperature_at(sandbox, place) if place else sandbox.room_temperature
+        readings[name] = _reading_at(sandbox, materials, place) if place else room
     return readings
+
+
+def _reading_at(sandbox: Sandbox, materials: Materials, place: Place) -> float:
+    """What a thermometer reads. Rising heat makes one cell of a fluid flicker, so it takes two."""
+    x, y = place
+    above = (x, max(y - 1, 0))
+    material = sandbox.inspect(*place)["material"]
+    is_fluid = materials.kinds[material].phase in ("liquid", "gas")
+    if is_fluid and sandbox.inspect(*above)["material"] == material:
+        return round((temperature_at(sandbox, place) + temperature_at(sandbox, above)) / 2, 4)
+    return temperature_at(sandbox, place)
 
 
 def temperature_at(sandbox: Sandbox, place: Place) -> float:

@@ -1,4 +1,4 @@
-// The playground's panel for this world: the key to the colours of the thermal view.
+// The playground's panel for this world: the switch for the thermal view, and the key to its colours.
 
 /** @import {CreatePanel} from "../playground/static/panels.js" */
 /** @import {State} from "../playground/static/protocol.js" */
@@ -7,30 +7,28 @@
 
 /** @type {CreatePanel} */
 export function createPanel({ make }) {
-  const bar = make("div", { id: "thermal-key", className: "card", hidden: true });
-  Object.assign(bar.style, { padding: "6px 10px", width: "min(360px, 86vw)", fontSize: "12px" });
+  const element = make("div");
+  const bar = make("div", { id: "thermal-key", className: "card color-key", hidden: true });
+  bar.role = "img";
+  bar.ariaLabel = "The colours of the thermal view, from icy blue for cold to white for hot";
 
   /** @param {State} state */
   function show(state) {
     const stops = /** @type {{stops: Stop[]} | null} */ (state.panel)?.stops ?? [];
     bar.hidden = stops.length === 0;
-    bar.replaceChildren(scaleOf(stops));
+    const labels = stops.map(([degrees]) => make("span", {}, `${degrees}°`));
+    bar.replaceChildren(stripOf(stops), ...labels);
+    bar.style.setProperty("--stops", String(stops.length));
   }
 
   /** @param {Stop[]} stops Each has an equal share of the width, and its colour in the middle. */
-  function scaleOf(stops) {
+  function stripOf(stops) {
     const middle = (/** @type {number} */ index) => (100 * (index + 0.5)) / stops.length;
     const colors = stops.map(([, color], index) => `${color} ${middle(index)}%`);
-    const strip = make("div");
-    strip.style.cssText = "height: 10px; border-radius: 3px; margin-bottom: 2px";
+    const strip = make("i");
     strip.style.background = `linear-gradient(to right, ${colors.join(", ")})`;
-
-    const labels = make("div", {}, ...stops.map(([degrees]) => make("span", {}, `${degrees}°`)));
-    labels.style.cssText = "display: grid; grid-auto-flow: column; grid-auto-columns: 1fr";
-    labels.style.textAlign = "center";
-    const ariaLabel = "The colours of the thermal view, from icy blue for cold to white for hot";
-    return make("div", { role: "img", ariaLabel }, strip, labels);
+    return strip;
   }
 
-  return { bar, show };
+  return { element, bar, controls: { names: ["thermal"], element }, show };
 }

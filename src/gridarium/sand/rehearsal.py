@@ -6,5 +6,5 @@ from gridarium.sand.world import Sand
 def rehearse() -> list[Sand]:
     kettle = Sand("kettle", seed=1)
     kettle.configure(room_temperature=0)
-    kettle.save("shaded.png", scale=2)
+    Sand("empty").save("shaded.png", scale=2)
     return [Sand(classic=True, seed=1), kettle.restarted(thermal=True)]

@@ -14,7 +14,6 @@ _OTHER_TOOLS = {
     SPARK: Tool("Spark", (255, 250, 170), "Starts a spark in metal."),
 }
 _GROUP_OF_PHASE = {"powder": "Powders", "liquid": "Liquids", "gas": "Gases", "solid": "Solids"}
-_SPECIAL_GROUP = "Sources and drains"
 _DEVICE_GROUP = "Devices"
 _LOOSE_PHASES = {"powder", "liquid", "gas"}
 _CLASSIC_ABOUT = {
@@ -34,7 +33,7 @@ def tools_of(materials: Materials, is_classic: bool) -> dict[str, Tool]:
             about, group = _CLASSIC_ABOUT[name], ""
         else:
             about = _about(name, materials)
-            group = _SPECIAL_GROUP if kind.copies > 0 or name in drains else _group_of(kind)
+            group = _DEVICE_GROUP if name in drains else _group_of(kind)
         label = name.replace("_", " ").capitalize()
         tools[name] = Tool(label, kind.color, about, repeats=True, group=group)
     air = materials.kinds[AIR_NAME]
@@ -51,7 +50,8 @@ def job_of(tool: str, materials: Materials) -> str | None:
 
 
 def _group_of(kind: Material) -> str:
-    is_device = kind.power or kind.spark_heat or kind.electric == "battery" or any(kind.blows)
+    is_electric = kind.spark_heat or kind.electric == "battery"
+    is_device = is_electric or kind.copies or kind.power or any(kind.blows)
     return _DEVICE_GROUP if is_device else _GROUP_OF_PHASE[kind.phase]
 
 

@@ -135,7 +135,9 @@ class Sand(World):
         if not isinstance(self._engine, Sandbox):
             return by_name | {"moving": self._moving}
 
-        readings = instruments.readings_of(self._engine, counts, self._thermometers)
+        readings = instruments.readings_of(
+            self._engine, self._materials, counts, self._thermometers
+        )
         # The devices come after `moving`, so that the earlier stats keep their columns in a table.
         devices = {name: by_name.pop(name) for name in self._materials.devices.values()}
         own_names = {unused_name(name, self.materials): value for name, value in readings.items()}

@@ -4,13 +4,13 @@ from bisect import bisect_left, bisect_right
 from operator import itemgetter
 from typing import Any, Self
 
+from gridarium.core.parts import MOST_CHARTED
 from gridarium.core.world import World
 from gridarium.output.table import row_of
 
 Row = tuple[Any, ...]
 """A step, and then its stats."""
 
-MOST_CHARTED = 1200
 _MOST_ROWS = 10_000
 
 _step_of = itemgetter(0)

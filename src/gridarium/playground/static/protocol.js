@@ -4,7 +4,7 @@
 /** @typedef {[x: number, y: number, width: number, height: number]} Bounds */
 /** @typedef {[x: number, y: number]} Point */
 /** @typedef {Record<string, number>} Sample The step, and the stats at that step. */
-/** @typedef {{title: string, x: string, series: Record<string, string>}} Chart */
+/** @typedef {{title: string, x: string, series: Record<string, string>, recent: number}} Chart */
 /** @typedef {{name: string, label: string, color: number[], about: string, repeats: boolean, icon: string, group: string}} Tool */
 /** @typedef {{name: string, description: string}} Choice */
 /** @typedef {{type: string} & Record<string, unknown>} Command */

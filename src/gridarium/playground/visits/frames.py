@@ -84,7 +84,7 @@ class FrameStream:
         view = view_for(tab.world, self.viewport) if self.viewport else None
         pixels = tab.world._on_screen(view).tobytes() if view else b""
         header = _describe(tab, view, self.pointed_cell)
-        header |= self._samples.news(tab.run.stats, tab.world.steps)
+        header |= self._samples.news(tab.run.stats, tab.world.steps, tab.world.display.charts)
         header["lens"] = self.lens
         header["seen"] = tab.world._through_lens(self.lens, view) if self.lens and view else None
         header["packed"] = self._is_packed

@@ -1,8 +1,10 @@
 """Which of a run's stats a page has yet to be sent, for its charts."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from gridarium.playground.runs.stats import MOST_CHARTED, Row, StatsLog
+from gridarium.core.parts import MOST_CHARTED, USUALLY_CHARTED, Chart
+from gridarium.playground.runs.stats import Row, StatsLog
 
 
 class SampleFeed:
@@ -16,14 +18,16 @@ class SampleFeed:
         self._log: StatsLog | None = None
         self._last_sent: Row | None = None
 
-    def news(self, log: StatsLog, step: int) -> dict[str, Any]:
+    def news(self, log: StatsLog, step: int, charts: Sequence[Chart] = ()) -> dict[str, Any]:
+        longest = max((chart.recent for chart in charts), default=USUALLY_CHARTED)
+        most = min(longest, MOST_CHARTED)
         last_sent = self._last_sent
         if last_sent is None or log is not self._log or step < last_sent[0]:
             is_afresh = True
-            rows = log.rows_up_to(step, most=MOST_CHARTED)
+            rows = log.rows_up_to(step, most=most)
         else:
-            rows = log.rows_up_to(step, since=last_sent[0], most=MOST_CHARTED)
-            is_afresh = len(rows) == MOST_CHARTED
+            rows = log.rows_up_to(step, since=last_sent[0], most=most)
+            is_afresh = len(rows) == most
             if rows and rows[0] == last_sent and not is_afresh:
                 del rows[0]
 

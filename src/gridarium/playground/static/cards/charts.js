@@ -6,7 +6,7 @@ import { Figure } from "./chart/figure.js";
 
 /** @import {Chart, Frame, Sample, State} from "../protocol.js" */
 
-const MOST_SAMPLES = 1200;
+const MOST_SAMPLES = 5000;
 /** The charts are drawn no more often than this, however fast the frames come. */
 const REDRAW_MS = 80;
 

@@ -75,9 +75,9 @@ export class Figure {
 
   /** @param {Sample[]} samples */
   show(samples) {
-    this.#samples = samples;
+    this.#samples = samples.slice(-this.#chart.recent);
     if (samples.length === 0 || !this.element.isConnected) return;
-    this.#legend.show(samples, getComputedStyle(this.element).backgroundColor);
+    this.#legend.show(this.#samples, getComputedStyle(this.element).backgroundColor);
     this.#draw();
   }
 
