@@ -7,12 +7,16 @@ from numpy.typing import NDArray
 
 from gridarium.core import limits
 from gridarium.core.errors import FileError, SettingError, quote, warn
+from gridarium.core.files.arrays import bytes_after_array
 from gridarium.core.files.source import Source
 from gridarium.core.limits import Allowance
 from gridarium.sand import classic
 from gridarium.sand.engine import Ids
 from gridarium.sand.files.legend import GIVE_THE_MATERIALS, Legend, ids_in, listed, with_ids_of
 from gridarium.sand.materials.table import Materials
+
+WITHOUT_DEVICES = b"gridarium without devices"
+"""This follows a saved array whose ids from 29 up are all those of a user's own materials."""
 
 
 def cells_of_array(
@@ -27,16 +31,18 @@ def cells_of_array(
         check_against_legend(array, legend, name)
         return with_ids_of(materials, array, legend, name)
 
+    names = tuple(materials.kinds)
+    if bytes_after_array(name) == WITHOUT_DEVICES:
+        names = names[: materials.first_device]
     with np.errstate(invalid="ignore"):
         ids = array.astype(np.uint8)
-    is_wrong = (ids != array) | (ids >= len(materials.kinds))
+    is_wrong = (ids != array) | (ids >= len(names))
     if not is_wrong.any():
         if isinstance(name.content, bytes) and ids.max() >= materials.first_device:
             _warn_of_devices(ids, name, materials)
         return ids
 
     y, x = np.unravel_index(is_wrong.argmax(), array.shape)
-    names = tuple(materials.kinds)
     message = (
         f"{quote(name)} has {array[y, x]} at x={x}, y={y}; material ids here are whole "
         f"numbers from 0 ({names[0]}) to {len(names) - 1} ({names[-1]})"

@@ -2,7 +2,8 @@
 
 A *drawing* is the cells of a world that is about to be started again with other settings. Cells
 that a user saves have a legend too if there are devices among them, since the devices' ids depend
-on how many materials the user has.
+on how many materials the user has. Cells with only the user's own materials are marked as having no
+devices, so that they are not taken for those when the user's file is forgotten.
 """
 
 import io
@@ -19,8 +20,9 @@ from gridarium.core.files.arrays import bytes_after_array, write_npy
 from gridarium.core.files.source import Source
 from gridarium.core.limits import Allowance
 from gridarium.sand.engine import Ids
-from gridarium.sand.files.arrays import check_against_legend, check_shape
+from gridarium.sand.files.arrays import WITHOUT_DEVICES, check_against_legend, check_shape
 from gridarium.sand.files.legend import Legend, legend_of, listed, renumbered
+from gridarium.sand.materials.reading import read_materials
 from gridarium.sand.materials.table import Materials
 
 # These marks come before the legend.
@@ -36,8 +38,12 @@ def as_drawing(cells: Ids, materials: Materials) -> Source:
 
 
 def write_cells(cells: Ids, materials: Materials, path: Path) -> None:
-    has_devices = cells.max() >= materials.first_device
-    write_npy(cells, path, SAVED_CELLS + _legend_as_json(cells, materials) if has_devices else b"")
+    highest = cells.max()
+    if highest >= materials.first_device:
+        after = SAVED_CELLS + _legend_as_json(cells, materials)
+    else:
+        after = WITHOUT_DEVICES if highest >= read_materials(None).first_device else b""
+    write_npy(cells, path, after)
 
 
 def _legend_as_json(cells: Ids, materials: Materials) -> bytes:
