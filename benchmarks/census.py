@@ -3,22 +3,18 @@
 The loop is run by today's code, and by that of release 0.1.0, which is taken from git's history.
 """
 
-import io
 import os
-import subprocess
 import sys
-import tarfile
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 import gridarium as ga
 from benchmarks.measure import Row, medians, process_seconds
+from benchmarks.releases import first_and_current, seconds_reported
 
 SOUPS = 100_000
 SOUPS_IN_THE_LOOP = 300
-ROOT = Path(__file__).parent.parent
-FIRST_RELEASE = "4c042cd"
 
 # This prints the loop's seconds, once a first call has loaded the code.
 LOOP = f"""
@@ -39,16 +35,7 @@ def command_seconds(jobs: int) -> float:
 
 def loop_seconds(source: Path) -> float:
     """The time that a loop over `identify` would take for as many soups, from a sample."""
-    environment = os.environ | {"PYTHONPATH": str(source)}
-    output = subprocess.check_output([sys.executable, "-c", LOOP], env=environment)
-    return float(output) * (SOUPS / SOUPS_IN_THE_LOOP)
-
-
-def source_of_the_first_release() -> Path:
-    archive = subprocess.check_output(["git", "-C", ROOT, "archive", FIRST_RELEASE, "src"])
-    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-        files.extractall("release", filter="data")
-    return Path("release", "src").absolute()
+    return seconds_reported(LOOP, source) * (SOUPS / SOUPS_IN_THE_LOOP)
 
 
 def apgsearch_seconds() -> float:
@@ -60,7 +47,7 @@ def apgsearch_seconds() -> float:
 def rows() -> Iterator[Row]:
     ga.census(10)
     contestants = [partial(command_seconds, jobs) for jobs in (1, 2)]
-    for source in (source_of_the_first_release(), ROOT / "src"):
+    for source in first_and_current():
         contestants.append(partial(loop_seconds, source))
     if "APGLUXE" in os.environ:
         contestants.append(apgsearch_seconds)

@@ -1,18 +1,35 @@
-"""Sand beside the classic rule as a plain JavaScript loop, which needs `node`."""
+"""Sand beside the classic rule as a JavaScript loop, which needs `node`, and release 0.1.0."""
 
 import shutil
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 import gridarium as ga
 from benchmarks.measure import Row, medians, peak_megabytes, stepping, two_threads
+from benchmarks.releases import first_and_current, seconds_reported
 
 STEPS = 100
 AIR, SAND, WATER = range(3)
+
+# This prints the least seconds of a few runs. Each is a new world, which takes these settings.
+SHOWER = """
+import time, numpy as np, gridarium as ga
+rng = np.random.default_rng(1)
+cells = rng.choice(np.array([0, 0, 1, 2], np.uint8), (384, 612))
+degrees = rng.uniform(5, 95, cells.shape)
+times = []
+for _ in range(6):
+    world = ga.Sand(cells, seed=1, threads=1, {settings})
+    began = time.perf_counter()
+    world.step(100)
+    times.append(time.perf_counter() - began)
+print(min(times))
+"""
 
 
 def half_filled(side: int, *materials: int) -> np.ndarray:
@@ -55,6 +72,30 @@ def tap_over_lake(width: int, depth: int) -> ga.World:
     return world
 
 
+def cost_of_heat() -> Iterator[Row]:
+    """The step of the first release, which had no heat, beside today's with heat on."""
+    first, current = first_and_current()
+    runs = [("", first), ("heat=True", current), ("temperature=degrees", current)]
+    contestants = [
+        partial(seconds_reported, SHOWER.format(settings=settings), source)
+        for settings, source in runs
+    ]
+    before, at_room, flowing = medians(*contestants)
+    for what, taken, target in (
+        ("all at room temperature", at_room, "1.1x"),
+        ("heat flowing everywhere", flowing, "2x"),
+    ):
+        result = f"{STEPS / taken:,.0f} steps/s; {taken / before:.2f}x the time of release 0.1.0"
+        yield f"Sandbox, 612 x 384, {what}", result, target
+
+
+def bytes_a_cell(settings: str) -> float:
+    """How much more memory a run takes at its peak for each cell more."""
+    program = "import gridarium as ga; ga.Sand('shower', size={side}, " + settings + ").step(3)"
+    small, large = (peak_megabytes(program.format(side=side)) for side in (4096, 8192))
+    return (large - small) * 1e6 / (8192**2 - 4096**2)
+
+
 def rows() -> Iterator[Row]:
     mixed = ga.Sand(half_filled(1024, SAND, WATER), seed=1, threads=1)
     if shutil.which("node"):
@@ -68,6 +109,11 @@ def rows() -> Iterator[Row]:
     large = ga.Sand(half_filled(2048, SAND, WATER), seed=1)
     yield two_threads("Sandbox, 2048 x 2048", large, STEPS // 2, "1.4x")
 
+    yield from cost_of_heat()
+    screen = ga.Sand("shower", size=(1920, 1080), heat=True, seed=1, threads=2)
+    (taken,) = medians(stepping(screen, STEPS))
+    yield "Sandbox, 1920 x 1080, heat on, two threads", f"{STEPS / taken:,.0f} steps/s", "60"
+
     still = mixed.copy()
     still.run_until_settled()
     busy, at_rest = medians(stepping(mixed, STEPS), stepping(still, STEPS))
@@ -79,5 +125,5 @@ def rows() -> Iterator[Row]:
     result = f"{lake / 500 * 1e6:.0f} µs a step; {lake / pond:.1f}x its time over 256 x 50"
     yield "A tap over a lake of 4096 x 800", result, ""
 
-    megabytes = peak_megabytes("import gridarium as ga; ga.Sand('shower', size=8192).step(3)")
-    yield "8192 x 8192, peak memory", f"{megabytes:.0f} MB", ""
+    plain, heated = bytes_a_cell(""), bytes_a_cell("temperature=60")
+    yield "Peak memory for each cell", f"{plain:.1f} bytes; with heat {heated:.1f}", "20"
