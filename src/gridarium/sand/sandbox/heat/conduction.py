@@ -18,7 +18,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarium.core.native.bits import ALL, ZERO, Word, lowest_bit, set_bits, signed
+from gridarium.core.native.bits import ZERO, Word, lowest_bit, set_bits, signed
 from gridarium.core.native.kernel import inline, kernel, subroutine
 from gridarium.core.native.random import keys_for
 from gridarium.core.native.threads import in_parallel, threads_for
@@ -137,13 +137,14 @@ def _read_row(grid: Grid, rules: Rules, due: _Due, readings: _Readings, y: int, 
         for i in set_bits(wanted):
             x = (group + i) * WINDOW
             to = (slot * readings.slot_length) + x + 1
-            needs_tending = _read_segment(grid, rules, readings, index_of(grid, x, y), to)
+            needs_tending = _read_segment(grid, rules, readings, x, y, to)
             readings.needs_tending[slot, group + i] = needs_tending
 
 
 @inline
-def _read_segment(grid: Grid, rules: Rules, readings: _Readings, start: int, to: int) -> bool:
+def _read_segment(grid: Grid, rules: Rules, readings: _Readings, x: int, y: int, to: int) -> bool:
     """Read a segment and the cell at each side of it. Returns whether it may need tending."""
+    start = index_of(grid, x, y)
     for i in (-1, WINDOW):
         material = get(grid, start + i) & MATERIAL
         _read_cell(grid, _gauge_of(rules, material), readings, start + i, to + i)
@@ -151,7 +152,9 @@ def _read_segment(grid: Grid, rules: Rules, readings: _Readings, start: int, to:
     # A segment has few materials, and a loop that needs only one gauge is vectorised.
     needs_tending = False
     materials = look(grid, start) & MATERIAL
-    unread = ALL
+    # Past the row's edge cell lie later rows. If another thread changed a cell there, it would no
+    # longer match `materials`, and the loop would never end.
+    unread = within(x, grid.width + 1)
     while unread:
         material = get(grid, start + lowest_bit(unread)) & MATERIAL
         unread &= materials != material
