@@ -66,7 +66,9 @@ def fly(grid: Grid, x: int, y: int, luck: int) -> bool:
 
     # Once it neither drifts nor rises, it falls as any other cell does.
     is_spent = drift == 0 and speed >= 0
-    if is_spent and is_gas(get(grid, to + grid.stride)):
+    below = to + grid.stride
+    is_over_gas = below == at or is_gas(get(grid, below))  # It leaves a gas where it was.
+    if is_spent and is_over_gas:
         speed = max(speed, 1)  # Nothing in mid-air is at rest, or it could freeze there.
     cell = with_speed(cell, speed) if is_spent else thrown(cell, drift, speed)
     move(grid, cell, at, to)
