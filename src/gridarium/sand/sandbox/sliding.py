@@ -66,10 +66,11 @@ def may_roll(
         grains &= ~rolling
         for distance in range(2, tread_at(rules, grain, y) + 1):
             at = start + (side * distance)
-            rolling &= can_enter(here, look(grid, at))
             floor = look(grid, at + grid.stride)
-            at_drops |= rolling & can_enter(here, floor)
+            # A stream needs no room above it, as a grain may pass its own kind there.
             at_streams |= rolling & is_falling(floor)
+            rolling &= can_enter(here, look(grid, at))
+            at_drops |= rolling & can_enter(here, floor)
             rolling &= ~at_streams
     return at_drops, at_streams
 
