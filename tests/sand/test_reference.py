@@ -9,12 +9,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 from numpy import s_
-from numpy.testing import assert_array_equal
 
-import gridarium as ga
-from gridarium.sand.materials.reading import read_materials
 from gridarium.sand.sandbox import sandbox
-from tests.reference.sand.sandbox import Sandbox
+from tests.reference.sand.comparing import run_both
 from tests.sand.staging import ID, jumble, scene
 
 pytestmark = [pytest.mark.kernel, pytest.mark.slow]
@@ -50,19 +47,27 @@ chance = 0.1
 blast = 3
 """
 
+HOT_ODDITIES = """
+materials.heater = { thermostat = 60 }
+materials.cooler = { thermostat = -10 }
+materials.fan_up = { blows = [0.7, 1.3] }
+materials.fan_left = { blows = [-1.1, -0.4] }
+materials.acid = { conductivity = 0 }
 
-def run_both(cells, steps, seed, **settings):
-    """Check the engine against the reference at every step, and return the reference's events."""
-    world = ga.Sand(cells, seed=seed, **settings)
-    plain = Sandbox(cells, read_materials(world.settings.materials), seed)
-    for _ in range(steps):
-        world.step()
-        has_levelled = world._engine._steps_unlevelled == 0
-        moves = plain.step(levels=has_levelled)
-        assert_array_equal(world.cells, plain.ids(), f"at step {world.steps}")
-        assert world.stats()["moving"] == moves
-        plain.grid.events["putting off levelling"] += not has_levelled
-    return plain.grid.events
+[[reactions]]
+between = ["sand", "water"]
+gives = ["salt", "itself"]
+chance = 0.05
+hotter_than = 45
+heat = -30.00002
+
+[[reactions]]
+between = ["ash", "water"]
+gives = ["air", "itself"]
+chance = 0.05
+colder_than = 10
+heat = 50
+"""
 
 
 def assert_came_into_play(events, *rules):
@@ -75,6 +80,43 @@ def test_falling_sliding_and_sinking():
         cells = jumble(seed, width, height, ["sand", "water", "oil", "ash", "stone", "wall"])
         events += run_both(cells, 30, seed)
     assert_came_into_play(events, "drop", "slide", "sink")
+
+
+def test_grains_roll_as_far_as_their_treads():
+    events = Counter()
+    for seed in range(2):
+        cells = jumble(seed, 70, 24, ["sand", "seeds", "gunpowder", "snow", "wall"])
+        events += run_both(cells, 30, seed, reactions=False)
+    assert_came_into_play(
+        events,
+        "rolling",
+        "standing steeply",
+        "crossing a stream",
+        "rolling into a stream of its own kind",
+    )
+
+
+def test_openings():
+    # The holes in this floor are as wide as an opening can be, and wider. They span segments.
+    floor = scene(140, 16, ("sand", s_[:6]), ("water", s_[:6, 85:]), ("wall", s_[6]))
+    for left, width in [(3, 33), (50, 32), (90, 5), (100, 32)]:
+        floor[6, left : left + width] = ID["air"]
+    events = run_both(floor, 20, seed=1, threads=3)
+    funnel = scene(31, 36, ("sand", s_[:8]))
+    for y in range(8, 21):
+        funnel[y, : y - 6] = ID["wall"]
+        funnel[y, 37 - y :] = ID["wall"]
+    events += run_both(funnel, 40, seed=1)
+    events += run_both(jumble(1, 70, 20, ["water", "sand", "wall"]), 20, seed=1)
+    assert_came_into_play(
+        events,
+        "stopping in an opening",
+        "staying in an opening",
+        "holding a liquid",
+        "holding a powder",
+        "passing an opening",
+        "passing above a neck",
+    )
 
 
 def test_splashing():
@@ -102,15 +144,20 @@ def test_gases():
     for number, y in enumerate(range(1, 20, 2)):
         tunnels[y, 19 + number] = ID["methane"]
     events += run_both(tunnels, 15, seed=1)
-    assert_came_into_play(events, "waft", "bubble", "decay")
+    # With reactions off, smoke lasts too.
+    events += run_both(jumble(3, 40, 16, ["smoke", "wall"]), 15, seed=1, reactions=False)
+    assert_came_into_play(events, "waft", "bubble", "decay", "roaming", "full stride")
 
 
-def test_reactions_among_all_the_materials():
-    events = Counter()
-    for seed in range(3):
-        cells = np.random.default_rng(seed).integers(len(ID), size=(36, 66))
-        cells[:, ::3] = ID["air"]
-        events += run_both(cells, 20, seed)
+@pytest.mark.parametrize("heat", [False, True])
+@pytest.mark.parametrize("air_pressure", [False, True])
+def test_reactions_among_all_the_materials(heat, air_pressure):
+    seed = (2 * heat) + air_pressure
+    cells = np.random.default_rng(seed).integers(len(ID), size=(36, 66))
+    cells[:, ::3] = ID["air"]
+    events = run_both(cells, 20, seed, heat=heat, air_pressure=air_pressure, threads=2)
+    assert (events["conduction"] > 0) == heat
+    assert (events["wind"] > 0) == air_pressure
     assert_came_into_play(events, "reaction anywhere", "reaction above", "decay")
 
 
@@ -122,13 +169,52 @@ def test_sources():
     assert_came_into_play(events, "learning", "learning from a source", "copy")
 
 
-def test_blasts():
-    events = Counter()
-    for seed in range(2):
-        cells = jumble(seed, 70, 44, ["gunpowder", "sand", "sand", "water", "rock", "methane"])
-        cells[5::9, 5::13] = ID["ember"]
-        events += run_both(cells, 25, seed)
+@pytest.mark.parametrize(("heat", "air_pressure"), [(False, True), (True, True), (False, False)])
+def test_blasts(heat, air_pressure):
+    seed = heat + air_pressure
+    cells = jumble(seed, 70, 44, ["gunpowder", "sand", "sand", "water", "rock", "methane"])
+    cells[5::9, 5::13] = ID["ember"]
+    events = run_both(cells, 25, seed, heat=heat, air_pressure=air_pressure)
     assert_came_into_play(events, "flame", "setting off", "breaking", "throw", "shove")
+    assert_came_into_play(events, "spent in mid-air")
+    assert (events["pressure from a blast"] > 0) == air_pressure
+
+
+def test_a_grain_that_is_stopped_by_a_low_ceiling_is_not_at_rest():
+    # A ceiling of fans stops the grains, but not the wind.
+    cells = scene(40, 5, ("fan_up", s_[0]), ("ash", s_[2, ::2]), ("fan_up", s_[3:]))
+    assert_came_into_play(run_both(cells, 30, seed=1), "spent just above its start")
+
+
+@pytest.mark.parametrize("heat", [False, True])
+def test_sparks(heat):
+    cells = jumble(1, 66, 16, ["metal", "metal", "coil", "fuse", "oil", "wall"])
+    cells[3::9, 3::15] = ID["battery"]
+    events = run_both(cells, 35, seed=1, heat=heat)
+    assert_came_into_play(
+        events, "spark from a battery", "spark from a wire", "running down", "lighting by a spark"
+    )
+    assert (events["heat from a spark"] > 0) == heat
+
+
+def test_fans():
+    events = Counter()
+    for seed, (width, height) in enumerate([(70, 22), (13, 45)]):
+        cells = jumble(seed, width, height, ["air", "air", "snow", "ash", "methane", "sand"])
+        cells[::9, ::12] = ID["fan_up"]
+        cells[3::9, 1::17] = ID["fan_left"]
+        cells[6::9, 5::17] = ID["fan_right"]
+        events += run_both(cells, 30, seed)
+    assert_came_into_play(events, "fan", "blocked fan", "wind", "blocked wind", "shelter")
+    assert_came_into_play(events, "blowing a gas", "lifting a grain", "blowing a grain on")
+
+
+def test_a_wind_spreads_through_calm_air_and_dies_down():
+    cells = scene(9, 70, ("ash", s_[68:]), ("gunpowder", s_[40, 4]), ("ember", s_[41, 4]))
+    cells[:3] = ID["methane"]
+    events = run_both(cells, 260, seed=1)
+    assert_came_into_play(events, "wind")
+    assert events["dying down"] == 1
 
 
 def test_a_users_materials():
@@ -148,13 +234,17 @@ def caves(seed):
     return cells
 
 
-def test_levelling():
+@pytest.mark.parametrize("air_pressure", [False, True])
+def test_levelling(air_pressure):
     events = Counter()
-    for seed in range(3):
-        events += run_both(caves(seed), 50, seed)
+    for seed in range(2):
+        events += run_both(caves(seed), 40, seed, air_pressure=air_pressure)
     # One arm of this U-tube is full to its lid, and drains as fast as the other fills.
     tube = scene(24, 50, ("water", s_[:, :10]), ("water", s_[40:]), ("wall", s_[:45, 10:14]))
-    events += run_both(tube, 50, seed=1)
+    events += run_both(tube, 30, seed=1, air_pressure=air_pressure)
+    # The line between these two liquids starts upright.
+    layers = scene(30, 12, ("brine", s_[2:, :15]), ("oil", s_[2:, 15:]))
+    events += run_both(layers, 30, seed=1, air_pressure=air_pressure)
     # Each of these pipes has a taller bubble than the last, under a grain of sand.
     pipes = scene(40, 30, ("wall", s_[:28, 6:]), ("water", s_[:, :6]), ("water", s_[28:]))
     for height in range(1, 10):
@@ -162,17 +252,115 @@ def test_levelling():
         pipes[:28, x] = ID["air"]
         pipes[28 - height : 28, x] = ID["methane"]
         pipes[27 - height, x] = ID["sand"]
-    events += run_both(pipes, 10, seed=1)
+    events += run_both(pipes, 10, seed=1, air_pressure=air_pressure)
     assert_came_into_play(
         events,
-        "levelling",
+        "levelling under open air",
+        "levelling under body",
         "levelling under a load",
-        "levelling under a lighter body",
-        "levelling from under a lid",
+        "levelling from under a solid",
+        "levelling from under a powder",
+        "outflow",
     )
+    assert (events["sealed lid"] > 0) == air_pressure
+
+
+def test_trapped_air_and_mouths():
+    events = Counter()
+    for seed in range(3):
+        cells = jumble(seed, 40, 30, ["water", "water", "wall", "wall", "oil"])
+        events += run_both(cells, 25, seed)
+    # Of these two tanks with holes in their floors, one is closed and one is open.
+    tanks = scene(30, 24, ("wall", s_[2:13]), ("water", s_[3:12, 1:14]), ("water", s_[2:12, 16:29]))
+    tanks[12, 4:10] = ID["water"]
+    tanks[12, 19:25] = ID["water"]
+    events += run_both(tanks, 25, seed=1)
+    # The outlet of this siphon is higher than its pool.
+    tube = ("glass", s_[2:27, 4:9]), ("glass", s_[2:14, 4:20])
+    bore = ("water", s_[3:27, 5:8]), ("water", s_[3:6, 5:19]), ("water", s_[3:14, 16:19])
+    events += run_both(scene(24, 30, ("water", s_[24:]), *tube, *bore), 15, seed=1)
+    assert_came_into_play(events, "levelling under pocket", "sealed lid")
+    assert_came_into_play(events, "levelling under any air", "vent")
+    assert_came_into_play(
+        events, "mouth of a pipe", "bend in a pipe", "slant in a pipe", "backflow"
+    )
+
+
+def test_pushing():
+    events = Counter()
+    for plugs in (["oil"], ["oil", "brine"]):
+        cells = scene(40, 24, ("wall", s_[:22, 8:32]), ("water", s_[2:, :8]))
+        cells[22:, 8:14] = ID["water"]
+        for number, plug in enumerate(plugs):
+            cells[22:, 14 + (6 * number) : 20 + (6 * number)] = ID[plug]
+        events += run_both(cells, 40, seed=1)
+    assert_came_into_play(events, "push through two bodies", "push through more")
 
 
 def test_levelling_that_is_put_off_as_in_a_large_world(monkeypatch):
     monkeypatch.setattr(sandbox, "_PAID_PER_STEP", 5000)
     events = run_both(caves(5), 60, seed=5)
-    assert_came_into_play(events, "putting off levelling", "levelling")
+    assert_came_into_play(events, "putting off levelling", "levelling under open air")
+
+
+def patches(seed, cells, choices):
+    """A temperature for each cell, in squares of four by four."""
+    height, width = cells.shape
+    coarse = np.random.default_rng(seed).choice(choices, (height, width))
+    return coarse.repeat(4, axis=0).repeat(4, axis=1)[:height, :width]
+
+
+@pytest.mark.parametrize("air_conducts", [False, True])
+def test_heat_flows_and_rises(air_conducts):
+    cells = jumble(2, 70, 28, ["water", "water", "oil", "metal", "wall", "methane"])
+    degrees = patches(1, cells, [5, 20, 20.1, 21, 90])
+    settings = {"heat": True, "air_conducts": air_conducts, "threads": 3}
+    events = run_both(cells, 40, seed=1, degrees=degrees, **settings)
+    assert_came_into_play(events, "conduction", "rising left", "rising straight", "rising right")
+    assert (events["loss to the room"] == 0) == air_conducts
+
+
+def test_heat_spreads_into_sleeping_parts_of_a_world():
+    cells = scene(140, 14, ("metal", s_[2:5]), ("water", s_[5:]))
+    degrees = np.full(cells.shape, 20.0)
+    degrees[12, 58] = 95
+    degrees[3, 134] = 900
+    events = run_both(cells, 40, seed=1, degrees=degrees, heat=True)
+    assert_came_into_play(events, "conduction", "loss to the room")
+
+
+@pytest.mark.parametrize(("room", "air_conducts"), [(20, False), (-40.5, False), (150, True)])
+def test_changes_of_phase(room, air_conducts):
+    materials = ["water", "brine", "ice", "steam", "lava", "molten_metal", "wood", "salt", "fire"]
+    cells = jumble(4, 50, 28, materials)
+    cells[24:] = ID["brine"]
+    degrees = patches(2, cells, [-200, -1, 20, 99, 400, 1600])
+    settings = {"heat": True, "room_temperature": room, "air_conducts": air_conducts}
+    events = run_both(cells, 30, seed=1, degrees=degrees, threads=2, **settings)
+    assert_came_into_play(events, "paying latent heat", "change on warming", "change on cooling")
+    assert_came_into_play(events, "residue", "keeping a temperature")
+    assert (events["waiting to land"] == 0) == air_conducts
+
+
+def test_a_users_devices_and_reactions_with_heat():
+    Path("odd.toml").write_text(HOT_ODDITIES)
+    events = Counter()
+    for seed in range(2):
+        cells = jumble(seed, 66, 20, ["water", "water", "sand", "ash", "heater", "cooler"])
+        cells[-4:, 40:] = ID["acid"]
+        cells[2::9, 3::17] = ID["fan_up"]
+        cells[6::9, 9::17] = ID["fan_left"]
+        degrees = patches(seed, cells, [5, 20, 20, 50])
+        events += run_both(cells, 35, seed, degrees=degrees, heat=True, materials="odd.toml")
+    assert_came_into_play(events, "heating", "cooling", "thermostat", "fan")
+    assert_came_into_play(events, "too cold to react", "too hot to react")
+    assert_came_into_play(
+        events, "reaction at a temperature", "heat for one product", "heat for both products"
+    )
+
+
+def test_nothing_more_happens_in_the_twin_once_the_engine_is_at_rest():
+    cells = jumble(2, 12, 10, ["water", "sand", "metal", "methane"])
+    degrees = patches(1, cells, [20, 20.005])
+    events = run_both(cells, 400, seed=1, degrees=degrees, heat=True)
+    assert_came_into_play(events, "conduction", "slide", "rest")

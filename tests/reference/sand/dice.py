@@ -16,6 +16,11 @@ def roll(key, index):
     return word(key, index) >> 32
 
 
+def key_of(seed, step, number):
+    """The key to the dice of one part of a step."""
+    return word(word(word(seed, -1), step), number)
+
+
 def odds(chance):
     """The number that a roll is below with this chance."""
     return round(chance * CERTAIN)
@@ -23,6 +28,10 @@ def odds(chance):
 
 def bit(number, place):
     return ((number >> place) & 1) == 1
+
+
+def left_or_right(luck):
+    return 1 if bit(luck, 0) else -1
 
 
 def in_coin_order(xs, key, y):

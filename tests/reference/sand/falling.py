@@ -1,6 +1,7 @@
 """Going straight down: dropping, landing, splashing and sinking."""
 
-from tests.reference.sand.dice import bit, roll, word
+from tests.reference.sand.dice import bit, left_or_right, roll, word
+from tests.reference.sand.openings import hold_back
 
 TOP_SPEED = 19
 
@@ -10,6 +11,8 @@ def fall(grid, key, x, y):
     cell = grid[x, y]
     below = grid[x, y + 1]
     if not cell.is_loose or cell.is_thrown:
+        return False
+    if hold_back(grid, key, x, y):
         return False
     is_over_bubble = cell.speed == 0 and not below.is_air and not grid[x, y + 2].is_gas
     if below.is_gas and not is_over_bubble:
@@ -53,8 +56,7 @@ def land(grid, key, x, y):
         return
     luck = roll(key, grid.index(x, y))
     if cell.is_liquid and cell.speed >= 12 and luck < cell.flow // 4:
-        drift = 1 if bit(luck, 0) else -1
-        cell.throw(drift, speed=(-cell.speed // 6) - bit(luck, 2))
+        cell.throw(left_or_right(luck), speed=(-cell.speed // 6) - bit(luck, 2))
         grid.events["splash"] += 1
     else:
         cell.speed = 0

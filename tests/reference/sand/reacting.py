@@ -1,9 +1,15 @@
-"""What changes one material into another: reactions, decay, sources and blasts."""
+"""The pass in which cells react, decay, copy, spark and blow."""
 
-import math
-
-from tests.reference.sand.dice import CERTAIN, in_coin_order, odds, roll, word
-from tests.reference.sand.grid import EDGE, SIDES, beside
+from gridarium.sand.sandbox.thermal import in_units
+from tests.reference.sand.becoming import become
+from tests.reference.sand.blasts import blast
+from tests.reference.sand.decaying import decay, decays_of
+from tests.reference.sand.dice import in_coin_order, odds, roll, word
+from tests.reference.sand.grid import SIDES, beside
+from tests.reference.sand.heat.cells import share_heat, temperature_of
+from tests.reference.sand.sources import can_learn_or_fill, learn_or_fill
+from tests.reference.sand.sparks import could_spark, spark
+from tests.reference.sand.wind import drive, is_fan
 
 SIDES_MEANT_BY = {
     "anywhere": list(SIDES),
@@ -13,16 +19,8 @@ SIDES_MEANT_BY = {
 }
 
 
-def teach_sources(grid):
-    """Before the first step, each source learns the last powder, liquid or gas around it."""
-    for place, cell in grid.cells.items():
-        for side in SIDES:
-            other = grid[beside(place, side)]
-            if cell.kind.copies and not other.is_solid and not other.is_air:
-                cell.memory = other.name
-
-
 def react_row(grid, key, y):
+    """Let the cells of a row act. Only those that could at first may."""
     xs = [x for x in range(grid.width) if could_react(grid, (x, y))]
     for x in in_coin_order(xs, key, y):
         react(grid, word(key, grid.index(x, y)), (x, y))
@@ -34,21 +32,34 @@ def could_react(grid, place):
         return False
     for side in SIDES:
         other = grid[beside(place, side)]
-        if reaction_of(grid, cell, other, side) or can_learn(cell, other) or can_fill(cell, other):
+        if reaction_of(grid, cell, other, side) or can_learn_or_fill(cell, other):
             return True
-    return any(cell.kind.decay.values())
+    return bool(decays_of(grid, cell)) or is_fan(grid, cell) or could_spark(grid, place)
 
 
 def reaction_of(grid, cell, other, side):
-    """The reaction of a cell with its neighbour on one side, if they have one."""
-    reaction = grid.materials.reactions.get((cell.name, other.name))
-    if reaction and side in SIDES_MEANT_BY[reaction.where]:
-        return reaction
-    return None
+    """The reaction of a cell with its neighbour on one side, if they have one as they are now."""
+    reaction = grid.reactions.get((cell.name, other.name))
+    if not reaction or side not in SIDES_MEANT_BY[reaction.where]:
+        return None
+    if reaction.needs_a_temperature:
+        cooler, warmer = sorted([temperature_of(grid, cell), temperature_of(grid, other)])
+        if reaction.hotter_than is not None and warmer <= reaction.hotter_than:
+            grid.events["too cold to react"] += 1
+            return None
+        if reaction.colder_than is not None and cooler >= reaction.colder_than:
+            grid.events["too hot to react"] += 1
+            return None
+    return reaction
 
 
 def react(grid, key, place):
     """A cell meets each neighbour in turn, and then may decay, unless it changes on the way."""
+    if is_fan(grid, grid[place]):
+        drive(grid, place)
+    if grid[place].kind.electric and not grid[place].is_fresh:
+        spark(grid, place)
+
     first_side = roll(key, 4)
     for turn in range(4):
         if grid[place].is_air or grid[place].is_fresh:
@@ -63,103 +74,18 @@ def meet(grid, key, place, side, luck):
     there = beside(place, side)
     cell = grid[place]
     other = grid[there]
-    reaction = reaction_of(grid, cell, other, side)
-    if can_learn(cell, other):
-        cell.memory = lesson_of(other)
-        cell.is_fresh = True
-        grid.events["learning from a source" if other.is_solid else "learning"] += 1
-    elif can_fill(cell, other):
-        if luck < odds(cell.kind.copies):
-            become(grid, there, cell.memory)
-            grid.events["copy"] += 1
-    elif reaction and not other.is_fresh and luck < odds(reaction.chance):
-        become(grid, place, reaction.gives[0])
-        become(grid, there, reaction.gives[1])
-        grid.events[f"reaction {reaction.where}"] += 1
-        if reaction.blast:
-            blast(grid, key, place, reaction)
-
-
-def become(grid, place, name):
-    if grid[place].name == name:
+    if can_learn_or_fill(cell, other):
+        learn_or_fill(grid, cell, there, luck)
         return
-    cell = grid.new_cell(name)
-    if not cell.is_air:
-        cell.is_fresh = True
-        cell.moved = True
-    grid.cells[place] = cell
+    reaction = reaction_of(grid, cell, other, side)
+    if not reaction or other.is_fresh or luck >= odds(reaction.chance):
+        return
 
-
-def decay(grid, place, luck):
-    chances = grid[place].kind.decay
-    threshold = 0
-    for product in sorted(chances, key=list(grid.materials.kinds).index):
-        threshold += odds(chances[product])
-        if luck < threshold:
-            become(grid, place, product)
-            grid.events["decay"] += 1
-            return
-
-
-def lesson_of(other):
-    """The material that a source would learn from a neighbour, if any."""
-    if other.is_air or other.is_fresh:
-        return None
-    return other.memory if other.is_solid else other.name
-
-
-def can_learn(cell, other):
-    return cell.kind.copies > 0 and cell.memory is None and lesson_of(other) is not None
-
-
-def can_fill(cell, other):
-    return cell.memory is not None and other.is_air
-
-
-def blast(grid, key, place, reaction):
-    flame = "air"
-    for product in reaction.gives:
-        if product != "air" and grid.materials.kinds[product].phase == "gas":
-            flame = product
-
-    for ray in range(6):
-        angle = 2 * math.pi * roll(key, 6 + ray) / CERTAIN
-        across = math.cos(angle)
-        down = math.sin(angle)
-        drift = round(3 * across)
-        speed = round(-12 * (2 - down) / 3)
-        for target in cells_along(place, across, down, reaction.blast):
-            if not strike(grid, target, flame, drift, speed):
-                break
-
-
-def cells_along(place, across, down, reach):
-    """The cells that a ray from the middle of a cell passes through, until it is `reach` away."""
-    x, y = place
-    dx = dy = 0
-    while math.hypot(dx, dy) < reach:
-        if (abs(dx) + 0.5) * abs(down) < (abs(dy) + 0.5) * abs(across):
-            dx += 1 if across > 0 else -1
-        else:
-            dy += 1 if down > 0 else -1
-        yield x + dx, y + dy
-
-
-def strike(grid, place, flame, drift, speed):
-    """Burn, break or throw one cell, and say whether the ray goes on."""
-    cell = grid[place]
-    if cell is EDGE:
-        return False
-    reactions = grid.materials.reactions
-    with_flame = reactions.get((flame, cell.name)) or reactions.get((cell.name, flame))
-    if cell.is_air or (with_flame and with_flame.blast):
-        become(grid, place, flame)
-        grid.events["flame" if cell.is_air else "setting off"] += 1
-        return True
-    if cell.kind.breaks_into:
-        become(grid, place, cell.kind.breaks_into)
-        grid.events["breaking"] += 1
-    if grid[place].is_loose:
-        grid[place].throw(drift, speed)
-        grid.events["throw"] += 1
-    return not cell.is_solid
+    become(grid, place, reaction.gives[0])
+    become(grid, there, reaction.gives[1])
+    grid.events[f"reaction {reaction.where}"] += 1
+    grid.events["reaction at a temperature"] += reaction.needs_a_temperature
+    if reaction.heat and grid.settings.heat:
+        share_heat(grid, [grid[place], grid[there]], in_units(reaction.heat))
+    if reaction.blast:
+        blast(grid, key, place, reaction)
