@@ -103,10 +103,11 @@ def _is_in_pipe(grid: Grid, at: int) -> bool:
 @inline
 def _is_at_a_bend(grid: Grid, at: int) -> bool:
     """Whether a wide place has so low a ceiling that it is only a pipe which lies on its side."""
-    has_ceiling = False
-    for rows in range(1, WIDEST_PIPE + 1):
-        has_ceiling |= is_solid(get(grid, at - (rows * grid.stride)))
-    return has_ceiling
+    # The search must end at the first solid, which may be the frame, with nothing above it.
+    for rows in range(1, WIDEST_PIPE + 1):  # noqa: SIM110 (kernels have no generators)
+        if is_solid(get(grid, at - (rows * grid.stride))):
+            return True
+    return False
 
 
 @inline
