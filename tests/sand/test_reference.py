@@ -102,6 +102,13 @@ def test_openings():
     for left, width in [(3, 33), (50, 32), (90, 5), (100, 32)]:
         floor[6, left : left + width] = ID["air"]
     events = run_both(floor, 20, seed=1, threads=3)
+    # Under each of these holes, a ledge lies a row lower than under the last.
+    ledges = scene(42, 16, ("sand", s_[:6]), ("wall", s_[6]))
+    for depth in range(1, 7):
+        left = (6 * depth) - 3
+        ledges[6, left : left + 4] = ID["air"]
+        ledges[6 + depth, left] = ID["wall"]
+    events += run_both(ledges, 8, seed=1)
     funnel = scene(31, 36, ("sand", s_[:8]))
     for y in range(8, 21):
         funnel[y, : y - 6] = ID["wall"]
@@ -275,15 +282,27 @@ def test_trapped_air_and_mouths():
     tanks[12, 4:10] = ID["water"]
     tanks[12, 19:25] = ID["water"]
     events += run_both(tanks, 25, seed=1)
-    # The outlet of this siphon is higher than its pool.
-    tube = ("glass", s_[2:27, 4:9]), ("glass", s_[2:14, 4:20])
-    bore = ("water", s_[3:27, 5:8]), ("water", s_[3:6, 5:19]), ("water", s_[3:14, 16:19])
-    events += run_both(scene(24, 30, ("water", s_[24:]), *tube, *bore), 15, seed=1)
+    # These siphons end ever lower, until they are level with their pools.
+    for outlet in (14, 20, 21, 22, 23, 24):
+        tube = ("glass", s_[2:27, 4:9]), ("glass", s_[2:7, 4:20]), ("glass", s_[2:outlet, 15:20])
+        bore = ("water", s_[3:27, 5:8]), ("water", s_[3:6, 5:19]), ("water", s_[3:outlet, 16:19])
+        pool = ("water", s_[24:, :12]), ("wall", s_[20:, 12])
+        events += run_both(scene(24, 30, *pool, *tube, *bore), 10, seed=1)
+    # Only a long enough spout is a pipe, and keeps a closed tank from emptying.
+    for length in range(1, 6):
+        tank = ("wall", s_[: 8 + length]), ("water", s_[1:8, 1:9])
+        events += run_both(scene(10, 18, *tank, ("water", s_[8 : 8 + length, 4:6])), 10, seed=1)
     assert_came_into_play(events, "levelling under pocket", "sealed lid")
     assert_came_into_play(events, "levelling under any air", "vent")
     assert_came_into_play(
         events, "mouth of a pipe", "bend in a pipe", "slant in a pipe", "backflow"
     )
+
+
+def test_a_spout_just_under_the_top_of_a_wide_grid():
+    """With bounds checks on, this shows that the search for a ceiling stops at the frame."""
+    cells = scene(200, 8, ("water", s_[0]), ("wall", s_[1]), ("water", s_[1, 5::10]))
+    assert_came_into_play(run_both(cells, 3, seed=1), "bend in a pipe")
 
 
 def test_pushing():
@@ -318,6 +337,19 @@ def test_heat_flows_and_rises(air_conducts):
     events = run_both(cells, 40, seed=1, degrees=degrees, **settings)
     assert_came_into_play(events, "conduction", "rising left", "rising straight", "rising right")
     assert (events["loss to the room"] == 0) == air_conducts
+
+
+def test_heat_rises_only_from_a_stretch_in_which_some_flows():
+    # Each of these hollows is a T, with a warm stem and cool arms.
+    cells = scene(3, 96, ("wall", s_[:]), ("water", s_[::4]), ("water", s_[1::4, 1]))
+    events = run_both(cells, 3, seed=1, degrees=np.tile([20, 60, 20], (96, 1)), heat=True)
+    assert_came_into_play(events, "no rising without a flow")
+
+
+def test_sparks_heat_a_coil_no_further_than_the_scale_goes():
+    cells = scene(12, 1, ("coil", s_[:]), ("battery", s_[0, 0]))
+    events = run_both(cells, 25, seed=1, degrees=2950, heat=True)
+    assert_came_into_play(events, "end of the scale")
 
 
 def test_heat_spreads_into_sleeping_parts_of_a_world():

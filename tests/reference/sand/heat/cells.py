@@ -79,6 +79,7 @@ def add_heat(grid, cell, amount, account):
     if takes_heat(cell):
         least = min(cell.heat, heat_for(grid, cell, COLDEST))
         most = max(cell.heat, heat_for(grid, cell, HOTTEST))
+        grid.events["end of the scale"] += not least <= cell.heat + amount <= most
         set_heat(grid, cell, clamp(cell.heat + amount, least, most), account)
 
 

@@ -38,8 +38,12 @@ def conduct(grid, key, seed, step):
     for y in range(1 + (step % 2), grid.height, 2):
         sway = (roll(sway_key, y // SWAY) % 3) - 1
         for x in range(grid.width):
+            if not would_rise(grid, readings, x, y, sway):
+                continue
             if stretch_of((x, y)) in stretches_with_flow:
-                let_rise(grid, readings, x, y, sway)
+                rise(grid, x, y, sway)
+            else:
+                grid.events["no rising without a flow"] += 1
 
 
 def reading_of(cell):
@@ -77,13 +81,17 @@ def flow_between(source, target):
     return int(single(min(source.conductance, target.conductance) * difference))
 
 
-def let_rise(grid, readings, x, y, sway):
-    """Swap a fluid's heat with that of a cooler cell of it, a row up and `sway` to the right."""
+def would_rise(grid, readings, x, y, sway):
+    """Whether a fluid is warmer than a cell of the same, a row up and `sway` to the right."""
+    lower = grid[x, y]
+    is_same_above = lower.name == grid[x, y - 1].name == grid[x + sway, y - 1].name
+    if not (lower.is_fluid and is_same_above) or readings[x, y].conductance == 0:
+        return False
+    return single(readings[x, y].kelvins - readings[x + sway, y - 1].kelvins) > LEAST_LIFT
+
+
+def rise(grid, x, y, sway):
     lower = grid[x, y]
     upper = grid[x + sway, y - 1]
-    is_one_fluid = lower.is_fluid and lower.name == upper.name == grid[x, y - 1].name
-    if not is_one_fluid or readings[x, y].conductance == 0:
-        return
-    if single(readings[x, y].kelvins - readings[x + sway, y - 1].kelvins) > LEAST_LIFT:
-        lower.heat, upper.heat = upper.heat, lower.heat
-        grid.events[{-1: "rising left", 0: "rising straight", 1: "rising right"}[sway]] += 1
+    lower.heat, upper.heat = upper.heat, lower.heat
+    grid.events[{-1: "rising left", 0: "rising straight", 1: "rising right"}[sway]] += 1
