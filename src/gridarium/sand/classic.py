@@ -23,9 +23,8 @@ from gridarium.core.native.bits import ONE, ZERO, Word, Words, popcount
 from gridarium.core.native.kernel import inline, kernel
 from gridarium.core.pictures.drawing import Picture, Selection
 from gridarium.core.snapshots.reading import Snapshot
-from gridarium.sand.engine import Ids, StepResult
+from gridarium.sand.engine import Conditions, Ids, StepResult
 from gridarium.sand.materials.table import Materials
-from gridarium.sand.settings import SandSettings
 
 NAMES = ("air", "sand", "water")
 AIR, SAND, WATER = range(len(NAMES))
@@ -88,7 +87,7 @@ class Classic:
         self._sand = _pack(nothing)
         self._water = ~_pack(~nothing)
 
-    def configure(self, settings: SandSettings) -> None:
+    def configure(self, settings: Conditions) -> None:
         """Do nothing, since no live setting bears on the classic rule."""
 
     def state(self) -> dict[str, Any]:

@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 from gridarium.core.geometry.bounds import Indices
 from gridarium.core.pictures.drawing import Picture, Selection
 from gridarium.core.snapshots.reading import Snapshot
-from gridarium.sand.settings import SandSettings
 
 Ids = NDArray[np.uint8]
 """The material of each cell, indexed [y, x]."""
@@ -21,6 +20,23 @@ class StepResult(NamedTuple):
     """How many cells moved."""
     was_at_rest: bool
     """Whether nothing could move or react, so that no later step would change anything."""
+
+
+class Conditions(Protocol):
+    """The settings that an engine reads."""
+
+    @property
+    def seed(self) -> int | None: ...
+    @property
+    def reactions(self) -> bool: ...
+    @property
+    def heat(self) -> bool | None: ...
+    @property
+    def room_temperature(self) -> float: ...
+    @property
+    def air_conducts(self) -> bool: ...
+    @property
+    def air_pressure(self) -> bool: ...
 
 
 class Engine(Protocol):
@@ -51,7 +67,7 @@ class Engine(Protocol):
     def clear(self) -> None:
         """Turn every cell to air."""
 
-    def configure(self, settings: SandSettings) -> None:
+    def configure(self, settings: Conditions) -> None:
         """Take on settings in which only live ones differ."""
 
     def state(self) -> dict[str, Any]:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridarium.core.native.kernel import inline
+from gridarium.sand.engine import Conditions
 from gridarium.sand.materials.table import Material, Materials, Pair, Reaction
 from gridarium.sand.sandbox.cell import (
     AIR,
@@ -24,7 +25,6 @@ from gridarium.sand.sandbox.cell import (
 from gridarium.sand.sandbox.dice import odds
 from gridarium.sand.sandbox.grid import ABOVE, BELOW, LEFT, RIGHT
 from gridarium.sand.sandbox.thermal import Thermal, in_units, tabulate_heat
-from gridarium.sand.settings import SandSettings
 
 # These are the values of the trait `electric`.
 INSULATOR, WIRE, BATTERY = range(3)
@@ -92,7 +92,7 @@ class Rules(NamedTuple):
     """Whether any reaction does."""
 
 
-def tabulate(materials: Materials, settings: SandSettings) -> Rules:
+def tabulate(materials: Materials, settings: Conditions) -> Rules:
     """The rules of these materials. With `reactions` off, no cell gets the flag `REACTS`."""
     ids = materials.ids
     in_force = materials.reactions_with_heat() if settings.heat else materials.reactions

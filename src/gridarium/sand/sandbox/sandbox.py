@@ -14,7 +14,7 @@ from gridarium.core.native.random import keys_for
 from gridarium.core.native.threads import in_parallel, threads_for
 from gridarium.core.pictures.drawing import Picture, Selection
 from gridarium.core.snapshots.reading import Snapshot
-from gridarium.sand.engine import Ids, StepResult
+from gridarium.sand.engine import Conditions, Ids, StepResult
 from gridarium.sand.materials.table import Materials
 from gridarium.sand.sandbox import cell as bits
 from gridarium.sand.sandbox import painting, saving, sparks, wind
@@ -43,7 +43,6 @@ from gridarium.sand.sandbox.render import draw_cells, draw_temperatures, has_tin
 from gridarium.sand.sandbox.rules import WIRE, tabulate
 from gridarium.sand.sandbox.sources import teach_sources
 from gridarium.sand.sandbox.spreading import spread
-from gridarium.sand.settings import SandSettings
 
 # Levelling looks at all the liquid there is, so in a large world it waits until the steps have
 # paid off the effort of the last time. Its cost then follows what moves. These figures are in the
@@ -73,7 +72,7 @@ class _Keys(NamedTuple):
 class Sandbox:
     """An `Engine` of powders, liquids, gases and solids."""
 
-    def __init__(self, ids: Ids, materials: Materials, settings: SandSettings) -> None:
+    def __init__(self, ids: Ids, materials: Materials, settings: Conditions) -> None:
         self._materials = materials
         self._seed = settings.seed or 0
         self._rules = tabulate(materials, settings)
@@ -264,7 +263,7 @@ class Sandbox:
         self.grid.wind.is_stirred[:] = False
         self.grid.alertness[:] = AWAKE
 
-    def configure(self, settings: SandSettings) -> None:
+    def configure(self, settings: Conditions) -> None:
         old = self._rules.thermal
         rules = tabulate(self._materials, settings)
         if old.is_on != rules.thermal.is_on:

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridarium.core import limits
+from gridarium.sand.engine import Conditions
 from gridarium.sand.materials.table import AIR_NAME, Change, Material, Materials
 from gridarium.sand.sandbox.cell import EDGE
-from gridarium.sand.settings import SandSettings
 
 UNITS_PER_JOULE = 50_000
 
@@ -68,7 +68,7 @@ def in_units(joules: float) -> int:
 
 
 def tabulate_heat(
-    materials: Materials, settings: SandSettings, sensitive: Collection[str]
+    materials: Materials, settings: Conditions, sensitive: Collection[str]
 ) -> Thermal:
     """The tables for these settings. `sensitive` are the materials whose reactions feel heat."""
     room = float(settings.room_temperature)
