@@ -11,10 +11,10 @@ from pydantic import BaseModel, Field
 
 from gridarium.core import limits
 from gridarium.core.errors import FileError, quote, warn
+from gridarium.core.files.toml import NAME_PATTERN
 from gridarium.core.parsing.colors import WrittenColor
 from gridarium.sand import classic
 from gridarium.sand.engine import Ids
-from gridarium.sand.materials.checks import NAME_PATTERN
 from gridarium.sand.materials.reading import read_materials
 from gridarium.sand.materials.table import Materials, Phase, Share
 from gridarium.sand.sandbox.cell import AIR

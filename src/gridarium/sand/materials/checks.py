@@ -1,90 +1,30 @@
 """The rules that every table of materials must keep, and the words for a breach of each."""
 
-import re
 from collections.abc import Collection, Mapping
-from typing import Any, TypeVar, get_args
-from unicodedata import combining, normalize
-
-from pydantic import ValidationError
+from typing import get_args
 
 from gridarium.core import limits
-from gridarium.core.errors import LimitError, guess, quote, suggest
-from gridarium.core.parsing.validation import first_mistake
-from gridarium.sand.materials.table import (
-    AIR_NAME,
-    ERASE,
-    ITSELF,
-    ON_WARMING,
-    Material,
-    Phase,
-    Section,
-)
+from gridarium.core.errors import LimitError, guess, quote
+from gridarium.core.files.toml import MistakeError, advice_on, check_spelling
+from gridarium.sand.materials.table import AIR_NAME, ERASE, ITSELF, ON_WARMING, Material, Phase
 
 PHASES: tuple[str, ...] = get_args(Phase)
 
-NAME_PATTERN = "[a-z][a-z0-9_]{0,39}"
 # A material's name is also a tool, and a key of the world's summary.
 _SUMMARY_KEYS = ("world", "step", "seed", "settled", "settled_at", "moving")
 _RESERVED_NAMES = (*_SUMMARY_KEYS, *PHASES, ERASE, ITSELF)
 _ROUNDING_ERROR = 1e-9
 _LEAST_CAPACITY_PER_CONDUCTIVITY = 5  # A cell has four sides, and one more is for safety.
 
-_AnySection = TypeVar("_AnySection", bound=Section)
-
-
-class MistakeError(Exception):
-    """A mistake at some key. Whoever is reading the table catches it, and names the file."""
-
-    def __init__(self, key: str, reason: str) -> None:
-        super().__init__(f"{key}: {reason}")
-
-
-def checked(model: type[_AnySection], values: Mapping[str, Any], heading: str) -> _AnySection:
-    """The values under a heading, such as `materials.sand`, as a `model`."""
-    try:
-        return model.model_validate(values)
-    except ValidationError as error:
-        mistake = first_mistake(error, model)
-    if mistake.is_unknown:
-        raise MistakeError(heading, mistake.reason)
-    inner_keys = [key for key in mistake.keys if key and isinstance(key, str)]
-    path = ".".join([heading, *inner_keys])
-    if mistake.is_missing:
-        raise MistakeError(path, mistake.reason)
-    raise MistakeError(f"{path} = {quote(mistake.value)}", mistake.reason)
-
 
 def check_new_name(name: str, earlier_names: Collection[str], tags: Collection[str]) -> None:
     """Check that one more material may be added to a table, under this name."""
-    if not re.fullmatch(NAME_PATTERN, name):
-        reason = "a name is up to 40 small letters (a to z), digits and _, with a letter first"
-        respelled = _respelled(name)
-        if respelled in earlier_names:
-            reason += f"; did you mean {respelled!r}?"
-        elif re.fullmatch(NAME_PATTERN, respelled):
-            reason += f"; write it as {respelled!r}, here and wherever it is used"
-        raise MistakeError(f"materials.{quote(name)}", reason)
+    check_spelling("materials", name, earlier_names)
     if name in _RESERVED_NAMES or name in tags:
         reason = "that name has another meaning; choose a different one"
         raise MistakeError(f"materials.{name}", reason)
     if len(earlier_names) == limits.MATERIALS:
         raise LimitError(f"there are more than {limits.MATERIALS} materials, the limit")
-
-
-def _respelled(name: str) -> str:
-    """A name as the rules would have it: `Green Slime` and `GreenSlime` become `green_slime`."""
-    unaccented = "".join(each for each in normalize("NFKD", name) if not combining(each))
-    words = re.sub("(?<=[a-z])(?=[A-Z])", " ", unaccented).lower().replace("-", " ").split()
-    return "_".join(words)
-
-
-def advice_on(name: str, known: Collection[str]) -> str:
-    """The end of a message about an unknown name. A mere respelling beats the nearest name."""
-    letters = _respelled(name).replace("_", "")
-    for each in known:
-        if _respelled(each).replace("_", "") == letters:
-            return f"names must match exactly, so write it as {quote(each)}"
-    return suggest(name, known)
 
 
 def with_guess(reason: str, name: str, known: Collection[str]) -> str:

@@ -9,7 +9,8 @@ from itertools import product
 
 from gridarium.core import limits
 from gridarium.core.errors import LimitError
-from gridarium.sand.materials.checks import PHASES, MistakeError, check_known
+from gridarium.core.files.toml import MistakeError
+from gridarium.sand.materials.checks import PHASES, check_known
 from gridarium.sand.materials.table import (
     AIR_NAME,
     ITSELF,

@@ -12,16 +12,14 @@ from pathlib import Path
 from typing import Any
 
 from gridarium.core import limits
-from gridarium.core.errors import FileError, LimitError, quote
+from gridarium.core.errors import quote
 from gridarium.core.files.source import Source
+from gridarium.core.files.toml import MistakeError, advice_on, checked, text_of
 from gridarium.sand.materials.checks import (
     PHASES,
-    MistakeError,
-    advice_on,
     check_material,
     check_new_name,
     check_tag_names,
-    checked,
     with_guess,
 )
 from gridarium.sand.materials.devices import fitted_around, in_unused_colors
@@ -51,16 +49,8 @@ class BuiltIns:
         """The table of these materials, with those of a user's file if there is one."""
         if source is None:
             return self._table
-        content = _content_of(source)
-        try:
-            users_file = parse(content.decode("utf-8-sig"))
-            return self._combine(users_file)
-        except UnicodeDecodeError:
-            raise FileError(f"{quote(source)} is not UTF-8 text; save it again as UTF-8") from None
-        except (ValueError, RecursionError) as error:
-            raise FileError(f"{quote(source)} is not valid TOML: {error}") from None
-        except MistakeError as mistake:
-            raise FileError(f"{quote(source)}: {mistake}") from None
+        with text_of(source, "materials", limits.MATERIALS_BYTES) as text:
+            return self._combine(parse(text))
 
     @cached_property
     def _files(self) -> list[File]:
@@ -137,15 +127,6 @@ def read_materials(source: Source | None) -> Materials:
 def _speaks_of_heat(file: File) -> bool:
     sections = [*file.materials.values(), *file.reactions]
     return any(_KEYS_OF_HEAT & keys.keys() for keys in sections)
-
-
-def _content_of(source: Source) -> bytes:
-    if not isinstance(source.content, bytes):
-        raise FileError("materials must be the name of a TOML file")
-    if len(source.content) > limits.MATERIALS_BYTES:
-        megabytes = limits.MATERIALS_BYTES // 2**20
-        raise LimitError(f"{quote(source)} is over {megabytes} MB, the limit for materials")
-    return source.content
 
 
 def _check_needed_keys(name: str, keys: Mapping[str, Any], earlier_names: Collection[str]) -> None:

@@ -18,14 +18,13 @@ from pydantic import TypeAdapter, ValidationError
 
 from gridarium.core import limits
 from gridarium.core.errors import LimitError, quote
+from gridarium.core.files.toml import MistakeError, checked
 from gridarium.core.snapshots.reading import Snapshot
 from gridarium.sand.materials.checks import (
-    MistakeError,
     check_known,
     check_material,
     check_new_name,
     check_tag_names,
-    checked,
 )
 from gridarium.sand.materials.table import AIR_NAME, Material, Materials, Pair, Reaction
 

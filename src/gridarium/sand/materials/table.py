@@ -8,9 +8,10 @@ from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, BeforeValidator, Field
+from pydantic import BeforeValidator, Field
 
 from gridarium.core import limits
+from gridarium.core.files.toml import Names, Section
 from gridarium.core.parsing.colors import WrittenColor
 from gridarium.core.parts import Color
 
@@ -40,10 +41,6 @@ def unused_name(name: str, taken: Container[str]) -> str:
     return name
 
 
-def _as_list(value: object) -> object:
-    return [value] if isinstance(value, str) else value
-
-
 def _false_as_none(value: object) -> object:
     return None if value is False else value
 
@@ -55,12 +52,7 @@ Share = Annotated[float, Field(ge=0, le=1)]
 _Celsius = Annotated[float, Field(ge=limits.COLDEST, le=limits.HOTTEST)]
 _Joules = Annotated[float, Field(ge=-limits.JOULES, le=limits.JOULES)]
 _WindSpeed = Annotated[float, Field(ge=-FASTEST_WIND, le=FASTEST_WIND)]
-_Names = Annotated[list[str], BeforeValidator(_as_list)]  # One name may be written without a list.
-_SomeNames = Annotated[_Names, Field(min_length=1)]
-
-
-class Section(BaseModel, strict=True, extra="forbid", allow_inf_nan=False, defer_build=True):
-    """The keys under one heading of a materials file. Any other key is a mistake."""
+_SomeNames = Annotated[Names, Field(min_length=1)]
 
 
 class Change(Section):
@@ -79,10 +71,10 @@ class Material(Section):
     phase: Phase
     density: Annotated[float, Field(ge=0.001, le=100_000)] = 1000
     flow: Share = 1
-    decay: dict[str, Share] = {}
+    decay: dict[str, Share] = Field(default_factory=dict)
     copies: Share = 0
     breaks_into: str | None = None
-    tags: _Names = []
+    tags: Names = Field(default_factory=list)
     grain: Share = 0.08
     glow: WrittenColor | None = None
     about: str = ""
@@ -103,7 +95,7 @@ class Material(Section):
     electric: Annotated[Literal["wire", "battery"] | None, _REMOVABLE] = None
     spark_heat: _Joules = 0
     sparks_into: Annotated[str | None, _REMOVABLE] = None
-    blows: Annotated[list[_WindSpeed], Field(min_length=2, max_length=2)] = [0, 0]
+    blows: list[_WindSpeed] = Field([0, 0], min_length=2, max_length=2)
 
     @property
     def changes(self) -> dict[str, Change]:
