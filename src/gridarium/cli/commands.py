@@ -10,6 +10,7 @@ from gridarium import catalog
 from gridarium.cli import console
 from gridarium.cli.flags import (
     COUNT,
+    EXTENSIONS,
     LIST,
     QUESTION_PARAMETERS,
     RUN_PARAMETERS,
@@ -17,6 +18,7 @@ from gridarium.cli.flags import (
     Group,
     RunFlags,
     argument,
+    command_for,
     parameters_for,
 )
 from gridarium.core.parsing.numbers import parse_count
@@ -100,14 +102,16 @@ def _add_run_command(
     help: str,
     own: list[Parameter],
     action: Callable[[dict[str, Any], RunFlags], None],
+    kind: type[Command] = Command,
 ) -> None:
     """Add a command that takes the parameters in `own` and the flags that all runs share."""
 
-    def command(**values: Any) -> None:
+    def command(_context: typer.Context, **values: Any) -> None:
         own_values = {parameter.name: values.pop(parameter.name) for parameter in own}
-        action(own_values, RunFlags(**values))
+        action(own_values | _context.meta.get(EXTENSIONS, {}), RunFlags(**values))
 
-    _add_command(app, name, help, [*own, *RUN_PARAMETERS], command)
+    context = Parameter("_context", Parameter.KEYWORD_ONLY, annotation=typer.Context)
+    _add_command(app, name, help, [context, *own, *RUN_PARAMETERS], command, kind)
 
 
 def _add_command(
@@ -116,11 +120,12 @@ def _add_command(
     help: str,
     parameters: list[Parameter],
     command: Callable[..., None],
+    kind: type[Command] = Command,
 ) -> None:
     """Add a command whose flags are known only now. Typer reads them from its signature."""
     command.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
     command.__annotations__ = {each.name: each.annotation for each in parameters}
-    app.command(name, cls=Command, help=help)(command)
+    app.command(name, cls=kind, help=help)(command)
 
 
 def _add_world(app: typer.Typer, name: str) -> None:
@@ -140,7 +145,8 @@ def _add_world(app: typer.Typer, name: str) -> None:
             do_variations(build_world(name, settings), flags, count)
 
     model = catalog.settings_class(name)
-    _add_run_command(app, name, model.__doc__ or "", [*parameters_for(model), LIST, COUNT], action)
+    parameters = [*parameters_for(model), LIST, COUNT]
+    _add_run_command(app, name, model.__doc__ or "", parameters, action, command_for(model))
 
 
 def _add_question(app: typer.Typer, name: str) -> None:

@@ -16,6 +16,7 @@ from gridarium.core.settings.specs import Spec, specs
 
 JOBS_HELP = "Processes on this computer. Default: one for each core, if the memory allows."
 SCHEDULER_HELP = "Run on Dask instead, like tcp://HOST:8786."
+EXTENSIONS = "extensions"
 
 _METAVARS = {"int": "N", "float": "X", "size": "WxH", "file": "FILE", "text": "TEXT"}
 
@@ -231,3 +232,39 @@ def _help(spec: Spec) -> str:
     elif spec.default is not None:
         notes.append(f"Default: {as_typed(spec.default)}.")
     return " ".join(notes)
+
+
+def command_for(model: type[Settings]) -> type[Command]:
+    """The class of a world's command, which also takes the flags that a file may bring with it.
+
+    Those cannot be known until the file is read, so they are set aside, in `context.meta`.
+    """
+
+    class WorldCommand(Command):
+        def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+            own_flags = {flag for each in self.params for flag in each.opts + each.secondary_opts}
+            ctx.meta[EXTENSIONS], rest = _without_extensions(model, args, own_flags)
+            return super().parse_args(ctx, rest)
+
+    return WorldCommand
+
+
+def _without_extensions(
+    model: type[Settings], words: list[str], own_flags: set[str]
+) -> tuple[dict[str, Any], list[str]]:
+    """The values of flags such as `--wolf-speed 3`, by their settings, and the other words."""
+    extensions: dict[str, Any] = {}
+    rest = []
+    remaining = iter(words)
+    for word in remaining:
+        flag, has_value, value = word.partition("=")
+        name = flag.removeprefix("--").replace("-", "_")
+        is_unknown_flag = flag.startswith("--") and flag not in own_flags
+        kind = model._kind_of_extension(name) if is_unknown_flag else None
+        if kind is None:
+            rest.append(word)
+        elif kind == "bool" and not has_value:
+            extensions[name.removeprefix("no_")] = not name.startswith("no_")
+        else:
+            extensions[name] = value if has_value else next(remaining, "")
+    return extensions, rest

@@ -283,7 +283,7 @@ class World(ABC):
 
     def configure(self, **changes: Any) -> None:
         """Change live settings; None resets one. After an error, nothing has changed."""
-        known = specs(self.settings_model)
+        known = specs(type(self.settings))
         live = [name for name, spec in known.items() if spec.live]
         for name in changes:
             if name in known and name not in live:
@@ -449,6 +449,11 @@ class World(ABC):
     def _fill_in_arguments(cls, arguments: Arguments) -> Arguments:
         """The caller's arguments, with any that should win over a preset's settings."""
         return arguments
+
+    @classmethod
+    def _settings_model_in(cls, snapshot: Snapshot) -> type[Settings]:
+        """The class of a stored run's settings, which its arguments may have extended."""
+        return cls.settings_model
 
     @classmethod
     def _read_setting(cls, setting: str, value: object) -> Source:
@@ -651,7 +656,7 @@ def restore(kind: type[AnyWorld], snapshot: Snapshot) -> AnyWorld:
     """The world that a snapshot holds."""
     snapshot._bring_up_to_date(kind._snapshot_migrations)
     world = _blank(kind, snapshot._allowance)
-    world.settings = snapshot.settings(kind.settings_model)
+    world.settings = snapshot.settings(kind._settings_model_in(snapshot))
     world.threads = None
     world._steps = snapshot.steps
     world._restore(snapshot)

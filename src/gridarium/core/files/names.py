@@ -9,6 +9,9 @@ from gridarium.core.errors import FileError, quote
 
 PathLike = str | os.PathLike[str]
 
+ANIMALS_TABLE = ".animals.csv"
+"""A plain .csv is a run's stats, so a table of its individuals has this extension."""
+
 
 def as_path(path: PathLike) -> Path:
     """The path that a user means, with any `~` replaced by their home folder."""
@@ -18,8 +21,10 @@ def as_path(path: PathLike) -> Path:
 
 
 def extension_of(name: str) -> str:
-    """A name's extension in lower case, with any .gz after it: `.rle`, or `.rle.gz`."""
+    """A name's extension in lower case, which may be double: `.rle`, or `.rle.gz`."""
     name = name.lower()
+    if name.endswith(ANIMALS_TABLE):
+        return ANIMALS_TABLE
     if name.endswith(".gz"):
         return PurePath(name.removesuffix(".gz")).suffix + ".gz"
     return PurePath(name).suffix
@@ -35,6 +40,8 @@ def kind_of(path: Path, kinds: Iterable[str]) -> str:
     """The extension of a file that is to be written, which must be one of `kinds`."""
     kinds = list(kinds)
     extension = extension_of(path.name)
+    if extension == ANIMALS_TABLE and extension not in kinds:
+        extension = ".csv"
     if extension not in kinds:
         endings = " ".join(kinds)
         raise FileError(f"cannot write {quote(str(path))}: the name must end in one of {endings}")

@@ -73,7 +73,8 @@ def settings_from(model: type[Settings], presets: Presets, arguments: Arguments)
     """The settings that the arguments ask for, completed by their preset and by a fresh seed."""
     preset = preset_named(presets, arguments.get(model.argument or ""))
     from_preset = preset.settings if preset else {}
-    return model(**{"seed": draw_seed(), **from_preset, **arguments})
+    model = model._extended_for({**from_preset, **arguments})
+    return model(**{"seed": draw_seed(), **from_preset, **name_arguments(model, None, arguments)})
 
 
 def changed_settings(settings: Settings, preset: Preset | None, changes: Arguments) -> Settings:

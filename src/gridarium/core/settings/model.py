@@ -21,7 +21,7 @@ from gridarium.core.files.source import Source
 from gridarium.core.limits import Allowance
 from gridarium.core.parsing.numbers import parse_size
 from gridarium.core.parsing.validation import first_mistake
-from gridarium.core.settings.specs import Size, Spec, specs
+from gridarium.core.settings.specs import Kind, Size, Spec, specs
 
 SIZE_HELP = "Width and height in cells, like 200x150; 64 means 64x64."
 
@@ -97,6 +97,19 @@ class Settings(BaseModel):
         if isinstance(value, Source) and specs(cls)[str(info.field_name)].or_file:
             return value
         return check(value)
+
+    @classmethod
+    def _extended_for(cls, arguments: Mapping[str, Any]) -> type["Settings"]:
+        """This class, or a subclass with the settings that these arguments bring with them.
+
+        A file of species brings some for each species, say. Only a `Source` is looked into.
+        """
+        return cls
+
+    @classmethod
+    def _kind_of_extension(cls, name: str) -> Kind | None:
+        """The kind of a setting that some arguments might bring, or None if none could."""
+        return None
 
     @classmethod
     def _names_a_file(cls, setting: str, value: object) -> bool:

@@ -26,14 +26,16 @@ class Axis:
     name: str
     values: Sequence[Any]
 
-    def __init__(self, kind: type[World], name: str, given: Sequence[Any]) -> None:
+    def __init__(
+        self, kind: type[World], model: type[Settings], name: str, given: Sequence[Any]
+    ) -> None:
         self.name = name
         self.values = [with_files_read(kind, {name: value})[name] for value in given]
         self._labels: list[str] = []
         self._places: dict[str, int] = {}
-        takes_files = specs(kind.settings_model)[name].takes_files
+        takes_files = specs(model)[name].takes_files
         for place, value in enumerate(self.values):
-            label = label_of(kind.settings_model, name, value)
+            label = label_of(model, name, value)
             if takes_files and label == "array":  # Arrays have no names to tell them apart.
                 label = f"array {place}"
             if label in self._places:

@@ -12,6 +12,7 @@ from typing import Any, Self
 from gridarium.core import limits
 from gridarium.core.errors import LimitError, SettingError, quote, suggest
 from gridarium.core.parsing.numbers import parse_count
+from gridarium.core.settings.model import Settings
 from gridarium.core.settings.specs import specs
 from gridarium.core.world import World, with_files_read
 from gridarium.experiments.design.axes import Axis, CountedSeeds
@@ -49,15 +50,16 @@ class Design:
         until_settled: bool = False,
     ) -> Self:
         """The design that a user's arguments ask for. Any count among them may be text."""
-        _check_names(kind, fixed, vary)
-        fixed = dict(fixed)
+        fixed = with_files_read(kind, dict(fixed))
+        model = _model_for(kind, fixed, vary)
+        _check_names(kind, model, fixed, vary)
         vary = dict(vary)
         if SEED in fixed:  # The seed is always an axis, even if it has only one value.
             vary[SEED] = [fixed.pop(SEED)]
-        axes = _axes(kind, vary, seeds)
+        axes = _axes(kind, model, vary, seeds)
         return cls(
             kind=kind,
-            fixed=with_files_read(kind, fixed),
+            fixed=fixed,
             axes=axes,
             steps=None if steps is None else parse_count("steps", steps),
             every=None if every is None else parse_count("every", every, 1),
@@ -109,8 +111,21 @@ class Design:
         return places[::-1]
 
 
-def _check_names(kind: type[World], fixed: Mapping[str, Any], vary: Mapping[str, Any]) -> None:
+def _model_for(
+    kind: type[World], fixed: Mapping[str, Any], vary: Mapping[str, Any]
+) -> type[Settings]:
+    """The world's settings, with any that the arguments of the first run bring with them."""
     known = specs(kind.settings_model)
+    if all(name in known for name in (*fixed, *vary)):
+        return kind.settings_model
+    firsts = {name: values_of(known[name], vary[name])[0] for name in vary if name in known}
+    return kind.settings_model._extended_for({**fixed, **with_files_read(kind, firsts)})
+
+
+def _check_names(
+    kind: type[World], model: type[Settings], fixed: Mapping[str, Any], vary: Mapping[str, Any]
+) -> None:
+    known = specs(model)
     for name in (*fixed, *vary):
         if name not in known:
             advice = suggest(str(name), known)
@@ -119,12 +134,14 @@ def _check_names(kind: type[World], fixed: Mapping[str, Any], vary: Mapping[str,
             raise SettingError(f"{name} is both set and varied; leave one out")
 
 
-def _axes(kind: type[World], vary: Mapping[str, Any], seeds: object) -> list[Axis]:
+def _axes(
+    kind: type[World], model: type[Settings], vary: Mapping[str, Any], seeds: object
+) -> list[Axis]:
     """An axis for each varied setting, and then one for the seed."""
     if seeds is not None and SEED in vary:
         raise SettingError("seeds K means seeds 0 to K - 1, so leave out the setting seed")
     seed_count = 1 if seeds is None else parse_count("seeds", seeds, 1, limits.SWEEP_VALUES)
-    known = specs(kind.settings_model)
+    known = specs(model)
     values = {name: values_of(known[name], given) for name, given in vary.items()}
 
     # Making an axis reads its files and checks its values, so the limit is checked first.
@@ -132,7 +149,7 @@ def _axes(kind: type[World], vary: Mapping[str, Any], seeds: object) -> list[Axi
     if run_count > limits.SWEEP_RUNS:
         raise LimitError(f"that is {run_count:,} runs; the limit is {limits.SWEEP_RUNS:,}")
 
-    varied = [Axis(kind, name, values[name]) for name in values if name != SEED]
+    varied = [Axis(kind, model, name, values[name]) for name in values if name != SEED]
     if SEED in values:
-        return [*varied, Axis(kind, SEED, values[SEED])]
+        return [*varied, Axis(kind, model, SEED, values[SEED])]
     return [*varied, CountedSeeds(seed_count)]

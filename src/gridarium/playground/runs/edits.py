@@ -89,7 +89,7 @@ class Tuning:
 
     def apply(self, world: World) -> None:
         # A link could name any setting.
-        control_named(world.settings_model, self.setting, self.value)
+        control_named(type(world.settings), self.setting, self.value)
         world.configure(**{self.setting: self.value})
 
 

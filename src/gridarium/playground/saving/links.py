@@ -86,7 +86,7 @@ def _fields_of_the_set_up(world: World) -> dict[str, Any]:
     fields: dict[str, Any] = {"world": world.name}
     if preset := preset_name(world):
         fields["preset"] = preset
-    controls = controls_of(world.settings_model)
+    controls = controls_of(type(world.settings))
     for name, value in chosen_settings(world).items():
         if name in controls and not controls[name].means_a_file(value):
             fields[name] = value

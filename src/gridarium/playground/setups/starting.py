@@ -22,8 +22,8 @@ def start_world(
     files: Mapping[str, Source] | None = None,
 ) -> World:
     """A new world that starts from `source`, with settings and files that came from the page."""
-    _check_are_controls(kind, settings)
     all_settings = {**playground_defaults(kind, source), **settings, **(files or {})}
+    _check_are_controls(kind, source, all_settings, settings)
     return build_within(allowance, kind, source, threads=None, **all_settings)
 
 
@@ -36,12 +36,12 @@ def start_successor(
 ) -> World:
     """Like `start_world`, for one that replaces another and keeps its lasting settings."""
     kind = type(earlier)
-    _check_are_controls(kind, settings)
     lasting = dict(earlier._lasting_settings())
     for name, value in playground_defaults(kind, source).items():
         if lasting.get(name) is None:
             lasting[name] = value
     all_settings = {**lasting, **settings, **(files or {})}
+    _check_are_controls(kind, source, all_settings, settings)
     return build_within(allowance, kind, source, threads=earlier.threads, **all_settings)
 
 
@@ -73,6 +73,13 @@ def preset_source(kind: type[World], name: str) -> Source:
     return Source(name)
 
 
-def _check_are_controls(kind: type[World], settings: Mapping[str, object]) -> None:
-    for name, value in settings.items():
-        control_named(kind.settings_model, name, value)
+def _check_are_controls(
+    kind: type[World],
+    source: Source | None,
+    all_settings: Mapping[str, object],
+    from_the_page: Mapping[str, object],
+) -> None:
+    model = kind.settings_model
+    model = model._extended_for({model.argument or "": source, **all_settings})
+    for name, value in from_the_page.items():
+        control_named(model, name, value)

@@ -117,7 +117,7 @@ def _change_setting(tab: Tab, name: str, value: protocol.Value) -> None:
     """
     label = f"change of {name.replace('_', ' ')}"
     has_begun = tab.run.last > 0 or bool(tab.record.journal) or not tab.record.start.is_plain
-    control = control_named(tab.world.settings_model, name, value)
+    control = control_named(type(tab.world.settings), name, value)
     if control.cosmetic:
         tab.restyle(label, name, value)
     elif control.live and (has_begun or tab.player.is_jumping):
