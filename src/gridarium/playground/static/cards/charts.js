@@ -3,6 +3,8 @@
 
 import { find, isTyping, make } from "../common/dom.js";
 import { Figure } from "./chart/figure.js";
+import { History } from "./chart/history.js";
+import { PhasePlot } from "./chart/phase.js";
 
 /** @import {Chart, Frame, Sample, State} from "../protocol.js" */
 
@@ -15,6 +17,11 @@ export class Charts {
   #largePlace = make("section", { id: "enlarged", className: "card", ariaLabel: "Enlarged chart" });
   /** @type {Map<string, Figure>} Every world's figures, which remember what the user chose. */
   #allFigures = new Map();
+  /** @type {Map<string, {history: History, phase: PhasePlot}>} What is kept for each world. */
+  #extrasByWorld = new Map();
+  /** @type {Chart[]} */
+  #charts = [];
+  #clock = "step";
   /** @type {Figure[]} */
   #figures = [];
   /** @type {Sample[]} */
@@ -29,11 +36,21 @@ export class Charts {
   }
 
   /** @param {State} state */
-  show({ world, charts, clock }) {
+  show(state) {
+    const { world, charts, clock } = state;
     if (world !== this.#world) this.#samples = [];
     this.#world = world;
+    this.#charts = charts;
+    this.#clock = clock;
+    this.#extras.history.follow(state);
+    this.#arrange();
+  }
 
-    const figures = charts.map((chart) => this.#figureFor(chart, clock));
+  #arrange() {
+    const charts = this.#charts;
+    const { phase } = this.#extras;
+    const figures = charts.map((chart) => this.#figureFor(chart, this.#clock));
+    if (phase.isOpen) figures.push(phase.figure);
     const areTheSame =
       figures.length === this.#figures.length &&
       figures.every((figure, index) => figure === this.#figures[index]);
@@ -52,6 +69,7 @@ export class Charts {
     if (afresh) this.#samples = [];
     if (samples.length === 0) return;
 
+    this.#extras.history.add(samples);
     for (const sample of samples) {
       // After an edit, the step on show is sampled again.
       if (sample.step === this.#samples.at(-1)?.step) this.#samples.pop();
@@ -69,7 +87,30 @@ export class Charts {
     if (this.#samples.length === 0) return;
     // The figures keep this until the next drawing, while more samples are added to ours.
     const samples = [...this.#samples];
-    for (const figure of this.#figures) figure.show(samples);
+    const { history, phase } = this.#extras;
+    if (phase.isOpen) phase.offer(Object.keys(samples[samples.length - 1]), this.#charts);
+    for (const figure of this.#figures) figure.show(samples, history.lastRun);
+  }
+
+  get #extras() {
+    const extras = this.#extrasByWorld.get(this.#world) ?? {
+      history: new History(),
+      phase: new PhasePlot(
+        this.#clock,
+        (figure) => this.#resize(figure),
+        () => this.#switchPhasePlot(),
+      ),
+    };
+    this.#extrasByWorld.set(this.#world, extras);
+    return extras;
+  }
+
+  #switchPhasePlot() {
+    const { phase } = this.#extras;
+    phase.figure.isEnlarged = false;
+    this.#arrange();
+    phase.button.focus();
+    if (phase.isOpen) phase.figure.element.scrollIntoView({ block: "start" });
   }
 
   /**
@@ -93,7 +134,8 @@ export class Charts {
     const enlarged = this.#enlarged;
     const small = this.#figures.filter((figure) => figure !== enlarged);
     for (const figure of small) figure.isEnlarged = false;
-    this.#sidePlace.replaceChildren(...small.map((figure) => figure.element));
+    const buttons = this.#figures.length > 0 ? [this.#extras.phase.button] : [];
+    this.#sidePlace.replaceChildren(...small.map((figure) => figure.element), ...buttons);
     this.#largePlace.replaceChildren(...(enlarged ? [enlarged.element] : []));
   }
 

@@ -14,6 +14,8 @@ const ROOM_FOR_ZERO = 0.5;
 const MOST_POWERS_FOR_FRACTIONS = 9;
 /** A line that is this many times lower than another is hard to see on an even axis. */
 const DWARFED = 20;
+/** Values that differ by less than this share of their size differ only by rounding. */
+const LEAST_VARIATION = 1e-6;
 
 const IN_FULL = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 12 });
 const SHORT = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 8 });
@@ -42,6 +44,21 @@ export function evenAxis({ columns, shift }, mostTicks) {
   const end = most > least ? most : 1;
   const gap = gapBetweenTicks(end - least, mostTicks, columns);
   return evenAxisBetween(Math.floor(least / gap) * gap, Math.ceil(end / gap) * gap, gap, shift);
+}
+
+/**
+ * An even axis that holds all the values with little to spare, and ends on ticks.
+ * @param {Columns} values
+ * @param {number} mostTicks
+ * @returns {Axis}
+ */
+export function fittedAxis(values, mostTicks) {
+  const { columns, shift } = values;
+  const { least, most } = extentOf(columns, Infinity, -Infinity);
+  const varies = most - least > LEAST_VARIATION * Math.abs(most);
+  if (!varies) return evenAxis(values, mostTicks);
+  const gap = gapBetweenTicks(most - least, mostTicks, columns);
+  return evenAxisBetween(Math.floor(least / gap) * gap, Math.ceil(most / gap) * gap, gap, shift);
 }
 
 /**

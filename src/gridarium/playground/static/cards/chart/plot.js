@@ -3,7 +3,7 @@
 
 import { contextOf, make } from "../../common/dom.js";
 import { readable, spaced } from "../../common/text.js";
-import { evenAxis, logarithmicAxis, timeAxis } from "./axes.js";
+import { evenAxis, fittedAxis, logarithmicAxis, timeAxis } from "./axes.js";
 
 /** @import {Point} from "../../protocol.js" */
 /** @import {Axis} from "./axes.js" */
@@ -14,8 +14,10 @@ import { evenAxis, logarithmicAxis, timeAxis } from "./axes.js";
  * @typedef {object} Content What a plot shows.
  * @property {string} xName
  * @property {boolean} isAgainstTime
+ * @property {boolean} isFitted Whether the axes close in on the values, and need not hold zero.
  * @property {Columns & {origin?: unknown}} x
  * @property {Columns} y It has a column for each line.
+ * @property {{x: Columns, y: Columns, widensAxes: boolean} | null} faint The last run's lines.
  * @property {Line[]} lines
  * @property {string | null} stressed
  * @property {boolean} isLogarithmic
@@ -33,6 +35,7 @@ import { evenAxis, logarithmicAxis, timeAxis } from "./axes.js";
 
 const GRID_COLOR = "#8883";
 const UNSTRESSED_OPACITY = 0.2;
+const LAST_RUN_OPACITY = 0.35;
 /** Up to this many samples, each is marked with a dot. */
 const MOST_DOTS = 30;
 /** A plot that is this many ems wide has room for the lines' names at their ends. */
@@ -58,6 +61,7 @@ export class Plot {
     this.#drawYAxis(yAxis, box);
     this.#drawXAxis(xAxis, box, content);
     if (content.isLarge) this.#drawTitleOfY(content, box);
+    this.#drawLastRun(content, xAxis, yAxis, box);
 
     const { x, y, lines } = content;
     const xs = x.columns[0].map((value) => across(value, xAxis, box));
@@ -87,7 +91,10 @@ export class Plot {
    * @param {Content} content
    */
   #layOut(content) {
-    const { x, y, lines, isLarge } = content;
+    const { faint, lines, isLarge } = content;
+    const x = faint?.widensAxes ? together(content.x, faint.x) : content.x;
+    const y = faint?.widensAxes ? together(content.y, faint.y) : content.y;
+    const plainAxis = content.isFitted ? fittedAxis : evenAxis;
     const { clientWidth: width, clientHeight: height } = this.canvas;
     const em = this.#em;
     const room = isLarge ? LARGE_ROOM : SMALL_ROOM;
@@ -95,7 +102,7 @@ export class Plot {
     const top = room.above * em;
     const bottom = height - room.below * em;
     const mostRows = Math.max(2, (bottom - top) / (room.row * em));
-    const yAxis = (content.isLogarithmic ? logarithmicAxis : evenAxis)(y, mostRows);
+    const yAxis = (content.isLogarithmic ? logarithmicAxis : plainAxis)(y, mostRows);
 
     const left = this.#widestOf(yAxis.ticks.map(({ label }) => label)) + room.left * em;
     let right = width - 0.4 * em;
@@ -104,7 +111,7 @@ export class Plot {
       right -= LEADER_EMS * em + Math.min(widestName, width / 4);
     }
     const mostColumns = Math.max(2, (right - left) / (room.column * em));
-    const xAxis = (content.isAgainstTime ? timeAxis : evenAxis)(x, mostColumns);
+    const xAxis = (content.isAgainstTime ? timeAxis : plainAxis)(x, mostColumns);
     return { box: { left, right, top, bottom }, xAxis, yAxis };
   }
 
@@ -191,7 +198,50 @@ export class Plot {
   }
 
   /**
-   * Draws a line, with a gap wherever a value is not a number, and a dot on the last.
+   * @param {Content} content
+   * @param {Axis} xAxis
+   * @param {Axis} yAxis
+   * @param {Box} box
+   */
+  #drawLastRun({ faint, lines, isAgainstTime }, xAxis, yAxis, box) {
+    if (faint === null) return;
+    const context = this.#context;
+    context.save();
+    context.beginPath();
+    context.rect(box.left, box.top - 1, box.right - box.left, box.bottom - box.top + 2);
+    context.clip();
+    context.globalAlpha = LAST_RUN_OPACITY;
+    context.lineWidth = this.#em / 9;
+    context.setLineDash([]);
+    // Two paths cross again and again, so a paler colour would not tell them apart.
+    const isGray = !isAgainstTime && lines.length === 1;
+    const xs = faint.x.columns[0].map((value) => across(value, xAxis, box));
+    for (const [index, { pen }] of lines.entries()) {
+      const ys = faint.y.columns[index].map((value) => down(value, yAxis, box));
+      context.strokeStyle = isGray ? this.#textColor : pen.color;
+      this.#stroke(xs, ys);
+    }
+    context.restore();
+  }
+
+  /**
+   * Joins some points, with a gap wherever a value is not a number.
+   * @param {number[]} xs
+   * @param {number[]} ys
+   */
+  #stroke(xs, ys) {
+    const context = this.#context;
+    context.beginPath();
+    for (const [index, y] of ys.entries()) {
+      const followsAGap = Number.isNaN(xs[index - 1]) || Number.isNaN(ys[index - 1]);
+      if (followsAGap) context.moveTo(xs[index], y);
+      else context.lineTo(xs[index], y);
+    }
+    context.stroke();
+  }
+
+  /**
+   * Draws a line, with a dot on its last point.
    * @param {number[]} xs
    * @param {number[]} ys
    * @param {Line} line
@@ -205,12 +255,7 @@ export class Plot {
     context.strokeStyle = pen.color;
     context.lineWidth = width;
     context.setLineDash(pen.dashes.map((dash) => dash * width));
-    context.beginPath();
-    for (const [index, y] of ys.entries()) {
-      if (Number.isNaN(ys[index - 1])) context.moveTo(xs[index], y);
-      else context.lineTo(xs[index], y);
-    }
-    context.stroke();
+    this.#stroke(xs, ys);
 
     const firstDot = xs.length <= MOST_DOTS ? 0 : xs.length - 1;
     for (let index = firstDot; index < xs.length; index++) {
@@ -276,6 +321,16 @@ export class Plot {
   #widestOf(texts) {
     return Math.max(0, ...texts.map((text) => this.#context.measureText(text).width));
   }
+}
+
+/**
+ * All the values that one axis must hold.
+ * @param {Columns} one
+ * @param {Columns} other
+ * @returns {Columns}
+ */
+function together(one, other) {
+  return { columns: [...one.columns, ...other.columns], shift: one.shift };
 }
 
 /**
