@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     from gridarium.life.values.pattern import Pattern as Pattern
     from gridarium.life.world import Life as Life
     from gridarium.output.animation import animate as animate
+    from gridarium.output.chart import plot as plot
     from gridarium.output.table import record as record
     from gridarium.playground.launch import play as play
     from gridarium.rabbits.world import Rabbits as Rabbits
@@ -66,6 +67,7 @@ _HOMES = {
     "census": "censuses.counting",
     "kernel": "core.native.compiler.plain",
     "play": "playground.launch",
+    "plot": "output.chart",
     "record": "output.table",
     "setting": "core.settings.model",
     "sweep": "experiments.sweeping",

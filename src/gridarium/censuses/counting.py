@@ -27,7 +27,7 @@ from gridarium.life.soups.recipe import Recipe
 from gridarium.life.soups.symmetries import symmetry_named
 from gridarium.life.soups.tally import Lifespan, Tally
 from gridarium.life.world import Life
-from gridarium.output.chart import CHART_KINDS
+from gridarium.output.figures import CHART_KINDS
 
 USUAL_SOUPS = 10_000
 

@@ -15,7 +15,7 @@ from gridarium.life.render import palette_for
 from gridarium.life.rules.library import Library
 from gridarium.life.rules.rule import Rule
 from gridarium.life.steppers.stepper import States
-from gridarium.output.chart import new_figure, save_figure
+from gridarium.output.figures import new_figure, save_figure
 
 _MOST_OBJECTS = 60
 _MOST_COLUMNS = 10

@@ -21,6 +21,7 @@ from gridarium.cli.flags import (
     command_for,
     parameters_for,
 )
+from gridarium.core.files.names import as_path
 from gridarium.core.parsing.numbers import parse_count
 
 
@@ -136,11 +137,13 @@ def _add_world(app: typer.Typer, name: str) -> None:
             console.print_presets(catalog.presets_of(name), flags.json)
             return
 
+        from gridarium.cli.carrying_on import Origin
         from gridarium.cli.job import build_world, do_job, do_variations
 
         count = settings.pop(COUNT.name)
         if count is None:
-            do_job(build_world(name, settings), flags)
+            origin = Origin(is_seed_given=settings["seed"] is not None)
+            do_job(build_world(name, settings), flags, origin)
         else:
             do_variations(build_world(name, settings), flags, count)
 
@@ -165,9 +168,11 @@ def _add_question(app: typer.Typer, name: str) -> None:
 
 def _add_resume(app: typer.Typer, name: str) -> None:
     def action(values: dict[str, Any], flags: RunFlags) -> None:
+        from gridarium.cli.carrying_on import Origin
         from gridarium.cli.job import do_job
 
-        do_job(catalog.load(values["snapshot"]), flags, is_resumed=True)
+        path = as_path(values["snapshot"])
+        do_job(catalog.load(path), flags, Origin(snapshot=path))
 
     help = "Carry on from a snapshot, exactly as the unbroken run would have."
     snapshot = argument("snapshot", "A file saved with -o NAME.npz.")

@@ -76,6 +76,14 @@ class RunFlags:
             "--watch",
         ),
     ] = False
+    checkpoint: Annotated[
+        str | None,
+        option(
+            "Run",
+            "FILE.npz",
+            "Save a snapshot twice a minute. After a kill, the same command carries on from it.",
+        ),
+    ] = None
     threads: Annotated[
         str | None, option("Run", "N", "Threads to use. If left out, as many as pay.")
     ] = None
@@ -96,6 +104,17 @@ class RunFlags:
     ] = None
     plot: Annotated[
         str | None, option("Output", "FILE", "Write a chart of the stats: .png, .svg or .pdf.")
+    ] = None
+    x: Annotated[
+        str | None,
+        option("Output", "STAT", "Chart against this stat, and not the step: a phase plot.", "--x"),
+    ] = None
+    y: Annotated[
+        list[str] | None, option("Output", "STAT", "Chart only this stat; may be repeated.", "--y")
+    ] = None
+    compare: Annotated[
+        str | None,
+        option("Output", "FILE.csv", "Draw an earlier run's table faintly in the chart."),
     ] = None
     every: Annotated[
         str | None, option("Output", "N", "Keep every Nth step in tables and animations.")

@@ -21,6 +21,9 @@ _TABLE_HELP = (
     "The table, as .csv. Rows are added as they finish, and the same command carries on after an "
     "interruption. If left out, it is printed at the end."
 )
+_X_HELP = "What runs along the chart's foot: a stat, for a phase plot, or a varied setting."
+_Y_HELP = "What the chart shows. With --every or --x, it may be repeated."
+_EVERY_HELP = "Also write a row for every Nth step of each run, and chart the runs' course."
 _STEPS_HELP = "Steps for each run; with --until-settled, the cap. If left out, as for one run."
 
 
@@ -88,11 +91,10 @@ def sweep(
         bool, option("Runs", None, "Stop each run once it has settled.", "--until-settled")
     ] = False,
     output: Annotated[str | None, option("Output", "FILE", _TABLE_HELP, "--output", "-o")] = None,
-    every: Annotated[
-        str | None, option("Output", "N", "Also write a row for every Nth step of each run.")
-    ] = None,
+    every: Annotated[str | None, option("Output", "N", _EVERY_HELP)] = None,
     plot: Annotated[str | None, option("Output", "FILE", "A chart: .png, .svg or .pdf.")] = None,
-    y: Annotated[str | None, option("Output", "COLUMN", "What the chart shows.", "--y")] = None,
+    x: Annotated[str | None, option("Output", "COLUMN", _X_HELP, "--x")] = None,
+    y: Annotated[list[str] | None, option("Output", "COLUMN", _Y_HELP, "--y")] = None,
     json: Annotated[
         bool, option("Output", None, "With -o, print the counts of runs as JSON.", "--json")
     ] = False,
@@ -124,7 +126,7 @@ def sweep(
     )
 
     with table_path(output) as path:
-        job = Sweep(design, path, plot, y)
+        job = Sweep(design, path, plot, y, x)
         try:
             with console.counting(lambda: job.done_count, design.run_count, "runs", bool(output)):
                 counts = job.run(count_in("jobs", jobs), scheduler)

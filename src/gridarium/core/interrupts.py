@@ -27,6 +27,10 @@ class Cancelled(BaseException):
     """Another thread has stopped the run, as Ctrl-C would."""
 
 
+class Abrupt(KeyboardInterrupt):
+    """A second Ctrl-C, which may have come in the middle of a step."""
+
+
 class _OutOfTime(BaseException):
     """A `for_at_most` block has had its time."""
 
@@ -60,7 +64,9 @@ class Held:
 
 def interrupt(*_: object) -> None:
     """Act as Ctrl-C does. This can be the handler of any signal."""
-    if Held._was_pressed or not Held._is_holding:
+    if Held._was_pressed:
+        raise Abrupt
+    if not Held._is_holding:
         raise KeyboardInterrupt
     Held._was_pressed = True
 

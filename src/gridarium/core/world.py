@@ -356,11 +356,12 @@ class World(ABC):
         if kind != ".npz":
             self._warn_if_unfinished()
 
-    def _save_snapshot(self, path: PathLike) -> None:
+    def _save_snapshot(self, path: PathLike, notes: Mapping[str, Any] | None = None) -> None:
+        """Write a snapshot, with any `notes` on the run beside the world's own state."""
         kind = type(self)
         if kind._state is not World._state and kind._restore is World._restore:
             raise SettingError(f"{kind.__name__} defines _state, so it must define _restore too")
-        state = self._state()
+        state = {**self._state(), **(notes or {})}
         if "rng" in vars(self):
             state["rng"] = self.rng.bit_generator.state
         write_snapshot(as_path(path), self.name, self.settings, self.steps, state)

@@ -4,7 +4,7 @@
 """
 
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
@@ -14,16 +14,17 @@ from numpy.typing import NDArray
 
 from gridarium import catalog
 from gridarium.core import interrupts
-from gridarium.core.errors import SettingError, quote, suggest, warn
+from gridarium.core.errors import SettingError, quote, warn
 from gridarium.core.files.names import PathLike, as_path, kind_of
 from gridarium.core.files.writing import check_writable
 from gridarium.core.settings.arguments import name_arguments
+from gridarium.core.settings.specs import specs
 from gridarium.core.world import World
 from gridarium.experiments.design.design import Design
-from gridarium.experiments.design.rehearsal import Rehearsal, rehearse
+from gridarium.experiments.design.rehearsal import rehearse
 from gridarium.experiments.entries import ERROR, Row
 from gridarium.experiments.results.arrays import arrays_of
-from gridarium.experiments.results.chart import check_chart, write_chart
+from gridarium.experiments.results.charting import SweepChart, check_chart_file
 from gridarium.experiments.results.tally import Tally
 from gridarium.experiments.runs import rows_of_crash, rows_of_run
 from gridarium.experiments.table.columns import Columns
@@ -46,7 +47,8 @@ def sweep(
     until_settled: bool = False,
     output: PathLike | None = None,
     plot: PathLike | None = None,
-    y: str | None = None,
+    x: Any = None,
+    y: str | Sequence[str] | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     **settings: Any,
@@ -56,15 +58,19 @@ def sweep(
         ga.sweep(ga.Life, vary={"density": "0.1:0.9:0.1"}, seeds=20, size=64, until_settled=True)
 
     `start` and other keywords are as for the world itself. With an `output` file the rows are saved
-    as they finish, and the same call carries on after an interruption. `plot` charts column `y`.
+    as they finish, and the same call carries on after an interruption. `plot` charts column `y`:
+    through time if `every` is given, or against the column `x`.
     """
     kind = world_class(world)
+    if "x" in specs(kind.settings_model):  # A world's own setting keeps its name.
+        settings["x"] = x
+        x = None
     fixed = name_arguments(kind.settings_model, start, settings)
     design = Design.of(
         kind, fixed, vary or {}, seeds=seeds, steps=steps, every=every, until_settled=until_settled
     )
     with table_path(output) as path:
-        job = Sweep(design, path, plot, y)
+        job = Sweep(design, path, plot, y, x)
         counts = job.run(jobs, scheduler)
         if counts["failed"]:
             warn(failure_note(counts))
@@ -100,17 +106,22 @@ def table_path(output: PathLike | None) -> Iterator[Path]:
 class Sweep:
     """A sweep that has been checked, and is ready to run."""
 
-    def __init__(self, design: Design, path: Path, plot: PathLike | None, y: str | None) -> None:
+    def __init__(
+        self, design: Design, path: Path, plot: PathLike | None, y: object, x: object = None
+    ) -> None:
         """Check everything that can be checked without touching the table or the chart."""
         self._design = design
         self._path = path
-        self._chart_path = None if plot is None else as_path(plot)
-        if self._chart_path:
-            check_chart(self._chart_path, design)
-        elif y:
-            raise SettingError("y chooses what the chart shows, so give a plot too")
+        if plot is not None:
+            check_chart_file(as_path(plot))
+        elif x or y:
+            raise SettingError(
+                f"{'x' if x else 'y'} chooses what the chart shows, so give a plot too"
+            )
         self._rehearsal = rehearse(design)
-        self._y = _column_to_chart(y, self._rehearsal)
+        self._chart = None
+        if plot is not None:
+            self._chart = SweepChart(as_path(plot), design, self._rehearsal, x, y)
         self._columns = Columns(design, self._rehearsal)
         self.done_count = 0
         """The number of runs that the table has so far."""
@@ -125,9 +136,10 @@ class Sweep:
             with closing(self._table):
                 self._fill_table(pool)
 
-        tally = Tally(self._table, self._y, self._rehearsal.has_cap)
-        if self._chart_path:
-            write_chart(self._chart_path, self._design, tally, self._y)
+        y = self._chart.ys[0] if self._chart else self._rehearsal.usual_y
+        tally = Tally(self._table, y, self._rehearsal.has_cap)
+        if self._chart:
+            self._chart.write(self._table, tally)
         return {
             "runs": self._design.run_count,
             "already_done": already_done,
@@ -149,14 +161,6 @@ class Sweep:
                 self.done_count += len(outcomes)
             table.put_in_order()
             self.done_count = table.done_count
-
-
-def _column_to_chart(y: str | None, rehearsal: Rehearsal) -> str:
-    y = y or rehearsal.usual_y
-    numbers = [key for key, value in rehearsal.examples.items() if not isinstance(value, str)]
-    if y not in numbers:
-        raise SettingError(f"there is no number {quote(y)} to chart; {suggest(y, numbers)}")
-    return y
 
 
 def _do_one_run(pool: Pool, run: int) -> list[Row]:

@@ -20,6 +20,8 @@ class Plan:
     """If the user did not give `every`, a recorder may choose a gap that suits it better."""
     watch: bool = False
     """Whether a run that takes all its steps looks for settling on the way."""
+    steps_done: int = 0
+    """The steps that were taken before the run was cut off, from which its samples are counted."""
 
     @classmethod
     def of(cls, world: World, steps: object, every: object, until_settled: bool) -> Self:

@@ -1,6 +1,8 @@
 """Stats through time, as arrays in memory or as a CSV file."""
 
-from collections.abc import Iterator
+import csv
+import io
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -52,12 +54,29 @@ class CsvFile(LimitedRecorder):
     def __init__(self, path: Path, plan: Plan) -> None:
         super().__init__(plan, limits.TABLE_ROWS, "rows")
         self._path = path
+        self._copy: io.StringIO | None = None
 
     @contextmanager
     def open(self, world: World) -> Iterator[None]:
         with csv_writer(self._path) as self._writer:
-            self._writer.writerow(row_of(world).keys())
+            if earlier := self.table_so_far():
+                self._writer.writerows(csv.reader(io.StringIO(earlier)))
+            else:
+                self._write(row_of(world).keys())
             yield
 
     def keep(self, world: World) -> None:
-        self._writer.writerow(row_of(world).values())
+        self._write(row_of(world).values())
+
+    def carry_on_from(self, table: str) -> None:
+        """Begin with these lines, and from now on keep a copy of all of them."""
+        self._copy = io.StringIO()
+        self._copy.write(table)
+
+    def table_so_far(self) -> str:
+        return self._copy.getvalue() if self._copy else ""
+
+    def _write(self, entries: Iterable[object]) -> None:
+        self._writer.writerow(entries)
+        if self._copy:
+            csv.writer(self._copy, lineterminator="\n").writerow(entries)

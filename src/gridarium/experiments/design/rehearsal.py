@@ -30,6 +30,8 @@ class Rehearsal:
     """Whether the runs are meant to settle, so that one that does not has hit a cap."""
     usual_y: str
     """The key that a chart shows if the user does not say."""
+    charted: list[str]
+    """The stats in the world's own charts."""
     looked_up: dict[int, str]
     """By the number of each combination that reads more than its settings hold: a hash of that."""
 
@@ -54,11 +56,13 @@ def rehearse(design: Design) -> Rehearsal:
         warn(message)
     for key in world.outcomes:
         examples.setdefault(key, None)
+    charted = [key for chart in charts_of(world) for key in chart.series]
     return Rehearsal(
         examples,
         shared_keys={key for key, count in key_counts.items() if count == design.combination_count},
         has_cap=design.until_settled or has_an_end(world),
-        usual_y=_usual_y(world, design.until_settled),
+        usual_y=_usual_y(world, charted, design.until_settled),
+        charted=charted,
         looked_up=looked_up,
     )
 
@@ -79,10 +83,7 @@ def _set_up(design: Design, run: int) -> World:
     return world
 
 
-def _usual_y(world: World, until_settled: bool) -> str:
+def _usual_y(world: World, charted: list[str], until_settled: bool) -> str:
     """The time taken to settle, if the runs wait for that, or else the world's first stat."""
-    if until_settled:
-        keys = list(world.outcomes)
-    else:
-        keys = [key for chart in charts_of(world) for key in chart.series]
+    keys = world.outcomes if until_settled else charted
     return keys[0] if keys else STEP

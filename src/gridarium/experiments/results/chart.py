@@ -1,4 +1,4 @@
-"""A sweep as a picture: mean and spread along one varied setting, or a heat map over two."""
+"""The runs' ends as a picture: mean and spread along one varied setting, or a heat map over two."""
 
 import math
 from pathlib import Path
@@ -8,14 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridarium.core.errors import SettingError, counted
-from gridarium.core.files.names import kind_of
-from gridarium.core.files.writing import check_writable
 from gridarium.core.parts import BLUE, RED
 from gridarium.experiments.design.axes import Axis
 from gridarium.experiments.design.design import Design
 from gridarium.experiments.entries import FALSE, TRUE, as_number, as_text
 from gridarium.experiments.results.tally import Tally
-from gridarium.output.chart import CHART_KINDS, new_figure, save_figure, tidy
+from gridarium.output.figures import new_figure, save_figure, tidy
 
 _INCHES = (8, 5.2)
 _MOST_MARKERS = 60
@@ -28,21 +26,15 @@ _HEIGHT_OF_CROSSES = 0.025  # as a share of the plot's height
 _DARK_PART_OF_THE_COLORS = 0.6
 
 
-def check_chart(path: Path, design: Design) -> None:
-    """Refuse now, rather than after the runs, a chart that could not be written."""
-    kind_of(path, CHART_KINDS)
-    check_writable(path)
-    _charted_axes(design)
-
-
-def write_chart(path: Path, design: Design, tally: Tally, y: str) -> None:
+def write_chart(path: Path, design: Design, tally: Tally, y: str, across: str | None) -> None:
+    """Draw how the runs ended. `across` may name the setting for the foot of a heat map."""
     figure = new_figure(*_INCHES)
     plot = figure.subplots()
-    axes = _charted_axes(design)
+    axes = charted_axes(design)
     if len(axes) == 1:
         _draw_along(plot, axes[0], tally, y)
     else:
-        image = _draw_heat_map(plot, axes[0], axes[1], tally)
+        image = _draw_heat_map(plot, axes[0], axes[1], tally, is_turned=across == axes[1].name)
         figure.colorbar(image, label=f"mean {y}")
     seeds = counted(design.seed_count, "seed")
     figure.suptitle(f"{design.kind.__name__}: {y}, over {seeds}", x=0.01, ha="left", weight="bold")
@@ -50,7 +42,7 @@ def write_chart(path: Path, design: Design, tally: Tally, y: str) -> None:
     save_figure(figure, path)
 
 
-def _charted_axes(design: Design) -> list[Axis]:
+def charted_axes(design: Design) -> list[Axis]:
     """The settings that take several values, or else the first, though it takes only one."""
     axes = [axis for axis in design.varied if len(axis) > 1] or design.varied[:1]
     if len(axes) not in (1, 2):
@@ -70,11 +62,11 @@ def _caption(run_count: int, tally: Tally) -> str:
 
 def _draw_along(plot: Any, axis: Axis, tally: Tally, y: str) -> None:
     """Draw one setting: as a line if its values are numbers, and otherwise as separate points."""
-    xs = _numbers_on(axis)
+    xs = numbers_on(axis)
     if xs is None:
         xs = np.arange(len(axis), dtype=float)
         _draw_points(plot, xs, tally)
-        _label_ticks(plot.xaxis, axis)
+        label_ticks(plot.xaxis, axis)
     else:
         _draw_line(plot, xs, tally)
     _draw_crosses(plot, xs[tally.unfinished > 0])
@@ -83,7 +75,7 @@ def _draw_along(plot: Any, axis: Axis, tally: Tally, y: str) -> None:
     plot.legend(frameon=False, ncols=3, loc="upper center", bbox_to_anchor=(0.5, -0.13))
 
 
-def _numbers_on(axis: Axis) -> NDArray[np.float64] | None:
+def numbers_on(axis: Axis) -> NDArray[np.float64] | None:
     """An axis's values, if all of them are numbers."""
     labels = [axis.label(place) for place in range(len(axis))]
     numbers = [as_number(label) for label in labels]
@@ -126,16 +118,20 @@ def _draw_crosses(plot: Any, xs: NDArray[np.float64]) -> None:
     )
 
 
-def _draw_heat_map(plot: Any, across: Axis, up: Axis, tally: Tally) -> Any:
+def _draw_heat_map(plot: Any, across: Axis, up: Axis, tally: Tally, is_turned: bool) -> Any:
     """Draw two settings, and return the image, from which a colour bar can be made."""
     shape = (len(across), len(up))
     means = tally.means.reshape(shape)
+    unfinished = tally.unfinished.reshape(shape)
+    if is_turned:
+        across, up = up, across
+        means, unfinished = means.T, unfinished.T
     image = plot.imshow(means.T, origin="lower", aspect="auto", cmap="viridis")
     plot.set(xlabel=across.name, ylabel=up.name, facecolor="#dddddd")
-    _label_ticks(plot.xaxis, across)
-    _label_ticks(plot.yaxis, up)
+    label_ticks(plot.xaxis, across)
+    label_ticks(plot.yaxis, up)
     if means.size <= _MOST_CELLS_WITH_MEANS:
-        _write_in_cells(plot, image, means, tally.unfinished.reshape(shape))
+        _write_in_cells(plot, image, means, unfinished)
     return image
 
 
@@ -159,7 +155,7 @@ def _in_short(mean: float) -> str:
     return f"{mean:.3g}"
 
 
-def _label_ticks(ruler: Any, axis: Axis) -> None:
+def label_ticks(ruler: Any, axis: Axis) -> None:
     """Name some of an axis's values along one side of the plot."""
     stride = math.ceil(len(axis) / _MOST_TICKS)
     places = range(0, len(axis), stride)
