@@ -189,7 +189,8 @@ def test_a_world_of_your_own_keeps_every_attribute_that_it_can():
     [
         lambda _: deque([1]),
         lambda _: [np.zeros(3)],
-        lambda _: np.zeros(2, complex),
+        lambda _: np.zeros(2, object),
+        lambda _: np.ma.masked_equal([1, 2], 2),
         lambda _: [float("inf")],
         lambda _: 10**30_000,
         lambda ant: ant._step,

@@ -15,7 +15,7 @@ There are three ways to stop it:
 import _signal as signal  # type: ignore[import-not-found]
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
@@ -107,6 +107,15 @@ def for_at_most(seconds: float) -> Iterator[None]:
         yield
     except _OutOfTime:
         pass
+    finally:
+        _deadline.reset(token)
+
+
+def off_the_clock(advance: Callable[[int], int], limit: int) -> int:
+    """Call `advance(limit)`, and let it run to its end even within `for_at_most`."""
+    token = _deadline.set(None)
+    try:
+        return advance(limit)
     finally:
         _deadline.reset(token)
 

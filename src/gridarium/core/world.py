@@ -6,7 +6,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from contextvars import ContextVar
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
@@ -26,7 +26,8 @@ from gridarium.core.limits import Allowance
 from gridarium.core.parsing.numbers import parse_count
 from gridarium.core.parsing.validation import first_mistake
 from gridarium.core.parts import Action, Color, Display, Format, Preset, Tool
-from gridarium.core.pictures.drawing import Picture, draw_grid, palette_for
+from gridarium.core.pictures.drawing import Picture, draw_grid
+from gridarium.core.pictures.fields import USUAL_COLORS, colors_of_cells
 from gridarium.core.pictures.framing import Course, whole_view
 from gridarium.core.pictures.shots import Area, Shot
 from gridarium.core.pictures.stills import save_still
@@ -43,6 +44,8 @@ from gridarium.core.settings.misplaced import naming_misplaced_files
 from gridarium.core.settings.model import Settings
 from gridarium.core.settings.specs import specs
 from gridarium.core.snapshots.attributes import attributes_of, restore_attributes
+from gridarium.core.snapshots.checking import warn_unless_it_opens
+from gridarium.core.snapshots.generators import restore_generator, state_of_generator
 from gridarium.core.snapshots.reading import Migration, Snapshot
 from gridarium.core.snapshots.writing import write_snapshot
 
@@ -73,8 +76,13 @@ class World(ABC):
 
     name: ClassVar[str]
     settings_model: ClassVar[type[Settings]] = Settings
-    colors: Sequence[Color | str] = ((0, 0, 0), (255, 255, 255))
-    """The colour of each value in `cells`: like (64, 164, 223), "#40a4df" or "teal"."""
+    colors: Sequence[Color | str] = USUAL_COLORS
+    """The colour of each value in `cells`: like (64, 164, 223), "#40a4df" or "teal".
+
+    For cells that are real numbers, they are the stops of a gradient, or a colour map's name.
+    """
+    color_range: tuple[float, float] | None = None
+    """The values at the two ends of a colour map. If None, each picture's least and greatest."""
     presets: ClassVar[Mapping[str, Preset]] = {}
     formats: ClassVar[Mapping[str, Format]] = {
         ".png": Format("a picture", lambda world, path: world.save(path)),
@@ -162,6 +170,9 @@ class World(ABC):
         """Call one of the `_advance` hooks until it has taken `count` steps, or `until()` holds."""
         if _extends_a_built_in_step(type(self)):
             advance = self._advance_by_own_step
+        if _extends_a_built_in_step(type(self)) or not _has_a_built_in_engine(type(self)):
+            # A user's step may step another world, whose pauses would cut it in half.
+            advance = partial(interrupts.off_the_clock, advance)
         end = self._steps + count
         with interrupts.Held():
             interrupts.checkpoint()
@@ -198,7 +209,7 @@ class World(ABC):
 
     @property
     @abstractmethod
-    def cells(self) -> NDArray[np.integer[Any]]:
+    def cells(self) -> NDArray[Any]:
         """A copy of the grid, indexed [y, x] with y downwards."""
 
     @property
@@ -299,7 +310,7 @@ class World(ABC):
 
     def restarted(self, **changes: Any) -> Self:
         """A new world at step 0, with this one's settings and seed but for `changes`."""
-        arguments = {"threads": self.threads} | dict(self.settings) | changes
+        arguments = {"threads": self.threads} | self._arguments_to_restart(changes)
         return build_within(self._memory_allowance, type(self), **arguments)
 
     def randomized(self) -> Self:
@@ -361,10 +372,10 @@ class World(ABC):
         kind = type(self)
         if kind._state is not World._state and kind._restore is World._restore:
             raise SettingError(f"{kind.__name__} defines _state, so it must define _restore too")
-        state = {**self._state(), **(notes or {})}
-        if "rng" in vars(self):
-            state["rng"] = self.rng.bit_generator.state
+        state = {**self._state(), **state_of_generator(self), **(notes or {})}
         write_snapshot(as_path(path), self.name, self.settings, self.steps, state)
+        if not kind.__module__.startswith("gridarium."):
+            warn_unless_it_opens(as_path(path), self.settings)
 
     # Hooks, which a subclass writes and this class calls. docs/own-worlds.md makes them public.
 
@@ -396,10 +407,9 @@ class World(ABC):
         return {}
 
     def _render(self, view: View) -> Picture:
-        """The picture in a viewport. By default each of `cells` is drawn in one of `colors`."""
-        cells = self.cells
-        palette = palette_for(cells, self.colors, type(self).__name__)
-        return draw_grid(self.bounds[2:], lambda shown: palette.take(cells[shown], axis=0), view)
+        """The picture in a viewport. By default each of `cells` is drawn by `colors`."""
+        colors = colors_of_cells(self.cells, self.colors, self.color_range, type(self).__name__)
+        return draw_grid(self.bounds[2:], colors, view)
 
     def _still(self, view: View) -> Picture:
         """The picture that a `.png` holds."""
@@ -407,7 +417,8 @@ class World(ABC):
 
     def _inspect(self, x: int, y: int) -> dict[str, Any]:
         """What is in a cell that lies within the world."""
-        return {"cell": int(self.cells[y, x])}
+        value = self.cells[y, x]
+        return {"cell": float(value) if isinstance(value, np.floating) else int(value)}
 
     def _paint(self, tool: str, xs: Indices, ys: Indices) -> None:
         """Use one of `tools` on these cells, each named once and all within the world."""
@@ -426,6 +437,8 @@ class World(ABC):
 
     def _restore(self, snapshot: Snapshot) -> None:
         """Take the place of `_setup` when a snapshot is loaded, and check what is read."""
+        if type(self).__init__ is not World.__init__:  # `_setup` may need what that one had set.
+            restore_attributes(self, snapshot, _most_items(self))
         self._setup()
         should_fill_bounds = _cells_fill_bounds(self) and not snapshot.has(_RESIZED)
         restore_attributes(self, snapshot, _most_items(self))
@@ -440,6 +453,8 @@ class World(ABC):
     """The migrations of its older snapshots, each under the format version that it starts from."""
     _printed_format: ClassVar[str | None] = None
     """The one of `formats` that the command line prints for `-o -`."""
+    _actions_on_switching_off: ClassVar[Mapping[str, str]] = {}
+    """For a live switch, one of `actions` that the playground takes when the user unticks it."""
     _playground_settings: ClassVar[Mapping[str, Any]] = {}
     """What the playground gives to settings that the user and the preset have left unset.
 
@@ -465,6 +480,10 @@ class World(ABC):
     def _started_from(self) -> object:
         """The preset's name, file or array that it started from."""
         return getattr(self.settings, self.settings_model.argument or "", None)
+
+    def _arguments_to_restart(self, changes: Arguments) -> Arguments:
+        """The arguments of a new world that is like this one but for some changes."""
+        return dict(self.settings) | changes
 
     def _as_start(self) -> Arguments | None:
         """The settings from which a new world starts with all that has been drawn in this one.
@@ -661,11 +680,7 @@ def restore(kind: type[AnyWorld], snapshot: Snapshot) -> AnyWorld:
     world.threads = None
     world._steps = snapshot.steps
     world._restore(snapshot)
-    if snapshot.has("rng"):
-        try:
-            world.rng.bit_generator.state = snapshot.value("rng", dict)
-        except (KeyError, TypeError, ValueError, OverflowError):
-            raise snapshot.damaged("its random state is invalid") from None
+    restore_generator(world, snapshot)
     return world
 
 

@@ -16,21 +16,52 @@ from gridarium.core.files.writing import atomic_write
 
 NUMBER_KINDS = "biuf"
 """NumPy's letters for truths, signed and unsigned integers, and floats."""
+_LONGEST_HEADER = 2**16
 
 
-def read_header(stream: IO[bytes]) -> tuple[tuple[int, ...], np.dtype[Any]]:
-    """The shape and type that an `.npy` stream claims. Any other stream raises ValueError."""
+def read_header(
+    stream: IO[bytes], only_numbers: bool = True
+) -> tuple[tuple[int, ...], np.dtype[Any]]:
+    """The shape and type that an `.npy` stream claims. Any other stream raises ValueError.
+
+    So does an array of Python's objects, which would be a pickle.
+    """
     major, _ = np.lib.format.read_magic(stream)
     read = np.lib.format.read_array_header_2_0
     if major == 1:
         read = np.lib.format.read_array_header_1_0
     try:
-        shape, _, dtype = read(stream)
+        shape, _, dtype = read(_with_names_escaped(stream) if major == 3 else stream)
     except (SyntaxError, TypeError, tokenize.TokenError):
         raise ValueError("its header cannot be read") from None
-    if dtype.kind not in NUMBER_KINDS or any(side < 0 for side in shape):
+    is_allowed = dtype.kind in NUMBER_KINDS or not (only_numbers or dtype.hasobject)
+    if not is_allowed or any(side < 0 for side in shape):
         raise ValueError(f"it holds {dtype} of shape {shape}, not an array of numbers")
     return shape, dtype
+
+
+def _with_names_escaped(stream: IO[bytes]) -> IO[bytes]:
+    """A header of version 3, which is UTF-8, as one of version 2, for which NumPy has a reader."""
+    length = min(int.from_bytes(stream.read(4), "little"), _LONGEST_HEADER)
+    header = stream.read(length).decode().encode("ascii", "backslashreplace")
+    return io.BytesIO(len(header).to_bytes(4, "little") + header)
+
+
+def write_array(stream: IO[bytes], array: NDArray[Any]) -> None:
+    """Write an array as an `.npy`, without the warning that NumPy gives of names beyond Latin."""
+    version = None if str(array.dtype).isascii() else (3, 0)
+    np.lib.format.write_array(stream, array, version, allow_pickle=False)
+
+
+def survives_a_file(dtype: np.dtype[Any]) -> bool:
+    """Whether an array of this type can be written and then read as it was."""
+    stream = io.BytesIO()
+    try:
+        write_array(stream, np.empty(0, dtype))
+        stream.seek(0)
+        return bool(dtype.itemsize and read_header(stream, only_numbers=False)[1] == dtype)
+    except (ValueError, TypeError):
+        return False
 
 
 def array_in(source: Source) -> NDArray[Any] | None:

@@ -44,24 +44,30 @@ def _cells_shown(edges: Indices, side: int) -> tuple[Indices, Indices]:
     return np.unique(edges[:-1].clip(-1, side), return_counts=True)
 
 
-def palette_for(cells: NDArray[Any], colors: Sequence[Color | str], owner: str) -> Picture:
-    """A world's `colors` as rows of RGB, checked to have a row for every value in its `cells`."""
+def rows_of(colors: Sequence[Color | str]) -> Picture:
+    """A world's `colors` as rows of RGB."""
     from PIL.ImageColor import getrgb
 
     try:
         channels = [getrgb(color)[:3] if isinstance(color, str) else color for color in colors]
         # A bytearray refuses a fraction, or a number past 255, where NumPy would cut it to fit.
         rows = [bytearray(list(rgb)) for rgb in channels]
-        palette = np.array(rows, np.uint8).reshape(len(rows), 3)
+        return np.array(rows, np.uint8).reshape(len(rows), 3)
     except (ValueError, TypeError):
         raise SettingError(
             f"colors {quote(colors)}: each must be like (64, 164, 223), '#40a4df' or 'teal'"
         ) from None
+
+
+def palette_for(cells: NDArray[Any], colors: Sequence[Color | str], owner: str) -> Picture:
+    """A world's `colors` as rows of RGB, checked to have a row for every value in its `cells`."""
+    palette = rows_of(colors)
     least = cells.min(initial=0)
     most = cells.max(initial=0)
     if cells.dtype.kind not in "biu" or least < 0 or most >= len(palette):
         raise SettingError(
             f"{owner} has {len(palette)} colors, so its cells must be whole numbers "
-            f"from 0 to {len(palette) - 1}; they are {cells.dtype}, from {least} up to {most}"
+            f"from 0 to {len(palette) - 1}; they are {cells.dtype}, from {least} up to {most}. "
+            "To draw them as amounts, name a colour map, as in colors = 'viridis'"
         )
     return palette

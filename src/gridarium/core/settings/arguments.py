@@ -9,7 +9,7 @@ import secrets
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from gridarium.core.errors import FileError, SettingError, quote, suggest
+from gridarium.core.errors import FileError, SettingError, quote, suggest, warn
 from gridarium.core.files.names import as_path
 from gridarium.core.files.source import Source
 from gridarium.core.parts import Preset
@@ -72,9 +72,23 @@ def _check_found(setting: str, source: Source, presets: Presets) -> None:
 def settings_from(model: type[Settings], presets: Presets, arguments: Arguments) -> Settings:
     """The settings that the arguments ask for, completed by their preset and by a fresh seed."""
     preset = preset_named(presets, arguments.get(model.argument or ""))
+    if preset is None:
+        _warn_of_unknown_preset(model, presets, arguments)
     from_preset = preset.settings if preset else {}
     model = model._extended_for({**from_preset, **arguments})
     return model(**{"seed": draw_seed(), **from_preset, **name_arguments(model, None, arguments)})
+
+
+def _warn_of_unknown_preset(model: type[Settings], presets: Presets, arguments: Arguments) -> None:
+    """Warn if a first argument that is plain text names none of the world's presets."""
+    spec = specs(model).get(model.argument or "")
+    if spec is None or spec.kind != "text" or not presets:
+        return
+    name = arguments.get(spec.name, spec.default)
+    if isinstance(name, str) and not isinstance(name, Source) and name != spec.default:
+        warn(
+            f"{spec.name} {quote(name)} is not a preset, so none is used; {suggest(name, presets)}"
+        )
 
 
 def changed_settings(settings: Settings, preset: Preset | None, changes: Arguments) -> Settings:

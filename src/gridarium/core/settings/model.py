@@ -21,7 +21,8 @@ from gridarium.core.files.source import Source
 from gridarium.core.limits import Allowance
 from gridarium.core.parsing.numbers import parse_size
 from gridarium.core.parsing.validation import first_mistake
-from gridarium.core.settings.specs import Kind, Size, Spec, specs
+from gridarium.core.settings.lists import checked_list
+from gridarium.core.settings.specs import Kind, Size, Spec, choices_of, specs
 
 SIZE_HELP = "Width and height in cells, like 200x150; 64 means 64x64."
 
@@ -49,6 +50,9 @@ def setting(
     number, so the world must check what the others hold.
     """
     marks: dict[str, Any] = {"live": live or cosmetic, "several": several, "cosmetic": cosmetic}
+    if isinstance(default, tuple | list | set | frozenset):  # The range is for each item.
+        marks |= {"low": low, "high": high}
+        return Field(default, description=help, json_schema_extra=marks)
     return Field(default, description=help, ge=low, le=high, json_schema_extra=marks)
 
 
@@ -90,12 +94,17 @@ class Settings(BaseModel):
 
     @field_validator("*", mode="wrap")
     @classmethod
-    def _spare_files_the_range(
+    def _check_by_kind(
         cls, value: object, check: ValidatorFunctionWrapHandler, info: ValidationInfo
     ) -> object:
-        """Take a file that stands in for a number as it is, since it has no place in a range."""
-        if isinstance(value, Source) and specs(cls)[str(info.field_name)].or_file:
-            return value
+        """Pydantic's check, with what it lacks for files, lists and choices that are typed."""
+        spec = specs(cls)[str(info.field_name)]
+        if isinstance(value, Source) and spec.or_file:
+            return value  # A file that stands in for a number has no place in a range.
+        if spec.items:
+            return checked_list(spec, value, check)
+        if isinstance(value, str) and value in spec.choices:
+            value = choices_of(cls.model_fields[spec.name])[spec.choices.index(value)]
         return check(value)
 
     @classmethod

@@ -2,15 +2,19 @@
 
 import os
 import types
+from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import Enum
 from functools import cache
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from pydantic import BaseModel, BeforeValidator
 from pydantic.fields import FieldInfo
 
+from gridarium.core.errors import counted
 from gridarium.core.files.source import Source
-from gridarium.core.parsing.numbers import parse_size
+from gridarium.core.parsing.lists import as_list_text
+from gridarium.core.parsing.numbers import as_typed, parse_size
 
 Size = Annotated[tuple[int, int], BeforeValidator(lambda value: parse_size(value))]
 """The type of a setting that is a width and a height."""
@@ -18,6 +22,7 @@ Size = Annotated[tuple[int, int], BeforeValidator(lambda value: parse_size(value
 Kind = Literal["bool", "int", "float", "choice", "size", "file", "text"]
 
 _KIND_OF_TYPE: dict[Any, Kind] = {bool: "bool", int: "int", float: "float", Source: "file"}
+_COLLECTIONS = (tuple, list, set, frozenset)
 _KIND_IN_WORDS = {
     "bool": "true or false",
     "int": "a whole number",
@@ -43,6 +48,16 @@ class Spec:
     cosmetic: bool
     or_file: bool
     """Whether a file or an array may stand in for its number, as in `float | Source`."""
+    items: str = ""
+    """If it is a tuple, a list or a set: what it holds, in words such as "2 whole numbers"."""
+
+    def as_typed(self, value: Any) -> Any:
+        """One of its values as a flag or a control would take it."""
+        if self.items and isinstance(value, _COLLECTIONS):
+            return as_list_text(value)
+        if isinstance(value, os.PathLike):
+            return os.fspath(value)
+        return value.value if isinstance(value, Enum) else as_typed(value)
 
     @property
     def takes_files(self) -> bool:
@@ -66,7 +81,7 @@ class Spec:
         """Like `allowed`, but without any file that may stand in for a number."""
         if self.kind == "choice":
             return f"one of {', '.join(self.choices)}"
-        kind = _KIND_IN_WORDS.get(self.kind, "text")
+        kind = self.items or _KIND_IN_WORDS.get(self.kind, "text")
         if self.low is not None and self.high is not None:
             return f"{kind} from {self.low} to {self.high}"
         if self.low is not None:
@@ -100,20 +115,41 @@ def _spec(name: str, field: FieldInfo) -> Spec:
     or_file = float in alternatives and Source in alternatives
     annotation = float if or_file else alternatives[0]
     kind = _kind(name, annotation)
-    marks = field.json_schema_extra if isinstance(field.json_schema_extra, dict) else {}
+    marks: dict[str, Any] = (
+        field.json_schema_extra if isinstance(field.json_schema_extra, dict) else {}
+    )
     return Spec(
         name=name,
         kind=kind,
-        default=None if field.is_required() else field.default,
+        default=None if field.is_required() or field.default_factory else field.default,
         help=field.description or "",
-        low=_bound(field, "ge"),
-        high=_bound(field, "le"),
+        low=marks.get("low", _bound(field, "ge")),
+        high=marks.get("high", _bound(field, "le")),
         choices=tuple(map(str, get_args(annotation))) if kind == "choice" else (),
         live=bool(marks.get("live")),
         several=bool(marks.get("several")),
         cosmetic=bool(marks.get("cosmetic")),
         or_file=or_file,
+        items=_items_in_words(annotation) if kind == "text" else "",
     )
+
+
+def _items_in_words(annotation: Any) -> str:
+    container = get_origin(annotation) or annotation
+    if container not in (*_COLLECTIONS, Sequence):
+        return ""
+    arguments = get_args(annotation)
+    item_types = [each for each in arguments if each is not ...]
+    noun = "value"
+    if item_types and all(each in (int, float) for each in item_types):
+        noun = "number" if float in item_types else "whole number"
+    has_fixed_length = container is tuple and arguments and ... not in arguments
+    return counted(len(arguments), noun) if has_fixed_length else f"a list of {noun}s"
+
+
+def choices_of(field: FieldInfo) -> tuple[Any, ...]:
+    """The values of a setting that is a choice. Unlike a spec's, they need not be text."""
+    return get_args(_alternatives(field.annotation)[0])
 
 
 def takes_none(field: FieldInfo) -> bool:

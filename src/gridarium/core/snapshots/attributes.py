@@ -1,7 +1,8 @@
 """The state of a world that does not choose its own: all of its attributes.
 
-NumPy's arrays and numbers are kept as arrays. Most other values are kept as Python literals,
-which unlike JSON tell a tuple from a list, and unlike a pickle run nothing when they are read.
+NumPy's arrays and numbers are kept as arrays, and so are its tables, the structured arrays. Most
+other values are kept as Python literals, which unlike JSON tell a tuple from a list, and unlike a
+pickle run nothing when they are read.
 """
 
 import ast
@@ -14,13 +15,16 @@ from numpy.typing import NDArray
 from pydantic import Field, NonNegativeInt
 
 from gridarium.core.errors import LimitError, quote, warn
-from gridarium.core.files.arrays import NUMBER_KINDS, plain
+from gridarium.core.files.arrays import NUMBER_KINDS, plain, survives_a_file
 from gridarium.core.snapshots.reading import Snapshot
 
 # These keys have spaces, so that no attribute can have the same name.
 _ARRAYS = "the arrays"
 _FLOATS = "the floats"
 _LITERALS = "the literals"
+_TABLES = "the tables"
+"""For each array of anything but real numbers: whether its columns are also its attributes."""
+_BYTES_IN_AN_ITEM = 8
 
 _NOT_STATE = ("settings", "rng", "display", "tools", "_steps", "_threads", "_memory_allowance")
 _NOT_A_LITERAL = (ValueError, TypeError, SyntaxError, MemoryError, RecursionError)
@@ -33,6 +37,7 @@ _Layouts = dict[str, tuple[tuple[NonNegativeInt, ...], _NumberType]]
 def attributes_of(world: object, most_items: int) -> dict[str, Any]:
     """A world's attributes as a snapshot's state, with a warning for each that is left out."""
     arrays: dict[str, NDArray[Any]] = {}
+    tables: dict[str, bool] = {}
     floats: dict[str, float] = {}
     literals: dict[str, str] = {}
     containers_met: set[int] = set()
@@ -40,9 +45,11 @@ def attributes_of(world: object, most_items: int) -> dict[str, Any]:
         if not _is_state(world, name):
             continue
         attribute = f"{type(world).__name__}.{name}"
-        if _is_numeric(value) and not _shares_memory(value, arrays.values()):
-            _check_can_be_opened(attribute, value.size, most_items)
+        if _is_kept_as_an_array(value) and not _shares_memory(value, arrays.values()):
+            _check_can_be_opened(attribute, _items_in(value.shape, value.dtype), most_items)
             arrays[name] = np.asarray(value)
+            if value.dtype.kind not in NUMBER_KINDS:
+                tables[name] = isinstance(value, np.recarray)
         elif type(value) is float:  # JSON can hold infinity, and a literal cannot.
             floats[name] = value
         elif text := _literal_of(value, containers_met):
@@ -53,8 +60,17 @@ def attributes_of(world: object, most_items: int) -> dict[str, Any]:
                 "because it shares its content, so on loading it is as _setup leaves it; to keep "
                 "it, define _state and _restore"
             )
-    layouts = {name: (array.shape, array.dtype.str) for name, array in arrays.items()}
-    return {**arrays, _ARRAYS: layouts, _FLOATS: floats, _LITERALS: literals}
+    layouts = {
+        name: (array.shape, array.dtype.str) for name, array in arrays.items() if name not in tables
+    }
+    return {**arrays, _ARRAYS: layouts, _TABLES: tables, _FLOATS: floats, _LITERALS: literals}
+
+
+def _items_in(shape: tuple[int, ...], dtype: np.dtype[Any]) -> int:
+    """An array's size, for the limit. A wide row of a table counts as several items."""
+    if dtype.kind in NUMBER_KINDS:
+        return math.prod(shape)
+    return math.prod(shape) * max(1, math.ceil(dtype.itemsize / _BYTES_IN_AN_ITEM))
 
 
 def _check_can_be_opened(attribute: str, items: int, most_items: int) -> None:
@@ -68,14 +84,20 @@ def _check_can_be_opened(attribute: str, items: int, most_items: int) -> None:
 def restore_attributes(world: object, snapshot: Snapshot, most_items: int) -> None:
     """Give the saved attributes to a world that has just been set up."""
     saved = snapshot.value(_FLOATS, dict[str, float])
-    for name, (shape, dtype) in snapshot.value(_ARRAYS, _Layouts).items():
-        if math.prod(shape) > most_items:
+    tables = snapshot.value(_TABLES, dict[str, bool]) if snapshot.has(_TABLES) else {}
+    forms = snapshot.value(_ARRAYS, _Layouts)
+    forms |= {name: snapshot._form_of(f"state.{name}") for name in tables}
+    for name, (shape, dtype) in forms.items():
+        if _items_in(shape, np.dtype(dtype)) > most_items:
             raise LimitError(
                 f"the snapshot's {quote(name)} has over {most_items:,} items, the limit; "
                 "if it is meant to, raise most_cells in the settings class"
             )
         array = snapshot.array(name, shape, dtype)
-        saved[name] = array if shape else array[()]  # An array with no shape was a number.
+        if name in tables:
+            saved[name] = array.view(np.recarray) if tables[name] else array
+        else:
+            saved[name] = array if shape else array[()]  # An array with no shape was a number.
     for name, text in snapshot.value(_LITERALS, dict[str, str]).items():
         try:
             saved[name] = ast.literal_eval(text)
@@ -89,8 +111,12 @@ def _is_state(world: object, name: str) -> bool:
     return name not in _NOT_STATE and not callable(getattr(type(world), name, None))
 
 
-def _is_numeric(value: object) -> bool:
-    return isinstance(value, np.ndarray | np.generic) and value.dtype.kind in NUMBER_KINDS
+def _is_kept_as_an_array(value: Any) -> bool:
+    if isinstance(value, np.generic):
+        return value.dtype.kind in NUMBER_KINDS
+    # Other kinds of array, such as a masked one, would come back as something less.
+    is_plain = type(value) in (np.ndarray, np.recarray, np.memmap)
+    return is_plain and (value.dtype.kind in NUMBER_KINDS or survives_a_file(value.dtype))
 
 
 def _shares_memory(array: NDArray[Any], others: Iterable[NDArray[Any]]) -> bool:

@@ -11,6 +11,7 @@ import os
 import zipfile
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,7 @@ from numpy.typing import DTypeLike, NDArray
 from pydantic import TypeAdapter, ValidationError
 
 from gridarium.core import limits
-from gridarium.core.errors import FileError, quote
+from gridarium.core.errors import FileError, LimitError, quote
 from gridarium.core.files.arrays import read_header
 from gridarium.core.files.names import reporting
 from gridarium.core.files.reading import ZIP_DAMAGE
@@ -57,9 +58,20 @@ class Snapshot:
         self.world = self._header.world
         self.steps = self._header.steps
 
-    def array(self, name: str, shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
-        """A saved array, which is refused unread if it has another shape or type."""
-        return self._member(f"state.{name}", (shape, np.dtype(dtype)))
+    def array(self, name: str, shape: tuple[int | None, ...], dtype: DTypeLike) -> NDArray[Any]:
+        """A saved array, which is refused unread if it has another shape or type.
+
+        A side that is None may have any length, as the rows of a table of agents may.
+        """
+        member = f"state.{name}"
+        sides = tuple(side for side in shape if side is not None)
+        if len(sides) < len(shape):
+            found_sides, found_dtype = self._form_of(member)
+            if math.prod(found_sides) * found_dtype.itemsize > self._most_bytes:
+                raise LimitError(f"the snapshot's {quote(name)} is too large to have any length")
+            pairs = zip(shape, chain(found_sides, repeat(0)), strict=False)
+            sides = tuple(found if side is None else side for side, found in pairs)
+        return self._member(member, (sides, np.dtype(dtype)))
 
     def content(self, name: str) -> bytes:
         """A value that was saved as bytes."""
@@ -140,6 +152,27 @@ class Snapshot:
     def _has_member(self, name: str) -> bool:
         return name in self._added or f"{name}.npy" in self._archive.namelist()
 
+    @property
+    def _most_bytes(self) -> int:
+        """The limit on an array whose size the world does not know beforehand."""
+        return self._allowance.of(limits.FILE_BYTES)
+
+    def _form_of(self, name: str) -> _Form:
+        if name in self._added:
+            return self._added[name].shape, self._added[name].dtype
+        if not self._has_member(name):
+            raise self.damaged(f"{name!r} is missing")
+        try:
+            with self._archive.open(f"{name}.npy") as member:
+                return read_header(member, only_numbers=False)
+        except ZIP_DAMAGE as error:
+            raise self.damaged(f"{name!r}: {error}") from None
+
+    def _check_members(self) -> None:
+        """Raise the error that reading the form of any of its arrays would."""
+        for name in self._archive.namelist():
+            self._form_of(name.removesuffix(".npy"))
+
     def _member(self, name: str, expected: _Form | None = None) -> NDArray[Any]:
         if not self._has_member(name):
             raise self.damaged(f"{name!r} is missing")
@@ -149,7 +182,7 @@ class Snapshot:
                 self._check_form((array.shape, array.dtype), expected)
             else:
                 with self._archive.open(f"{name}.npy") as member:
-                    self._check_form(read_header(member), expected)
+                    self._check_form(read_header(member, only_numbers=not expected), expected)
                     member.seek(0)
                     array = np.lib.format.read_array(member, allow_pickle=False)
         except ZIP_DAMAGE as error:
@@ -160,7 +193,7 @@ class Snapshot:
         """Raise ValueError unless an array is as expected, or else of a reasonable size."""
         shape, dtype = found
         if expected is None:
-            if math.prod(shape) * dtype.itemsize > self._allowance.of(limits.FILE_BYTES):
+            if math.prod(shape) * dtype.itemsize > self._most_bytes:
                 raise ValueError("it is larger than any file that Gridarium reads")
         elif found != expected:
             expected_shape, expected_dtype = expected

@@ -8,8 +8,11 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic_core import to_jsonable_python
 
 from gridarium.core import limits
+from gridarium.core.errors import SettingError
+from gridarium.core.files.arrays import write_array
 from gridarium.core.files.source import Source
 from gridarium.core.files.writing import atomic_write
 from gridarium.core.settings.model import Settings
@@ -31,14 +34,34 @@ def write_snapshot(
         "steps": steps,
         "state": values,
     }
-    members = arrays | _files_in(settings) | {"header": _as_array(json.dumps(header).encode())}
+    for name, array in arrays.items():
+        if array.dtype.hasobject:
+            raise SettingError(f"a snapshot cannot hold {name}, which is an array of objects")
+    members = arrays | _files_in(settings) | {"header": _as_array(_as_json(header))}
     with (
         atomic_write(path) as stream,
         zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
     ):
         for name, array in members.items():
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
-                np.lib.format.write_array(member, array, allow_pickle=False)
+                write_array(member, array)
+
+
+def _as_json(header: dict[str, Any]) -> bytes:
+    try:
+        return json.dumps(header, default=_as_plain_value).encode()
+    except (TypeError, ValueError, RecursionError) as error:
+        raise SettingError(
+            f"a snapshot cannot hold this world's settings or state ({error}); "
+            "they may be arrays, bytes, and values that JSON can hold"
+        ) from None
+
+
+def _as_plain_value(value: object) -> Any:
+    """A value that JSON lacks, in a form from which Pydantic can make it again."""
+    if isinstance(value, np.ndarray | np.generic) and not isinstance(value, np.longdouble):
+        return value.tolist()
+    return to_jsonable_python(value)
 
 
 def split_state(state: Mapping[str, Any]) -> tuple[Members, dict[str, Any]]:

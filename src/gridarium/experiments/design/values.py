@@ -9,6 +9,7 @@ from typing import Any
 
 from gridarium.core import limits
 from gridarium.core.errors import LimitError, SettingError, quote, warn
+from gridarium.core.parsing.lists import split_outside_brackets
 from gridarium.core.settings.specs import Spec
 
 _KINDS_WITH_RANGES = ("int", "float", "size")
@@ -43,7 +44,11 @@ def _without_numpy(spec: Spec, value: Any) -> Any:
 def _values_in_text(spec: Spec, text: str) -> Iterator[Any]:
     """The values in a list of values and ranges. A comma within double quotes does not split it."""
     one_line = " ".join(text.splitlines())
-    parts = [part.strip() for part in next(csv.reader([one_line], skipinitialspace=True))]
+    if spec.items and one_line.lstrip().startswith(("(", "[")):
+        parts = split_outside_brackets(one_line)
+    else:
+        parts = next(csv.reader([one_line], skipinitialspace=True))
+    parts = [part.strip() for part in parts]
     if "" in parts:
         raise SettingError(f"{spec.name} {quote(text)}: a value is missing; try 1,2,5 or 1:9:2")
     for part in parts:

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from gridarium.core.parsing.numbers import as_typed
 from gridarium.core.settings.specs import specs
 from gridarium.core.world import World
 
@@ -24,5 +23,5 @@ def chosen_settings(world: World) -> dict[str, Any]:
         usual = preset_settings.get(name, spec.default)
         is_idle = value == "" and usual is None  # It switches off what was never on.
         if value is not None and value != usual and not is_idle:
-            chosen[name] = as_typed(value) if spec.kind == "size" else value
+            chosen[name] = spec.as_typed(value)
     return chosen

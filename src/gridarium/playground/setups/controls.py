@@ -1,5 +1,7 @@
 """The *controls*: those of a world's settings that the page may change."""
 
+from os import PathLike
+
 from gridarium.core.errors import SettingError, quote, suggest
 from gridarium.core.settings.model import Settings
 from gridarium.core.settings.specs import Spec, specs
@@ -10,7 +12,7 @@ def controls_of(model: type[Settings]) -> dict[str, Spec]:
     return {
         name: spec
         for name, spec in specs(model).items()
-        if spec.kind != "file" and name != model.argument
+        if spec.kind != "file" and not isinstance(spec.default, PathLike) and name != model.argument
     }
 
 

@@ -7,7 +7,6 @@ frame. `static/protocol.js` describes the fields of both.
 from dataclasses import asdict
 from typing import Any
 
-from gridarium.core.parsing.numbers import as_typed
 from gridarium.core.world import World, has_an_end
 from gridarium.output.chart import charts_of
 from gridarium.playground.runs.tab import Tab
@@ -72,7 +71,11 @@ def state_of(tab: Tab, is_an_answer: bool = True) -> dict[str, Any]:
 
 def _controls_with_values(world: World) -> list[dict[str, Any]]:
     return [
-        {**asdict(spec), "value": as_typed(getattr(world.settings, name))}
+        {
+            **asdict(spec),
+            "default": spec.as_typed(spec.default),
+            "value": spec.as_typed(getattr(world.settings, name)),
+        }
         for name, spec in controls_of(type(world.settings)).items()
         if name not in world.display.unused
     ]

@@ -195,6 +195,7 @@ function fieldFor({ kind, choices }) {
  * @param {Control} control
  */
 function sliderFor({ name, kind, low, high }) {
+  if (kind === "text") return null; // The range of a tuple is for each of its numbers.
   if (low === null || typeof high !== "number") return null;
   const range = high - low;
   if (range > WIDEST_SLIDER_RANGE) return null;
