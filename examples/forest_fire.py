@@ -1,6 +1,8 @@
 """A world of your own: trees grow, lightning strikes, and fire spreads from tree to tree.
 
-This is the model of Drossel and Schwabl (1992). Run this file to open it in the playground.
+This is the model of Drossel and Schwabl (1992). To open it in the playground:
+
+    gridarium play examples/forest_fire.py
 """
 
 import numpy as np

@@ -13,9 +13,8 @@ from tests.helpers import ROOT
 pytestmark = pytest.mark.slow
 
 EXAMPLES = ROOT / "examples"
-STUDIES = sorted(
-    set(EXAMPLES.glob("*.py")) - {EXAMPLES / "forest_fire.py", EXAMPLES / "glider_collisions.py"}
-)
+NOT_STUDIES = ("forest_fire", "glider_collisions", "reaction_diffusion", "schelling")
+STUDIES = sorted(path for path in EXAMPLES.glob("*.py") if path.stem not in NOT_STUDIES)
 
 
 @pytest.mark.parametrize("study", STUDIES, ids=lambda path: path.stem)
@@ -38,6 +37,22 @@ def test_the_forest_gets_all_that_a_built_in_world_has():
     twin.step(10)
     assert_array_equal(twin.cells, forest.cells)
     assert Image.open("forest.gif").n_frames == 11
+
+
+def test_a_mild_wish_sorts_schellings_town_and_nobody_is_lost():
+    town = runpy.run_path(str(EXAMPLES / "schelling.py"))["Town"](size=40, seed=1)
+    assert town.stats()["alike"] == pytest.approx(0.5, abs=0.03)
+    assert town.run_until_settled(200)
+    assert town.stats()["alike"] > 0.75
+    assert (town.cells > 0).sum() == len(town.households)
+
+
+def test_each_reaction_makes_a_pattern_that_lasts():
+    kind = runpy.run_path(str(EXAMPLES / "reaction_diffusion.py"))["Dish"]
+    for preset in kind.presets:
+        dish = kind(preset, size=64, seed=1)
+        dish.step(200)
+        assert dish.cells.std() > 0.04, preset
 
 
 def test_the_search_finds_all_that_two_gliders_are_known_to_make():

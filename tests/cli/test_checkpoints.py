@@ -8,7 +8,7 @@ import gridarium as ga
 from gridarium.cli.main import exit_code
 from gridarium.core import interrupts
 from gridarium.output import checkpoints
-from tests.helpers import COMMAND, eventually, files_here
+from tests.helpers import COMMAND, ROOT, Rain, eventually, files_here
 
 LIFE = "life --size 24 --steps 50 --every 4 --checkpoint c.npz"
 
@@ -111,8 +111,21 @@ def test_a_checkpoint_that_cannot_work_is_refused(flags, gridarium):
     assert files_here() == []
 
 
+def test_the_clock_never_cuts_a_step_that_steps_another_world():
+    class Nested(Rain):
+        def _step(self):
+            self.drops += 1
+            Rain(size=2).step(2)
+
+    world = Nested(size=2)
+    with interrupts.for_at_most(0):
+        world.step(5)
+    assert (world.steps, world.drops) == (1, 1)
+
+
 def test_a_real_kill_leaves_a_snapshot_that_knows_its_goal():
-    with subprocess.Popen([*COMMAND, "life", "--steps", "1e12", "--checkpoint", "c.npz"]) as run:
+    command = [*COMMAND, "run", ROOT / "examples" / "forest_fire.py", "--steps", "1e12"]
+    with subprocess.Popen([*command, "--checkpoint", "c.npz"]) as run:
         try:
             eventually(Path("c.npz").exists)
         finally:

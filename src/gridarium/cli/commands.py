@@ -1,32 +1,38 @@
 """The commands. Making one imports its world's settings, so only those that are needed are made."""
 
-from collections.abc import Callable
-from inspect import Parameter, Signature
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Annotated, Any
 
 import typer
 
 from gridarium import catalog
 from gridarium.cli import console
+from gridarium.cli.adding import add_command, add_run_command
 from gridarium.cli.flags import (
     COUNT,
-    EXTENSIONS,
     LIST,
     QUESTION_PARAMETERS,
-    RUN_PARAMETERS,
+    WORLD,
     Command,
     Group,
     RunFlags,
     argument,
+    as_settings,
     command_for,
     parameters_for,
 )
+from gridarium.cli.own_commands import add_play, add_run, play
+from gridarium.cli.world_files import WorldFile
 from gridarium.core.files.names import as_path
 from gridarium.core.parsing.numbers import parse_count
 
 
-def application(command: str | None = None) -> typer.Typer:
-    """The program, with only this command if it is one, and otherwise with them all."""
+def application(command: str | None = None, words: Sequence[str] = ()) -> typer.Typer:
+    """The program, with only this command if it is one, and otherwise with them all.
+
+    `words` are those that follow the command. They may name a file that has flags of its own.
+    """
     app = typer.Typer(
         cls=Group,
         add_completion=False,
@@ -35,10 +41,11 @@ def application(command: str | None = None) -> typer.Typer:
     )
     app.callback(invoke_without_command=True)(_start)
     adders: dict[str, Callable[[typer.Typer, str], None]] = {
-        "play": _add_play,
+        "play": partial(add_play, words=words if command == "play" else ()),
         **dict.fromkeys(catalog.WORLDS, _add_world),
         **dict.fromkeys(catalog.QUESTIONS, _add_question),
         "census": _add_census,
+        "run": partial(add_run, words=words if command == "run" else ()),
         "resume": _add_resume,
         "sweep": _add_sweep,
     }
@@ -61,72 +68,7 @@ def _start(
         print(f"gridarium {metadata.version('gridarium')}")
         raise typer.Exit
     if context.invoked_subcommand is None:
-        _play()
-
-
-def _add_play(app: typer.Typer, name: str) -> None:
-    app.command(name, cls=Command)(_play)
-
-
-def _play(
-    port: Annotated[
-        int | None,
-        typer.Option(metavar="N", help="The port to serve on. If left out, 8765 or the next free."),
-    ] = None,
-    host: Annotated[
-        str | None,
-        typer.Option(
-            metavar="ADDRESS",
-            help="For a class: listen here (0.0.0.0 for every network), and let in whoever has "
-            "the printed link.",
-        ),
-    ] = None,
-    url: Annotated[
-        str | None,
-        typer.Option(
-            metavar="ADDRESS",
-            help="Behind a proxy: the address at which it publishes the playground, such as "
-            "https://school.example/gridarium/.",
-        ),
-    ] = None,
-    browser: Annotated[bool, typer.Option(metavar=" ", help="Open it in the web browser.")] = True,
-) -> None:
-    """Open the playground, which only this computer can reach without --host or --url."""
-    from gridarium.playground.launch import Playground
-
-    Playground(None, port, host, url=url, browser=browser).wait()
-
-
-def _add_run_command(
-    app: typer.Typer,
-    name: str,
-    help: str,
-    own: list[Parameter],
-    action: Callable[[dict[str, Any], RunFlags], None],
-    kind: type[Command] = Command,
-) -> None:
-    """Add a command that takes the parameters in `own` and the flags that all runs share."""
-
-    def command(_context: typer.Context, **values: Any) -> None:
-        own_values = {parameter.name: values.pop(parameter.name) for parameter in own}
-        action(own_values | _context.meta.get(EXTENSIONS, {}), RunFlags(**values))
-
-    context = Parameter("_context", Parameter.KEYWORD_ONLY, annotation=typer.Context)
-    _add_command(app, name, help, [context, *own, *RUN_PARAMETERS], command, kind)
-
-
-def _add_command(
-    app: typer.Typer,
-    name: str,
-    help: str,
-    parameters: list[Parameter],
-    command: Callable[..., None],
-    kind: type[Command] = Command,
-) -> None:
-    """Add a command whose flags are known only now. Typer reads them from its signature."""
-    command.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
-    command.__annotations__ = {each.name: each.annotation for each in parameters}
-    app.command(name, cls=kind, help=help)(command)
+        play()
 
 
 def _add_world(app: typer.Typer, name: str) -> None:
@@ -137,19 +79,14 @@ def _add_world(app: typer.Typer, name: str) -> None:
             console.print_presets(catalog.presets_of(name), flags.json)
             return
 
-        from gridarium.cli.carrying_on import Origin
-        from gridarium.cli.job import build_world, do_job, do_variations
+        from gridarium.cli.starting import run_world
 
         count = settings.pop(COUNT.name)
-        if count is None:
-            origin = Origin(is_seed_given=settings["seed"] is not None)
-            do_job(build_world(name, settings), flags, origin)
-        else:
-            do_variations(build_world(name, settings), flags, count)
+        run_world(catalog.world_class(name), as_settings(model, settings), flags, count)
 
     model = catalog.settings_class(name)
     parameters = [*parameters_for(model), LIST, COUNT]
-    _add_run_command(app, name, model.__doc__ or "", parameters, action, command_for(model))
+    add_run_command(app, name, model.__doc__ or "", parameters, action, command_for(model))
 
 
 def _add_question(app: typer.Typer, name: str) -> None:
@@ -157,26 +94,25 @@ def _add_question(app: typer.Typer, name: str) -> None:
     world, help = catalog.QUESTIONS[name]
 
     def command(steps: str | None, json: bool, **settings: Any) -> None:
-        from gridarium.cli.job import build_world
+        from gridarium.cli.starting import build_world
 
         cap = None if steps is None else parse_count("steps", steps, 1)
         console.print_answer(build_world(world, settings).act(name, max_steps=cap), json)
 
     parameters = parameters_for(catalog.settings_class(world), needs_argument=True)
-    _add_command(app, name, help, [*parameters, *QUESTION_PARAMETERS], command)
+    add_command(app, name, help, [*parameters, *QUESTION_PARAMETERS], command)
 
 
 def _add_resume(app: typer.Typer, name: str) -> None:
     def action(values: dict[str, Any], flags: RunFlags) -> None:
-        from gridarium.cli.carrying_on import Origin
-        from gridarium.cli.job import do_job
+        from gridarium.cli.starting import resume
 
-        path = as_path(values["snapshot"])
-        do_job(catalog.load(path), flags, Origin(snapshot=path))
+        file = None if values["world"] is None else WorldFile(values["world"])
+        resume(as_path(values["snapshot"]), flags, file)
 
     help = "Carry on from a snapshot, exactly as the unbroken run would have."
-    snapshot = argument("snapshot", "A file saved with -o NAME.npz.")
-    _add_run_command(app, name, help, [snapshot], action)
+    snapshot = argument("snapshot", "A file saved with -o NAME.npz, or with --checkpoint.")
+    add_run_command(app, name, help, [snapshot, WORLD], action)
 
 
 def _add_census(app: typer.Typer, name: str) -> None:

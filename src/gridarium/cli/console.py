@@ -3,7 +3,10 @@
 import io
 import json
 import logging
+import math
+import re
 import sys
+import traceback
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -15,6 +18,7 @@ from gridarium.core.parts import Preset
 
 _SECONDS_BEFORE_PROGRESS = 0.3
 _UNLIMITED_WIDTH = 10**6
+_LIKE_A_STYLE = re.compile(r"\[[a-z#/@][^[]*?]")
 
 
 def print_any_text() -> None:
@@ -29,11 +33,33 @@ def say(message: object) -> None:
         print(f"gridarium: {message}", file=sys.stderr, flush=True)
 
 
+def say_in_full(text: str) -> None:
+    """Print a traceback, which is easier to read without our name before it."""
+    with suppress(OSError):
+        print(text.rstrip(), file=sys.stderr, flush=True)
+
+
+def without_markup(help: str) -> str:
+    """Help in which Rich will not take anything in square brackets for a style."""
+    return _LIKE_A_STYLE.sub(r"\\\g<0>", help)
+
+
 def print_summary(summary: Mapping[str, Any], as_json: bool) -> None:
-    _print(json.dumps(summary) if as_json else _listing(summary))
+    _print(json.dumps(_with_nulls(summary)) if as_json else _listing(summary))
+
+
+def _with_nulls(values: Mapping[str, Any]) -> dict[str, Any]:
+    """Values with None for each NaN or infinity, which JSON has no way to write."""
+    return {
+        key: None if isinstance(value, float) and not math.isfinite(value) else value
+        for key, value in values.items()
+    }
 
 
 def print_presets(presets: Mapping[str, Preset], as_json: bool) -> None:
+    if not presets and not as_json:
+        say("this world has no presets")
+        return
     print_summary({name: preset.description for name, preset in presets.items()}, as_json)
 
 
@@ -100,7 +126,13 @@ class _SayOnce(logging.Handler):
         self._said: set[str] = set()
 
     def emit(self, record: logging.LogRecord) -> None:
-        self.say_once(record.getMessage())
+        if record.exc_info and (error := record.exc_info[1]):
+            from gridarium.core.tracebacks import users_traceback
+
+            text = users_traceback(error) or "".join(traceback.format_exception(error))
+            self.say_once(f"{record.getMessage()}:\n{text.rstrip()}")
+        else:
+            self.say_once(record.getMessage())
 
     def say_once(self, message: str) -> None:
         if message not in self._said:

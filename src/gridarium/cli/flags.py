@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand, TyperGroup
 
-from gridarium.core.parsing.numbers import as_typed
+from gridarium.cli.console import without_markup
 from gridarium.core.settings.model import Settings
 from gridarium.core.settings.specs import Spec, specs
 
@@ -159,6 +159,7 @@ RUN_PARAMETERS = [
     for parameter in signature(RunFlags).parameters.values()
 ]
 
+
 _COUNT_HELP = (
     "Make this many runs from consecutive seeds, in numbered files, with a JSON line each."
 )
@@ -176,6 +177,9 @@ def _valued(name: str, panel: str, metavar: str, help: str) -> Parameter:
 
 COUNT = _valued("count", "Run", "K", _COUNT_HELP)
 LIST = _switch("list", "Settings", "List the built-in names, and exit.")
+WORLD = _valued(
+    "world", "Run", "FILE.py", "The file that defines it, if it is a world of your own."
+)
 # A *question* is a command such as `identify`, which prints the answer of a world's action.
 QUESTION_PARAMETERS = [
     _valued("steps", "Run", "N", "Follow it for at most this many steps; 100,000 if left out."),
@@ -184,10 +188,10 @@ QUESTION_PARAMETERS = [
 
 
 def argument(
-    name: str, help: str, default: Any = Parameter.empty, several: bool = False
+    name: str, help: str, default: Any = Parameter.empty, several: bool = False, metavar: str = ""
 ) -> Parameter:
     """A positional argument, which is required unless it has a default."""
-    info = typer.Argument(metavar=name.upper(), help=help, show_default=False)
+    info = typer.Argument(metavar=metavar or name.upper(), help=help, show_default=False)
     annotation: Any = Annotated[list[str] | None, info] if several else Annotated[str | None, info]
     return Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
 
@@ -201,24 +205,27 @@ def parameters_for(model: type[Settings], needs_argument: bool = False) -> list[
     for spec in specs(model).values():
         if spec.name == model.argument:
             default = Parameter.empty if needs_argument else None
-            parameters.append(argument(spec.name, _help(spec), default, spec.several))
+            parameters.append(argument(spec.name, help_for(spec), default, spec.several))
         else:
-            parameters.append(_flag(spec))
+            parameters.append(flag_for(spec))
     return parameters
 
 
-def _flag(spec: Spec) -> Parameter:
-    word = spec.name.replace("_", "-")
-    names = [f"--{word}", f"-{word}"] if len(word) == 1 else [f"--{word}"]
+def flag_for(spec: Spec) -> Parameter:
+    word = spec.name.rstrip("_").replace("_", "-")  # Python has no name `lambda`, only `lambda_`.
+    has_short_form = len(word) == 1 and word not in ("h", "o")  # Those are --help and --output.
+    names = [f"--{word}", f"-{word}"] if has_short_form else [f"--{word}"]
     annotation: Any
     if spec.kind == "bool":
-        info = option("Settings", None, _help(spec), f"--{word}/--no-{word}")
+        info = option("Settings", None, help_for(spec), f"--{word}/--no-{word}")
         annotation = Annotated[bool | None, info]
     else:
         metavar = "|".join(spec.choices) or _METAVARS[spec.kind]
+        if spec.items:
+            metavar = "A,B,..."
         if spec.or_file:
             metavar += "|FILE"
-        info = option("Settings", metavar, _help(spec), *names)
+        info = option("Settings", metavar, help_for(spec), *names)
         annotation = Annotated[str | None, info]
         if spec.several:
             annotation = Annotated[list[str] | None, info]
@@ -240,7 +247,7 @@ def as_one_value(spec: Spec, texts: list[str]) -> str | list[str] | None:
     return ",".join(texts)
 
 
-def _help(spec: Spec) -> str:
+def help_for(spec: Spec) -> str:
     notes = [spec.help]
     if spec.kind == "file":
         notes.append("Use - for standard input.")
@@ -249,8 +256,8 @@ def _help(spec: Spec) -> str:
     if isinstance(spec.default, bool):
         notes.append(f"Default: {'on' if spec.default else 'off'}.")
     elif spec.default is not None:
-        notes.append(f"Default: {as_typed(spec.default)}.")
-    return " ".join(notes)
+        notes.append(f"Default: {spec.as_typed(spec.default)}.")
+    return without_markup(" ".join(notes))
 
 
 def command_for(model: type[Settings]) -> type[Command]:

@@ -6,20 +6,15 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
-from gridarium import catalog
 from gridarium.cli import console
 from gridarium.cli.carrying_on import Course, Origin, command_to_finish, course_of, is_same_file
-from gridarium.cli.flags import RunFlags, as_settings
+from gridarium.cli.flags import RunFlags
 from gridarium.core import interrupts, limits
 from gridarium.core.errors import GaveUp, NoResultError, SettingError
-from gridarium.core.files.names import as_path, reporting, tagged
-from gridarium.core.files.reading import read_stream
-from gridarium.core.files.source import Source
+from gridarium.core.files.names import as_path, tagged
 from gridarium.core.parsing.numbers import parse_count
 from gridarium.core.pictures.shots import Shot
-from gridarium.core.settings.specs import specs
 from gridarium.core.world import TO_THE_END, World, has_an_end
 from gridarium.output.animation import plan_for
 from gridarium.output.chart import ChartChoice
@@ -29,32 +24,7 @@ from gridarium.output.files import Outputs
 from gridarium.output.plan import Plan
 from gridarium.output.run import CUT_SHORT, Chore, run
 
-_FLAGS_THAT_GO_WITH_PLAY = ("play", "threads")
 _PRINTED = "-"
-_STANDARD_INPUT = "standard input"
-
-
-def build_world(name: str, values: dict[str, Any]) -> World:
-    """A world, from the values of the flags that its settings have."""
-    settings = as_settings(catalog.settings_class(name), values)
-    return catalog.world_class(name)(**with_standard_input(name, settings))
-
-
-def with_standard_input(world: str, settings: dict[str, Any]) -> dict[str, Any]:
-    """The settings, with standard input read in the place of a file that is given as `-`."""
-    for spec in specs(catalog.settings_class(world)).values():
-        if spec.takes_files and spec.name in settings:
-            settings = settings | {spec.name: _with_dash_read(settings[spec.name])}
-    return settings
-
-
-def _with_dash_read(file: object) -> object:
-    if isinstance(file, list):
-        return [_with_dash_read(each) for each in file]
-    if file != "-":
-        return file
-    with reporting("read", _STANDARD_INPUT), open(0, "rb", closefd=False) as stream:
-        return Source(_STANDARD_INPUT, read_stream(stream, _STANDARD_INPUT, limits.WHOLE))
 
 
 def count_in(name: str, text: str | None) -> int | None:
@@ -65,8 +35,6 @@ def count_in(name: str, text: str | None) -> int | None:
 def do_variations(first: World, flags: RunFlags, count_text: str) -> None:
     """Make runs from consecutive seeds, in numbered files. One that gives up stops no other."""
     count = parse_count("count", count_text, 1, limits.VARIATIONS)
-    if flags.play:
-        raise _clash_with_play("count")
     if _is_printed(flags):
         raise SettingError("--count writes numbered files, so -o - cannot go with it")
     if flags.checkpoint is not None:
@@ -95,10 +63,6 @@ def _flags_of_variation(flags: RunFlags, number: str) -> RunFlags:
 def do_job(world: World, flags: RunFlags, origin: Origin, is_variation: bool = False) -> None:
     """Run a world as the flags ask, write its files and print its summary."""
     world.threads = count_in("threads", flags.threads)
-    if flags.play:
-        _play(world, flags)
-        return
-
     if _is_printed(flags):
         _check_can_print(world, flags)
     scale = count_in("scale", flags.scale)
@@ -232,22 +196,9 @@ def _print_summary(world: World, flags: RunFlags, as_json: bool) -> None:
         return
     summary = world.summary()
     if not (as_json or world.settled or world._is_settled_certain()):
-        has_looked = flags.watch or flags.until_settled
-        summary["settled"] = "not known" if has_looked else "not known (add --watch to look)"
+        could_look = type(world).settled is not World.settled
+        should_look = could_look and not (flags.watch or flags.until_settled)
+        summary["settled"] = "not known (add --watch to look)" if should_look else "not known"
     if flags.json:  # It was asked for, by a program that may need to read an .npy too.
         summary |= world._legend()
     console.print_summary(summary, as_json)
-
-
-def _play(world: World, flags: RunFlags) -> None:
-    from gridarium.playground.launch import Playground
-
-    for name, value in vars(flags).items():
-        if value and name not in _FLAGS_THAT_GO_WITH_PLAY:
-            raise _clash_with_play(name)
-    Playground(world, browser=True).wait()
-
-
-def _clash_with_play(name: str) -> SettingError:
-    flag = f"--{name.replace('_', '-')}"
-    return SettingError(f"--play opens the playground instead of a run; leave out {flag}")

@@ -22,11 +22,12 @@ def exit_code(arguments: Sequence[str] | None = None) -> int:
     import typer
 
     from gridarium.cli.commands import application
+    from gridarium.cli.world_files import is_world_file
 
     arguments = sys.argv[1:] if arguments is None else arguments
-    app = application(arguments[0] if arguments else None)
     try:
         with console.library_notes():
+            app = application(arguments[0] if arguments else None, arguments[1:])
             return int(app(arguments, prog_name="gridarium", standalone_mode=False) or 0)
     except typer.TyperException as error:
         context = getattr(error, "ctx", None)
@@ -35,10 +36,19 @@ def exit_code(arguments: Sequence[str] | None = None) -> int:
     except NoResultError as error:
         console.say(error)
         return _NO_RESULT
-    except GridariumError as error:
-        console.say(f"error: {error}")
+    except KeyboardInterrupt:  # It came while a user's file was being run.
+        return _KILLED_BY_SIGNAL + signal.SIGINT
     except MemoryError:
         console.say("error: this computer has too little memory for that; try a smaller size")
+    except Exception as error:
+        if any(map(is_world_file, arguments)):
+            from gridarium.cli import faults
+
+            faults.report(error)
+        elif isinstance(error, GridariumError):
+            console.say(f"error: {error}")
+        else:
+            raise
     return _BAD_INPUT
 
 

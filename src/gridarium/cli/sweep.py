@@ -7,11 +7,13 @@ import typer
 from gridarium import catalog
 from gridarium.cli import console
 from gridarium.cli.flags import JOBS_HELP, SCHEDULER_HELP, Command, as_one_value, option
+from gridarium.cli.world_files import WorldFile, is_world_file, world_file_among
 from gridarium.core.errors import NoResultError, SettingError, quote
 from gridarium.core.settings.arguments import name_arguments
 from gridarium.core.settings.model import Settings
 from gridarium.core.settings.specs import Spec, specs
 
+_WORLD_HELP = f"{', '.join(catalog.WORLDS)}, or a world of your own as FILE.py or FILE.py:Class."
 _VARY_HELP = (
     "A setting and its values; may be repeated. density=0.1,0.2,0.5 is a list, and "
     "density=0.1:0.9:0.2 a range with both its ends. For a setting that is itself a list, such as "
@@ -40,7 +42,7 @@ class SweepCommand(Command):
         except typer.TyperException as error:
             flag = getattr(error, "option_name", "")
             name = flag.lstrip("-").removeprefix("no-").replace("-", "_")
-            spec = _setting_of_any_world(name)
+            spec = _setting_of_any_world(name, args)
             if spec is None or name == "size":  # A sweep does have --size.
                 raise
         rewritten = _with_flag_as_set(args, spec.name) if spec.several else args
@@ -51,7 +53,9 @@ class SweepCommand(Command):
         return self.parse_args(ctx, rewritten)
 
 
-def _setting_of_any_world(name: str) -> Spec | None:
+def _setting_of_any_world(name: str, words: list[str]) -> Spec | None:
+    if file := world_file_among(words):
+        return specs(file.load().settings_model).get(name)
     for world in catalog.WORLDS:
         if spec := specs(catalog.settings_class(world)).get(name):
             return spec
@@ -72,7 +76,7 @@ def _with_flag_as_set(words: list[str], name: str) -> list[str]:
 
 
 def sweep(
-    world: Annotated[str, typer.Argument(metavar="WORLD", help=", ".join(catalog.WORLDS))],
+    world: Annotated[str, typer.Argument(metavar="WORLD", help=_WORLD_HELP)],
     start: Annotated[
         list[str] | None,
         typer.Argument(metavar="START", help="A file or a built-in name to start from."),
@@ -103,7 +107,8 @@ def sweep(
 ) -> None:
     """Run a world many times, over settings and seeds, into one table and a chart."""
     # These bring in NumPy and more, which --help should not wait for.
-    from gridarium.cli.job import count_in, with_standard_input
+    from gridarium.cli.job import count_in
+    from gridarium.cli.starting import with_standard_input
     from gridarium.experiments.design.design import Design
     from gridarium.experiments.sweeping import Sweep, failure_note, table_path
 
@@ -112,12 +117,12 @@ def sweep(
     fixed = list(fixed or [])
     if size:
         fixed.append(f"size={size}")
-    kind = catalog.world_class(world)
+    kind = WorldFile(world).load() if is_world_file(world) else catalog.world_class(world)
     model = kind.settings_model
     settings = name_arguments(model, _start_of(model, start or []), _fixed_settings(model, fixed))
     design = Design.of(
         kind,
-        with_standard_input(kind.name, settings),
+        with_standard_input(model, settings),
         _varied_settings(model, vary or []),
         seeds=seeds,
         steps=steps,
@@ -131,6 +136,8 @@ def sweep(
             with console.counting(lambda: job.done_count, design.run_count, "runs", bool(output)):
                 counts = job.run(count_in("jobs", jobs), scheduler)
         finally:
+            if job.first_traceback:
+                console.say_in_full(job.first_traceback)
             if not output and path.exists():
                 console.print_file(path)
     if output:

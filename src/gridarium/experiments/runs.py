@@ -2,11 +2,15 @@
 
 from gridarium.core import limits
 from gridarium.core.errors import GridariumError, LimitError, collecting_warnings
+from gridarium.core.tracebacks import users_traceback
 from gridarium.core.world import World
 from gridarium.experiments.design.design import Design
 from gridarium.experiments.entries import ERROR, SETTLED, STEP, Row, as_entry
 from gridarium.output.recorder import Recorder
 from gridarium.output.run import run
+
+TRACEBACK = "the traceback"
+"""The key of a failed run's traceback, which comes back in its last row but is not a column."""
 
 _LONGEST_REASON = 30_000  # A cell of a spreadsheet holds little more.
 
@@ -22,6 +26,8 @@ def rows_of_run(design: Design, number: int) -> list[Row]:
             return samples.rows or [_row_of(world)]
         except Exception as error:
             last = _row_after_failure(world) | {ERROR: as_entry(_reason(error))}
+            if not isinstance(error, GridariumError):
+                last[TRACEBACK] = users_traceback(error) or ""
             earlier = [row for row in samples.rows if row[STEP] != last.get(STEP)]
             return [*earlier, last]
 

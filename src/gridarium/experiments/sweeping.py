@@ -26,7 +26,7 @@ from gridarium.experiments.entries import ERROR, Row
 from gridarium.experiments.results.arrays import arrays_of
 from gridarium.experiments.results.charting import SweepChart, check_chart_file
 from gridarium.experiments.results.tally import Tally
-from gridarium.experiments.runs import rows_of_crash, rows_of_run
+from gridarium.experiments.runs import TRACEBACK, rows_of_crash, rows_of_run
 from gridarium.experiments.table.columns import Columns
 from gridarium.experiments.table.lock import reserved
 from gridarium.experiments.table.table import Table
@@ -125,13 +125,15 @@ class Sweep:
         self._columns = Columns(design, self._rehearsal)
         self.done_count = 0
         """The number of runs that the table has so far."""
+        self.first_traceback = ""
+        """That of the first run to fail in the user's own code, if any has."""
 
     def run(self, jobs: int | None, scheduler: str | None) -> dict[str, int]:
         """Do the runs that the table lacks, draw any chart, and count how all the runs went."""
         task = partial(rows_of_run, self._design)
         pool = open_pool(task, self._design.kind, jobs, scheduler)
         with interrupts.Held(), closing(pool):
-            self._table = Table(self._path, self._columns, do_run=partial(_do_one_run, pool))
+            self._table = Table(self._path, self._columns, do_run=partial(self._do_one_run, pool))
             already_done = self._table.done_count
             with closing(self._table):
                 self._fill_table(pool)
@@ -157,17 +159,17 @@ class Sweep:
         # One round is enough, unless the user saves an older copy of the table over it meanwhile.
         while self.done_count < self._design.run_count:
             for outcomes in outcomes_of(table.missing_runs(), pool):
-                table.add({outcome.run: _rows_of(outcome) for outcome in outcomes})
+                table.add({outcome.run: self._rows_of(outcome) for outcome in outcomes})
                 self.done_count += len(outcomes)
             table.put_in_order()
             self.done_count = table.done_count
 
+    def _do_one_run(self, pool: Pool, run: int) -> list[Row]:
+        (outcome,) = next(outcomes_of([run], pool))
+        return self._rows_of(outcome)
 
-def _do_one_run(pool: Pool, run: int) -> list[Row]:
-    (outcome,) = next(outcomes_of([run], pool))
-    return _rows_of(outcome)
-
-
-def _rows_of(outcome: Outcome) -> list[Row]:
-    rows: list[Row] = rows_of_crash() if outcome.result is None else outcome.result
-    return rows
+    def _rows_of(self, outcome: Outcome) -> list[Row]:
+        rows: list[Row] = rows_of_crash() if outcome.result is None else outcome.result
+        traceback = rows[-1].pop(TRACEBACK, "")
+        self.first_traceback = self.first_traceback or traceback
+        return rows

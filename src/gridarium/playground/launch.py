@@ -12,6 +12,7 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from gridarium.core import limits
+from gridarium.core.errors import warn
 from gridarium.core.world import World, check_is_world
 from gridarium.playground.compiling.preparation import Preparation
 from gridarium.playground.inviting.invitation import invitation_to
@@ -44,6 +45,11 @@ def play(
     to listen on, such as "0.0.0.0", other computers can join through that address. Behind a proxy,
     `url` is the address at which the proxy publishes the playground.
     """
+    if "__world_file__" in sys._getframe(1).f_globals:  # The command line is loading the caller.
+        warn(
+            'ga.play is skipped, since the command decides; put it under if __name__ == "__main__"'
+        )
+        return ""
     playground = Playground(world, port, host, url=url, browser=browser)
     is_in_a_notebook = "ipykernel" in sys.modules
     if is_in_a_notebook:
@@ -66,10 +72,11 @@ class Playground:
         url: str | None = None,
         browser: bool = False,
         compiles_ahead: bool = True,
+        is_edited: bool = False,
     ) -> None:
         if world is not None:
             check_is_world(world)
-        menu = WorldMenu(world)
+        menu = self._menu = WorldMenu(world, is_edited)
         # A proxy passes its requests to one port, unless its address says which.
         listener = listen(host, port, may_move=url is None or PORT_FIELD in str(url))
         with ExitStack() as on_failure:
@@ -92,23 +99,35 @@ class Playground:
             # A text-mode browser would not return until it is closed, so this needs a thread.
             threading.Thread(target=webbrowser.open, args=[self.url], daemon=True).start()
 
-    def wait(self) -> None:
-        """Serve until Ctrl-C, then stop and raise that `KeyboardInterrupt`."""
+    def replace_own(self, world: World) -> None:
+        """Start every page's own world again, as this one. It must have been made `is_edited`."""
+        self._menu.replace_own(world)
+
+    def report_fault(self, message: str) -> None:
+        """Tell every page why its own world has not been replaced."""
+        self._menu.fault = message
+
+    def wait(self, between_looks: Callable[[], None] = lambda: None) -> None:
+        """Serve until Ctrl-C, then stop and raise that `KeyboardInterrupt`.
+
+        `between_looks` is called a few times a second.
+        """
         try:
             show_in_terminal(self.invitation)
             if self._is_class and not self._preparation.is_all_done:
                 _log.warning(_STILL_COMPILING)
-                if self._serve_until(lambda: self._preparation.is_all_done):
+                if self._serve_until(lambda: self._preparation.is_all_done, between_looks):
                     _log.warning(_COMPILED)
-            self._serve_until(lambda: False)
+            self._serve_until(lambda: False, between_looks)
         finally:
             self.stop()
 
-    def _serve_until(self, condition: Callable[[], bool]) -> bool:
+    def _serve_until(self, condition: Callable[[], bool], chore: Callable[[], None]) -> bool:
         """Wait for a condition and return True, or return False if the server ends first."""
         while self._thread.is_alive():
             if condition():
                 return True
+            chore()
             # Unlike a join, a sleep takes Ctrl-C cleanly on every system.
             time.sleep(_SECONDS_BETWEEN_LOOKS)
         return False

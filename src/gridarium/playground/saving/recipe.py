@@ -1,10 +1,12 @@
 """A *recipe*: a command line, or a Python program, that makes a tab's run again."""
 
+import inspect
 from typing import Any, NamedTuple
 
 from gridarium import catalog
 from gridarium.core.errors import SettingError, quote
 from gridarium.core.files.source import Source
+from gridarium.core.settings.flag_names import NAMES_OF_RUN_FLAGS
 from gridarium.core.world import World, has_an_end
 from gridarium.playground.runs.edits import Deed, Edit, Stroke, Tuning
 from gridarium.playground.runs.record import Start
@@ -67,8 +69,8 @@ def _is_built_in(world: World) -> bool:
 
 
 def _as_command(start: Start, edits: list[Edit], shown: World) -> Recipe:
-    if not _is_built_in(shown):
-        raise SettingError("a world of your own has no command; copy it as Python")
+    if not _is_built_in(shown) and _world_file(shown) is None:
+        raise SettingError("a world that came from Python has no command; copy it as Python")
     words = ["gridarium", *_words_of_start(start), "--steps", str(shown.steps - start.step)]
     if _needs_watching(shown):
         words.append("--watch")
@@ -85,15 +87,29 @@ def _as_command(start: Start, edits: list[Edit], shown: World) -> Recipe:
     return Recipe(command_line(words), " ".join(notes).strip())
 
 
+def _world_file(world: World) -> str | None:
+    """The FILE.py:Class that names a world, if the command line loaded it from one."""
+    path = _path_of_world_file(type(world))
+    return _as_argument(f"{path}:{type(world).__name__}") if path else None
+
+
+def _path_of_world_file(kind: type[World]) -> str | None:
+    return getattr(inspect.getmodule(kind), "__world_file__", None)
+
+
 def _words_of_start(start: Start) -> list[str]:
+    file = _world_file(start.world)
     if start.snapshot_name:
-        return ["resume", _as_argument(saved_name(start.snapshot_name))]
+        words = ["resume", _as_argument(saved_name(start.snapshot_name))]
+        return [*words, "--world", file] if file else words
     settings = _settings_of(start)
-    words = [start.world.name]
+    words = ["run", file] if file else [start.world.name]
     if start.world.settings.argument in settings:
         words.append(_as_argument(settings.pop(start.world.settings.argument)))
     for name, value in settings.items():
-        flag = name.replace("_", "-")
+        flag = name.rstrip("_").replace("_", "-")
+        if file and name in NAMES_OF_RUN_FLAGS:
+            flag = f"set-{flag}"
         if isinstance(value, bool):
             words.append(f"--{flag}" if value else f"--no-{flag}")
         else:
@@ -130,6 +146,9 @@ def _opening_lines(start: Start) -> list[str]:
     lines = ["import gridarium as ga"] if is_built_in or not start.is_plain else []
     if kind.__module__ == "__main__":
         lines.append(f"# Below the class {kind.__name__}:")
+    elif path := _path_of_world_file(kind):  # It may lie in a folder that Python does not search.
+        lines = ["import runpy", *lines, ""]
+        lines.append(f"{kind.__name__} = runpy.run_path({path!r})[{kind.__name__!r}]")
     elif not is_built_in:
         lines.append(f"from {kind.__module__} import {kind.__name__}")
 

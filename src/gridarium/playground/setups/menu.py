@@ -14,12 +14,21 @@ class WorldMenu:
     The own world is shown first. If it has the name of a built-in one, it takes that one's place.
     """
 
-    def __init__(self, own: World | None) -> None:
+    def __init__(self, own: World | None, is_edited: bool = False) -> None:
+        self.is_edited = is_edited
+        """Whether the own world may be replaced, as its code is edited."""
+        self.fault: str | None = None
+        """Why the latest edit could not be loaded, if it could not."""
         self._own = {own.name: copy_for_the_playground(own)} if own else {}
         self.names = list(catalog.WORLDS)
         if own and own.name not in self.names:
             self.names.append(own.name)
         self.first = own.name if own else self.names[0]
+
+    def replace_own(self, own: World) -> None:
+        """Offer another world of the same name. Any thread may call this."""
+        self._own = {own.name: copy_for_the_playground(own)}
+        self.fault = None
 
     def check_has(self, name: str) -> None:
         if name not in self.names:

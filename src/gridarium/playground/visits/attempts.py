@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from gridarium.core import interrupts
 from gridarium.core.errors import GridariumError, collecting_warnings
+from gridarium.core.tracebacks import in_one_line
 from gridarium.playground.protocol import Reply, problem
 
 _log = logging.getLogger("gridarium")
@@ -30,7 +31,7 @@ def attempt(job: Callable[[], Reply | None], setting: str | None = None) -> Outc
         return Outcome([problem(error, setting)], worked=False)
     except Exception as error:  # A fault in a user's own world must not cost the other tabs.
         _log.exception("the playground met an error")
-        return Outcome([problem(f"{type(error).__name__}: {error}")], worked=False)
+        return Outcome([problem(in_one_line(error))], worked=False)
 
     replies: list[Reply] = [reply] if reply else []
     replies += [problem(warning, setting) for warning in warnings]

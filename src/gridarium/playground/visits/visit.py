@@ -21,6 +21,7 @@ from gridarium.playground.visits.backlog import Backlog
 from gridarium.playground.visits.commands import apply
 from gridarium.playground.visits.frames import FrameStream
 from gridarium.playground.visits.records import RecordFeed, welcome
+from gridarium.playground.visits.reloading import start_anew
 from gridarium.playground.visits.state import gist_of, state_of
 from gridarium.playground.visits.tabs import Tabs
 
@@ -31,7 +32,7 @@ _QUIET_COMMANDS = ("greet", "ack", "view", "point", "lens", "paint", "link", "do
 _COMMANDS_THAT_LEAVE_THE_LINK = ("greet", "ack", "view", "point", "lens", "paint")
 """A link is not made for each piece of a stroke. The page asks for one when the stroke is over."""
 _SECONDS_BETWEEN_LOOKS = 0.2
-"""How often to look whether a world that the page is waiting for has been compiled."""
+"""How often to look whether a world that the page is waiting for has been compiled, or edited."""
 
 
 class Visit:
@@ -54,6 +55,7 @@ class Visit:
         self._packs_frames = is_guest or is_remote
         self._allowance = limits.GUEST if is_guest else limits.WHOLE
         self._tabs = Tabs(menu, self._allowance)
+        self._own = menu.own(menu.first)
         self._last_serial = 0
         self._turn_lock = threading.Lock()
         self.meet_a_new_page()
@@ -65,6 +67,7 @@ class Visit:
             self._frames = FrameStream(self.cancel, is_packed=self._packs_frames)
             self._records: RecordFeed | None = None
             self._backlog = Backlog()
+            self._fault_told: str | None = None
             self._tab: Tab | None = None
             self._postponed: Showing | None = None
             """A command to show a world that is still being compiled."""
@@ -77,7 +80,10 @@ class Visit:
             return None
         if self._backlog:
             return 0
-        return self._frames.seconds_until_due(self._tab)
+        seconds = self._frames.seconds_until_due(self._tab)
+        if self._menu.is_edited and (seconds is None or seconds > _SECONDS_BETWEEN_LOOKS):
+            return _SECONDS_BETWEEN_LOOKS
+        return seconds
 
     def turn(self, commands: list[Command]) -> list[Reply]:
         """Obey the commands, then step and draw if that is due, and return what to send."""
@@ -88,10 +94,34 @@ class Visit:
             if self._tab and self._backlog:
                 replies += self._frames.step(self._tab)
             replies += self._obey_all(self._in_turn(_without_overtaken_jumps(commands)))
+            if self._tab and self._menu.is_edited:
+                replies += self._follow_edits(self._tab)
             if self._tab and self._frames.seconds_until_due(self._tab) == 0:
                 has_gallery = self._preparation.is_done(self.shown)
                 replies += self._frames.next_frame(self._tab, has_gallery)
             return replies
+
+    def _follow_edits(self, shown: Tab) -> list[Reply]:
+        """Start the own world again if its code is new, and tell of any edit that has failed."""
+        replies: list[Reply] = []
+        old, new = self._own, self._menu.own(self._menu.first)
+        self._own = new
+        tab = self._tabs.by_name.get(self._menu.first)
+        if tab and old and new and new is not old:
+            outcome = attempt(lambda: start_anew(tab, old, new, self._allowance))
+            if tab is shown:
+                self._backlog = Backlog()  # Its commands were meant for the run that has gone.
+                self._frames.is_stale = True
+            replies.append(state_of(shown))
+            if feed := self._records:
+                replies += attempt(lambda: feed.record_news(tab, was_undone=False)).replies
+                replies += attempt(lambda: feed.link_news(shown.record)).replies
+            replies += outcome.replies
+        fault = self._menu.fault
+        if fault and fault is not self._fault_told:
+            replies.append(protocol.problem(fault))
+        self._fault_told = fault
+        return replies
 
     def _in_turn(self, commands: list[Command]) -> Iterator[Command]:
         """The commands that need not wait. Each must be obeyed before the next is asked for."""
