@@ -21,6 +21,15 @@ phase = "liquid"
 density = 1200
 """
 
+_WOLF = """
+[species.wolf]
+eats = ["fox", "grass"]
+pairs = 3
+arrives = 20
+meal = 6
+youth = 30
+"""
+
 _FADING = """@RULE Fading
 @TABLE
 n_states:3
@@ -60,6 +69,10 @@ def _worlds():
     # By the step at which it is saved, it has heat, sparks and wind.
     heated = ga.Sand("circuit", size=(60, 40), seed=3, room_temperature=5)
     heated.paint("fan_up", 30, 30)
+    Path("wolf.toml").write_text(_WOLF)
+    settings = {"size": 40, "pairs": 90, "fox_pairs": 3, "seasons": 0.2, "fox_health": 2}
+    ecosystem = ga.Rabbits("reserve", species="wolf.toml", inherit="speed", **settings)
+    Path("wolf.toml").unlink()
     return {
         "life": ga.Life(size=(70, 12), seed=1, density=0.35, rule="HighLife"),
         "life-open": ga.Life("r-pentomino", seed=1),
@@ -70,6 +83,7 @@ def _worlds():
         "own": Rain(size=(12, 8), seed=1, chance=0.3),
         "rabbits": ga.Rabbits(size=(24, 16), seed=1, pairs=9, foxes=True),
         "rabbits-lesson": ga.Rabbits("foxes", size=(40, 30), seed=1, fox_return=True),
+        "rabbits-species": ecosystem,
         "sand": slimy,
         "sand-classic": ga.Sand(classic=True, size=(70, 40), seed=1),
         "sand-every-material": everything,

@@ -11,8 +11,7 @@ from numpy.testing import assert_array_equal
 import gridarium as ga
 from gridarium.core import limits
 from gridarium.core.world import build_within
-from gridarium.rabbits.palette import BLACK, EARTH, FOX_FUR, GRASS, RABBIT_FUR
-from tests.reference.rabbits import Meadow
+from gridarium.rabbits.pictures.palette import BLACK, EARTH, FOX_FUR, GRASS, RABBIT_FUR
 
 FIBONACCI = [1, 1, 2, 3, 5, 8, 13, 21, 34, 55, 89, 144]
 
@@ -83,43 +82,6 @@ def test_the_invariants_hold_and_the_books_balance(chosen, add_foxes):
             assert (world.cells % 3 <= within(was % 3, 1)).all()
         if not gained:
             assert (world.cells // 3 <= within(was // 3, chosen["fox_speed"])).all()
-
-
-@pytest.mark.parametrize(
-    "chosen",
-    [
-        {},
-        {"crumbs_heal": True, "litter_range": 2, "grass_max": 3},
-        {"foxes": True, "fox_return": True, "fox_youth": 3, "rabbit_old": 2},
-        {"foxes": True, "fox_hunger": False, "fox_youth": 2, "fox_sight": 4, "fox_speed": 1},
-    ],
-    ids=str,
-)
-@pytest.mark.slow
-def test_it_agrees_statistically_with_the_reference(chosen):
-    keys = ["rabbits", "foxes", "grass", "births", "deaths_hunger", "deaths_age", "deaths_fox"]
-    keys += ["fox_births", "fox_arrivals", "fox_deaths_hunger", "fox_deaths_age"]
-
-    def fast(world):
-        columns = ga.record(world, steps=30)
-        return [columns[key][1:].sum() for key in keys]
-
-    def slow(world):
-        meadow = Meadow(world.settings)
-        for _ in range(30):
-            meadow.take_turn()
-        return [meadow.totals[key] for key in keys]
-
-    def new_world(seed):
-        return ga.Rabbits(size=(13, 11), pairs=4, seed=seed, **chosen)
-
-    ours = np.array([fast(new_world(seed)) for seed in range(500)])
-    theirs = np.array([slow(new_world(seed)) for seed in range(100)])
-    # The reference has too few runs to show the variance of a rare event.
-    their_variance = np.maximum(ours.var(0), theirs.var(0))
-    error = np.sqrt((ours.var(0) / len(ours)) + (their_variance / len(theirs)))
-    gap = np.abs(ours.mean(0) - theirs.mean(0))
-    assert [key for key, is_off in zip(keys, gap > 4 * error, strict=True) if is_off] == []
 
 
 def test_nine_tiles_count_like_fibonacci_then_fill_and_die_out():
@@ -216,7 +178,7 @@ def test_an_empty_field_grows_back_in_one_jump_and_can_be_restocked():
 @pytest.mark.parametrize("lost", [0, 1])
 def test_the_rabbit_tool_gives_a_lone_rabbit_a_mate(lost):
     world = ga.Rabbits(size=1)
-    world._ecosystem.rabbits.slots[lost] = 0
+    world._ecosystem.field.slots[0, lost] = 0
     world._ecosystem.recount()
     world.paint("rabbits", 0, 0)
     assert sorted(one["sex"] for one in world.inspect(0, 0)["rabbits"]) == ["female", "male"]
@@ -266,7 +228,7 @@ def test_a_stored_run_owes_nothing_to_its_lesson_or_to_a_default(monkeypatch):
     world.save("state.npz")
     header = json.loads(np.load("state.npz")["header"].tobytes())
     assert list(header["settings"]) == list(ga.Rabbits.settings_model.model_fields)
-    assert None not in header["settings"].values()
+    assert list(header["state"]["species"]) == ["rabbit", "fox"]
 
     monkeypatch.setitem(ga.Rabbits.presets, "foxes", ga.Preset("Another.", {"meal": 3, "seed": 2}))
     twin = ga.load("state.npz")

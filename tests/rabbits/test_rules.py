@@ -5,8 +5,8 @@ from collections import Counter
 import pytest
 
 import gridarium as ga
-from gridarium.rabbits.animal import FEMALE, HEALTH_POINT
-from gridarium.rabbits.field import GRASS_UNITS
+from gridarium.rabbits.engine.animal import FEMALE, HEALTH_POINT
+from gridarium.rabbits.engine.field import GRASS_UNITS
 
 pytestmark = pytest.mark.kernel
 

@@ -74,6 +74,8 @@ MATERIALS_PAIRS = 100_000  # The reactions may name this many pairs, with each t
 
 # Rabbits
 RABBITS_CELLS = 4096**2
+SPECIES = 6  # Each has two bits of the sixteen that say what is in a cell.
+SPECIES_BYTES = 2**20
 
 # Wfc
 WFC_CELLS = 2048**2

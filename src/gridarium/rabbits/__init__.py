@@ -1,4 +1,10 @@
-"""An ecosystem: grass, rabbits that breed in pairs, and foxes that hunt them.
+"""An ecosystem: grass, rabbits that breed in pairs, foxes that hunt them, and any other species.
 
-Start at `ecosystem.py`, which takes a turn by calling the kernels of `phases.py`.
+| Here | Job |
+|---|---|
+| `species/` | The table of species, and reading it from TOML. |
+| `engine/` | The field and its animals. Start at `ecosystem.py`, which takes a turn. |
+| `terrain.py` | The kinds of ground, and reading a map of them. |
+| `census.py`, `individuals.py` | What the user is told of whole species, and of single animals. |
+| `pictures/` | The ground, and the animals on it. |
 """

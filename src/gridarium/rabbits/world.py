@@ -1,38 +1,61 @@
-"""The `Rabbits` class that users see. It leaves the turns to `ecosystem.py`."""
+"""The `Rabbits` class that users see. It leaves the turns to `engine/`."""
 
 import logging
 from collections.abc import Mapping
-from dataclasses import asdict
 from typing import Any, ClassVar
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from pydantic import NonNegativeInt
 
+from gridarium.core.files.names import ANIMALS_TABLE, PathLike, as_path, extension_of
 from gridarium.core.geometry.bounds import Indices
 from gridarium.core.geometry.view import View
-from gridarium.core.parts import BLUE, GREEN, ORANGE, Action, Chart, Display, Tool
+from gridarium.core.parts import Action, Format, Tool
 from gridarium.core.pictures.drawing import Picture
+from gridarium.core.settings.arguments import Arguments, name_arguments
+from gridarium.core.settings.model import Settings
 from gridarium.core.snapshots.reading import Snapshot
-from gridarium.core.world import World
-from gridarium.rabbits.animal import AGE, HEALTH, NONE, SLOTS_PER_CELL, Species
-from gridarium.rabbits.census import count_stages, describe
-from gridarium.rabbits.ecosystem import Books, Ecosystem
-from gridarium.rabbits.field import FOX, GRASS_UNITS, RABBITS
-from gridarium.rabbits.palette import BLACK, EARTH, FOX_FUR, GRASS, RABBIT_FUR
-from gridarium.rabbits.render import LEAST_TILE, render
-from gridarium.rabbits.settings import LONGEST_STAGE, PRESETS, RabbitsSettings, idle_fox_settings
+from gridarium.core.world import World, with_files_read
+from gridarium.rabbits import families, individuals, saving
+from gridarium.rabbits import terrain as land
+from gridarium.rabbits.census import stats_of
+from gridarium.rabbits.display import ERASE, MOW, SOW, display_of, tools_of
+from gridarium.rabbits.engine.ecosystem import EVERYWHERE, Ecosystem
+from gridarium.rabbits.engine.field import BITS_PER_SPECIES, COUNT, GRASS_UNITS
+from gridarium.rabbits.engine.seasons import season_at
+from gridarium.rabbits.migrations.before_species import from_before_species
+from gridarium.rabbits.pictures.coats import color_key
+from gridarium.rabbits.pictures.palette import GRASS
+from gridarium.rabbits.pictures.render import render
+from gridarium.rabbits.settings import (
+    PRESETS,
+    RabbitsSettings,
+    idle_fox_settings,
+    settings_to_carry_over,
+    with_species,
+)
+from gridarium.rabbits.species.table import Table
 from gridarium.rabbits.start import first_ecosystem
 
-_GREATEST_AGE = 3 * LONGEST_STAGE
+_COUNTS_IN_A_CELL = 3
+_LESSONS_WITH_A_TREE = ("fibonacci", "year")
 
 _log = logging.getLogger("gridarium")
 
 
-class Rabbits(World):
-    """Grass, rabbits that breed in pairs, and foxes that hunt them.
+def _colors_of(table: Table) -> tuple[tuple[int, int, int], ...]:
+    """The colour of each value in `cells`, which is that of the last species that it counts."""
+    colors = [GRASS]
+    for kind in table.values():
+        colors += [kind.color] * (len(colors) * (_COUNTS_IN_A_CELL - 1))
+    return tuple(colors)
 
-    Rabbits("fibonacci"); Rabbits(size=(100, 100), foxes=True, seed=1)
+
+class Rabbits(World):
+    """Grass, rabbits that breed in pairs, foxes that hunt them, and any other species.
+
+    Rabbits("fibonacci"); Rabbits(foxes=True, seed=1); Rabbits(species="wolves.toml", wolf_speed=3)
     """
 
     settings: RabbitsSettings
@@ -40,92 +63,128 @@ class Rabbits(World):
     _extinct_on: int | None = None
     """The turn since which there has been no animal. The start is turn 1, at step 0."""
 
-    # A value of `cells` from 3 to 8 has a fox in it.
-    colors = (GRASS, RABBIT_FUR, RABBIT_FUR) + ((FOX_FUR,) * 6)
+    colors = _colors_of(RabbitsSettings._table)
     presets = PRESETS
     outcomes = ("settled_at",)
-    actions: ClassVar = {"clear": Action("Clear")}
-    display = Display(
-        about="Each turn the grass grows and the rabbits eat it. A grown couple on grass bears a "
-        "new pair in an empty tile nearby. On bare ground rabbits weaken and move on. Foxes eat "
-        "rabbits, and starve without them. Zoom in to see the animals: the young are small, males "
-        "have blue ears and females pink.",
-        readout=("turn", "pairs", "rabbits", "foxes"),
-        clock="turn",
-        charts=(
-            Chart("Population", {"rabbits": BLUE, "foxes": ORANGE}, x="turn"),
-            Chart("Foxes against rabbits", {"foxes": ORANGE}, x="rabbits"),
-            Chart("Grass", {"grass": GREEN}, x="turn"),
+    formats: ClassVar = {
+        **World.formats,
+        ANIMALS_TABLE: Format(
+            "a table of the animals",
+            lambda world, path: individuals.write_animals(world.animals(), path),
         ),
-        rate=15,
-        detail=400,
-        least_detail=LEAST_TILE,
-    )
+    }
+    actions: ClassVar = {"clear": Action("Clear"), "remove_foxes": Action()}
+    display = display_of(RabbitsSettings())
+    _snapshot_migrations: ClassVar = {2: from_before_species}
+    _actions_on_switching_off: ClassVar = {"foxes": "remove_foxes"}
+
+    # Looking
 
     @property
-    def cells(self) -> NDArray[np.uint8]:
-        """The rabbits in each cell, plus three times the foxes."""
+    def species(self) -> tuple[str, ...]:
+        """The name of each species, in the order in which `cells` counts them."""
+        return tuple(self.settings._table)
+
+    @property
+    def cells(self) -> NDArray[np.unsignedinteger[Any]]:
+        """The rabbits in each cell, plus 3 times the foxes, 9 times the next species, and so on."""
         crowds = self._ecosystem.crowds
-        rabbits = crowds & RABBITS
-        foxes = crowds // FOX
-        return (rabbits + (3 * foxes)).astype(np.uint8)
+        cells = np.zeros(crowds.shape, np.min_scalar_type(_COUNTS_IN_A_CELL ** len(self.species)))
+        for number in range(len(self.species)):
+            counts = (crowds >> (number * BITS_PER_SPECIES)) & COUNT
+            cells += (counts * _COUNTS_IN_A_CELL**number).astype(cells.dtype)
+        return cells
 
     @property
     def grass(self) -> NDArray[np.float64]:
-        """A copy of the grass in each cell, indexed [y, x]."""
+        """A copy of each cell's grass, indexed [y, x]. Assign a number or an array to set it."""
         return self._ecosystem.grass / GRASS_UNITS
+
+    @grass.setter
+    def grass(self, amounts: ArrayLike) -> None:
+        checked = land.checked_grass(amounts, self.settings.size, self.settings.grass_max)
+        self._ecosystem.grass[:] = np.rint(checked * GRASS_UNITS)
+        self._ecosystem.trim_grass()
+
+    @property
+    def terrain(self) -> NDArray[np.uint8]:
+        """A copy of each cell's ground, as in the setting `terrain`. Assign an array to set it."""
+        return land.terrain_of(self._ecosystem.crowds)
+
+    @terrain.setter
+    def terrain(self, kinds: ArrayLike) -> None:
+        source = with_files_read(type(self), {"terrain": kinds})["terrain"]
+        grounds = land.GROUNDS[land.terrain_in(source, self.settings.size)]
+        self._ecosystem.set_ground(EVERYWHERE, EVERYWHERE, grounds)
+        self._note_extinction(self.steps)
+
+    def animals(self) -> dict[str, NDArray[Any]]:
+        """A table of the living animals, as a dict of columns, with a row for each.
+
+        The columns are id, species, x, y, age, sex, health, mother and father, and then the traits
+        speed, sight and youth. A parent is an id, or -1 for an animal that was not born here.
+        """
+        return individuals.table_of_animals(self._ecosystem)
+
+    def stats(self) -> dict[str, int | float]:
+        return {"turn": self.steps + 1} | stats_of(self._ecosystem)
 
     @property
     def settled(self) -> bool:
-        """Whether every animal has died."""
+        """Whether every animal has died, and no more are to come."""
         return self._extinct_on is not None
 
     @property
     def notice(self) -> str:
         if self.settled:
             return f"no animals since turn {self._extinct_on:,}"
-        if self._ecosystem.foxes_have_arrived and self._ecosystem.fox_count == 0:
-            return "the foxes have died out"
-        return ""
+        notes = self._ecosystem.newcomers.notes(self.settings)
+        if self.settings.seasons:
+            notes.append(season_at(self.settings, self.steps))
+        return "; ".join(notes)
+
+    # Changing
 
     @property
     def tools(self) -> Mapping[str, Tool]:
-        return {
-            "rabbits": Tool("Rabbits", RABBIT_FUR, "Fills a tile with newborn rabbits, up to two."),
-            "foxes": Tool("Foxes", FOX_FUR, "Fills a tile with newborn foxes, up to two."),
-            "sow": Tool("Sow", GRASS, "Grows the grass to its full height."),
-            "mow": Tool("Mow", EARTH, "Cuts the grass to bare earth."),
-            "erase": Tool("Erase", BLACK, "Takes the animals away, and leaves the grass."),
-        }
-
-    def stats(self) -> dict[str, int | float]:
-        ecosystem = self._ecosystem
-        rabbits = ecosystem.rabbit_count
-        young, fertile = count_stages(ecosystem.rabbits)
-        return {
-            "turn": self.steps + 1,
-            "rabbits": rabbits,
-            "pairs": rabbits // 2,
-            "young": young,
-            "fertile": fertile,
-            "old": rabbits - young - fertile,
-            "foxes": ecosystem.fox_count,
-            "grass": int(ecosystem.grass.sum(dtype=np.int64)) / GRASS_UNITS,
-            **vars(ecosystem.books),
-        }
+        return tools_of(self.settings._table)
 
     def clear(self) -> None:
-        """Take every animal away, and leave the grass."""
-        everywhere = slice(None)
-        self._ecosystem.remove(everywhere, everywhere)
+        """Take every animal away, and leave the grass and the terrain."""
+        self._ecosystem.remove(self._ecosystem.herds)
         self._note_extinction(self.steps)
+
+    def remove_foxes(self) -> None:
+        """Take the foxes away. They come again when `foxes` is next turned on."""
+        self._ecosystem.remove([self._ecosystem.foxes])
+        self._note_extinction(self.steps)
+
+    def save(self, path: PathLike, **options: Any) -> None:
+        """Write one of `formats`, by the extension. A `.csv` is the table of `animals`."""
+        if extension_of(as_path(path).name) == ".csv":
+            individuals.write_animals(self.animals(), as_path(path))
+        else:
+            super().save(path, **options)
 
     def _note_extinction(self, step: int) -> None:
         """Bring `_extinct_on` up to date with the animals as they are at this step."""
-        if not self._ecosystem.is_empty:
+        if not self._ecosystem.is_lifeless:
             self._extinct_on = None
         elif self._extinct_on is None:
             self._extinct_on = step + 1
+
+    # Hooks
+
+    @classmethod
+    def _fill_in_arguments(cls, arguments: Arguments) -> Arguments:
+        if "terrain" not in arguments or "size" in arguments:
+            return arguments
+        arguments = with_files_read(cls, arguments)
+        return arguments | {"size": land.size_of(arguments["terrain"])}
+
+    def _arguments_to_restart(self, changes: Arguments) -> Arguments:
+        changes |= with_files_read(type(self), name_arguments(type(self.settings), None, changes))
+        return settings_to_carry_over(self.settings, changes) | changes
 
     def _setup(self) -> None:
         idle = idle_fox_settings(self.settings)
@@ -133,10 +192,18 @@ class Rabbits(World):
             _log.info("%s has no effect until there are foxes; --foxes brings some", idle[0])
         self._ecosystem = first_ecosystem(self.settings)
         self._note_extinction(0)
+        self._dress()
+
+    def _dress(self) -> None:
+        """Take on the colours and the display that go with the settings, unless a subclass has."""
+        if type(self).display is Rabbits.display:
+            self.display = display_of(self.settings)
+        if type(self).colors is Rabbits.colors:
+            self.colors = _colors_of(self.settings._table)
 
     def _advance(self, limit: int) -> int:
         if self.settled:
-            self._ecosystem.lie_fallow(limit)
+            self._ecosystem.lie_fallow(self.steps, limit)
             return limit
         self._ecosystem.take_turn(self.steps)
         self._note_extinction(self.steps + 1)
@@ -146,75 +213,58 @@ class Rabbits(World):
         return {"settled_at": self._extinct_on} if self.settled else {}
 
     def _render(self, view: View) -> Picture:
-        return render(self._ecosystem, view)
+        return render(self._ecosystem, view, self.steps)
 
     def _inspect(self, x: int, y: int) -> dict[str, Any]:
         ecosystem = self._ecosystem
+        facts: dict[str, Any] = {"grass": int(ecosystem.grass[y, x]) / GRASS_UNITS}
+        if ground := land.terrain_of(ecosystem.crowds[y, x : x + 1]).item():
+            facts["terrain"] = land.NAMES[ground]
+        for herd in ecosystem.herds:
+            facts[herd.kind.plural] = individuals.animals_in_cell(ecosystem, herd, x, y)
+        return facts
 
-        def described(species: Species) -> list[dict[str, Any]]:
-            slots = ecosystem.animals(species)[y, x].tolist()
-            return [describe(species, animal) for animal in slots if animal != NONE]
+    def _for_panel(self) -> dict[str, Any]:
+        return {"countsPairs": len(self.species) == 2, "key": color_key(self._ecosystem)}
 
-        return {
-            "grass": int(ecosystem.grass[y, x]) / GRASS_UNITS,
-            "rabbits": described(ecosystem.rabbits),
-            "foxes": described(ecosystem.foxes),
-        }
+    def _overlay(self, view: View) -> dict[str, Any] | None:
+        if self.settings.lesson not in _LESSONS_WITH_A_TREE:
+            return None
+        return {"turn": self.steps + 1, "tree": families.tree_of_pairs(self._ecosystem)}
+
+    def _through_lens(self, lens: str, view: View) -> dict[str, Any] | None:
+        return families.seen_through(self._ecosystem, lens)
 
     def _paint(self, tool: str, xs: Indices, ys: Indices) -> None:
         ecosystem = self._ecosystem
-        match tool:
-            case "rabbits":
-                ecosystem.add(ecosystem.rabbits, xs, ys)
-            case "foxes":
-                ecosystem.add(ecosystem.foxes, xs, ys)
-            case "sow":
-                ecosystem.grass[ys, xs] = ecosystem.most_grass
-            case "mow":
-                ecosystem.grass[ys, xs] = 0
-            case "erase":
-                ecosystem.remove(xs, ys)
+        herds = {herd.kind.plural: herd for herd in ecosystem.herds}
+        if tool in herds:
+            ecosystem.add(herds[tool], xs, ys)
+        elif tool in land.NAMES:
+            ecosystem.set_ground(xs, ys, land.GROUNDS[land.NAMES.index(tool)])
+        elif tool == SOW:
+            ecosystem.sow(xs, ys)
+        elif tool == MOW:
+            ecosystem.grass[ys, xs] = 0
+        elif tool == ERASE:
+            ecosystem.remove(ecosystem.herds, xs, ys)
         self._note_extinction(self.steps)
 
     def _configure(self, settings: RabbitsSettings) -> None:
         self._ecosystem.configure(settings)
         self.settings = settings
+        self._dress()
 
     def _state(self) -> dict[str, Any]:
-        ecosystem = self._ecosystem
-        return {
-            "grass": ecosystem.grass,
-            "rabbits": ecosystem.animals(ecosystem.rabbits),
-            "foxes": ecosystem.animals(ecosystem.foxes),
-            "books": asdict(ecosystem.books),
-            "foxes_have_arrived": ecosystem.foxes_have_arrived,
-            "extinct_on": self._extinct_on,
-        }
+        return saving.state_of(self._ecosystem) | {"extinct_on": self._extinct_on}
+
+    @classmethod
+    def _settings_model_in(cls, snapshot: Snapshot) -> type[Settings]:
+        assert issubclass(cls.settings_model, RabbitsSettings)
+        return with_species(cls.settings_model, saving.table_in(snapshot))
 
     def _restore(self, snapshot: Snapshot) -> None:
-        width, height = self.settings.size
-        grass = snapshot.array("grass", (height, width), np.int32)
-        ecosystem = Ecosystem(self.settings)
-        if grass.min() < 0 or grass.max() > ecosystem.most_grass:
-            raise snapshot.damaged("its grass is out of range")
-        ecosystem.grass[:] = grass
-
-        for name, species in (("rabbits", ecosystem.rabbits), ("foxes", ecosystem.foxes)):
-            slots = snapshot.array(name, (height, width, SLOTS_PER_CELL), np.int32)
-            if not _are_all_alive(slots[slots != NONE]):
-                raise snapshot.damaged(f"some of its {name} have no health or too great an age")
-            ecosystem.animals(species)[:] = slots
-        ecosystem.recount()
-
-        ecosystem.books = snapshot.value("books", Books)
-        ecosystem.foxes_have_arrived = snapshot.value("foxes_have_arrived", bool)
-        if ecosystem.is_empty:
+        self._ecosystem = saving.ecosystem_in(snapshot, self.settings)
+        if self._ecosystem.is_lifeless:
             self._extinct_on = snapshot.value("extinct_on", NonNegativeInt)
-        self._ecosystem = ecosystem
-
-
-def _are_all_alive(animals: NDArray[np.int32]) -> bool:
-    """Whether each animal has some health, and an age that some settings would allow."""
-    has_health = (animals & HEALTH) != 0
-    has_possible_age = (animals & AGE) <= _GREATEST_AGE
-    return bool((has_health & has_possible_age).all())
+        self._dress()

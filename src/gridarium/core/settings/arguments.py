@@ -75,8 +75,12 @@ def settings_from(model: type[Settings], presets: Presets, arguments: Arguments)
     if preset is None:
         _warn_of_unknown_preset(model, presets, arguments)
     from_preset = preset.settings if preset else {}
-    model = model._extended_for({**from_preset, **arguments})
-    return model(**{"seed": draw_seed(), **from_preset, **name_arguments(model, None, arguments)})
+    extended = model._extended_for({**from_preset, **arguments})
+    added = specs(extended).keys() - specs(model).keys()
+    given = {
+        name: value for name, value in arguments.items() if value is not None or name not in added
+    }
+    return extended(**{"seed": draw_seed(), **from_preset, **given})
 
 
 def _warn_of_unknown_preset(model: type[Settings], presets: Presets, arguments: Arguments) -> None:

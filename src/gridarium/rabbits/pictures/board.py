@@ -1,60 +1,78 @@
-"""The field's picture.
+"""A small field, drawn as a board on which every animal can be counted.
 
 Zoomed out, a cell is one colour. Zoomed in, it is a **tile**: a square of grass with a black
-border, on which `faces.py` draws each animal.
+border.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gridarium.core.geometry.bounds import Indices
 from gridarium.core.geometry.view import View, pixel_places
 from gridarium.core.native.bits import Word
 from gridarium.core.native.kernel import kernel
 from gridarium.core.pictures.drawing import Picture, Selection, draw_grid
-from gridarium.rabbits.ecosystem import Ecosystem
-from gridarium.rabbits.faces import draw_faces
-from gridarium.rabbits.field import FOXES, RABBIT, RABBITS, Field
-from gridarium.rabbits.palette import BLACK, EARTH, FOX_FUR, GRASS, LONE_RABBIT, RABBIT_FUR
+from gridarium.rabbits import terrain
+from gridarium.rabbits.engine.ecosystem import Ecosystem
+from gridarium.rabbits.engine.field import Field
+from gridarium.rabbits.pictures import palette
+from gridarium.rabbits.pictures.animals import draw_animals
+from gridarium.rabbits.pictures.ovals import sheet_for
+from gridarium.rabbits.pictures.palette import BLACK, EARTH, GRASS
 
-LEAST_TILE = 12
+_LEAST_TILE = 12
 """The fewest pixels to a cell at which it is drawn as a tile."""
 _BORDER_SHARE = 0.02
 """The thickness of a border, as a share of a tile's side."""
+_DIMMING_OF_ONE_ALONE = (0.87, 0.855, 0.81)
 
 _GREENEST = 255
 _GRASS_SHADES = np.linspace(EARTH, GRASS, _GREENEST + 1).round().astype(np.uint8)
+_COLORS_OF_GROUND = {
+    terrain.WATER: palette.WATER,
+    terrain.FENCE: palette.FENCE,
+    terrain.BURROW: palette.BURROW,
+}
 
 
-def render(ecosystem: Ecosystem, view: View) -> Picture:
+def draw_board(ecosystem: Ecosystem, view: View) -> Picture:
     field = ecosystem.field
-    as_tiles = view.scale >= LEAST_TILE
+    as_tiles = view.scale >= _LEAST_TILE
 
     def colors(cells: Selection) -> Picture:
-        picture = _grass_colors(ecosystem, cells)
+        picture = _ground_colors(ecosystem, cells)
         if not as_tiles:
-            _color_by_animals(picture, ecosystem.crowds[cells])
+            _color_by_animals(picture, ecosystem, cells)
         return picture
 
     picture = draw_grid((field.width, field.height), colors, view)
     if as_tiles:
         _draw_borders(picture, field, view)
-        draw_faces(picture, ecosystem, view)
+        sheet = sheet_for(view, field.width, field.height)
+        draw_animals(picture, ecosystem, sheet, is_a_board=True)
     return picture
 
 
-def _grass_colors(ecosystem: Ecosystem, cells: Selection) -> Picture:
+def _ground_colors(ecosystem: Ecosystem, cells: Selection) -> Picture:
     share = ecosystem.grass[cells] / max(ecosystem.most_grass, 1)
     # The root keeps thin grass, which is what a crowded meadow has, apart from bare earth.
-    shades = (_GREENEST * np.sqrt(share)).astype(np.uint8)
-    return _GRASS_SHADES.take(shades, axis=0)
+    picture = _GRASS_SHADES.take((_GREENEST * np.sqrt(share)).astype(np.uint8), axis=0)
+    kinds = terrain.terrain_of(ecosystem.crowds[cells])
+    for kind, color in _COLORS_OF_GROUND.items():
+        picture[kinds == kind] = color
+    is_poor = kinds == terrain.POOR_SOIL
+    picture[is_poor] = (picture[is_poor] + np.array(palette.POOR_SOIL)) // 2
+    return picture
 
 
-def _color_by_animals(picture: Picture, crowds: NDArray[np.uint8]) -> None:
-    """Give each cell that has animals their colour. A fox hides any rabbits."""
-    picture[(crowds & RABBITS) == RABBIT] = LONE_RABBIT
-    picture[(crowds & RABBITS) == 2 * RABBIT] = RABBIT_FUR
-    picture[(crowds & FOXES) != 0] = FOX_FUR
+def _color_by_animals(picture: Picture, ecosystem: Ecosystem, cells: Selection) -> None:
+    """Give each cell that has animals their colour. A later species hides an earlier one."""
+    crowds = ecosystem.crowds[cells]
+    for herd in ecosystem.herds:
+        own = crowds & herd.species.own
+        picture[own != 0] = herd.kind.color
+        if not herd.species.prey:
+            dimmed = np.multiply(herd.kind.color, _DIMMING_OF_ONE_ALONE).round()
+            picture[own == herd.species.weight] = dimmed
 
 
 def _draw_borders(picture: Picture, field: Field, view: View) -> None:

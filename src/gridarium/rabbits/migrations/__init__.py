@@ -1,0 +1,1 @@
+"""The way up from older snapshots. Nothing here may follow today's data."""
