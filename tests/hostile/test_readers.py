@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
+from PIL import Image
 
 import gridarium as ga
 from gridarium.core import limits
@@ -155,6 +156,34 @@ def test_materials():
     survive(read, (SLIME + extra).encode(), ga.Sand(cells, seed=1))
 
 
+def test_species():
+    text = """
+    [species.wolf]
+    eats = ["rabbits", "grass"]
+    color = [9, 9, 9]
+    pairs = 2
+    inherits.speed = { mutation = 0.5, highest = 4 }
+    """
+    Path("clean.toml").write_text(text)
+    settings = {"size": 40, "pairs": 9, "seed": 1}
+    expected = ga.Rabbits(species="clean.toml", **settings)
+    survive(
+        lambda data: small(ga.Rabbits, species=in_file(data), **settings), text.encode(), expected
+    )
+
+
+@pytest.mark.parametrize("kind", [".png", ".npy"])
+def test_terrain(kind):
+    terrain = np.arange(48).reshape(6, 8) % 3
+    np.save("land.npy", terrain)
+    Image.fromarray(np.array([[0, 200, 0], [0, 0, 200], [0, 0, 0]], np.uint8)[terrain]).save(
+        "land.png"
+    )
+    data = Path(f"land{kind}").read_bytes()
+    expected = ga.Rabbits(terrain=terrain, seed=1)
+    survive(lambda data: small(ga.Rabbits, terrain=in_file(data)), data, expected)
+
+
 @pytest.mark.parametrize("kind", [ga.Sand, ga.Wfc])
 @pytest.mark.parametrize("name", ["scene.png", "scene.npy"])
 def test_pictures_and_arrays(kind, name):
@@ -209,6 +238,8 @@ def test_plain_rules():
         lambda: ga.Sand("volcano", size=(70, 40), seed=1),
         lambda: ga.Sand(classic=True, size=(70, 40), seed=1),
         lambda: ga.Rabbits(size=9, pairs=20, foxes=True, seed=1),
+        lambda: ga.Rabbits("reserve", size=40, inherit="speed,fox_youth", edges="wrap"),
+        lambda: ga.Rabbits("competition", size=12),
         lambda: ga.Wfc("lava", size=12, seed=1),
         lambda: ga.Wfc("pipes", size=8, seed=1),
         lambda: ga.Wfc("level", size=(16, 12), seed=1),

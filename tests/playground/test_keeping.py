@@ -196,7 +196,7 @@ def test_life_selects_copies_turns_stamps_and_identifies(visit):
 def test_the_gallery_the_themes_and_the_sheet_of_shortcuts(visit):
     page = visit(ga.Rabbits(), color_scheme="dark")
     loaded = "(all) => all.filter((one) => one.src.endsWith('png') && one.naturalWidth).length"
-    eventually(lambda: page.locator("#presets img").evaluate_all(loaded) == 4)
+    eventually(lambda: page.locator("#presets img").evaluate_all(loaded) == len(ga.Rabbits.presets))
     ink = page.locator("body").evaluate("(body) => getComputedStyle(body).color")
     button(page, "Light or dark theme").click()
     expect(page.locator("body")).not_to_have_css("color", ink)

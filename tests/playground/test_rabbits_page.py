@@ -1,7 +1,9 @@
+import re
+
 from playwright.sync_api import expect
 
 import gridarium as ga
-from gridarium.rabbits.palette import EARTH, FOX_FUR, RABBIT_FUR
+from gridarium.rabbits.pictures.palette import EARTH, FOX_FUR, RABBIT_FUR
 from tests.helpers import eventually
 from tests.playground.browsing import button, enter, pixels, readout, show
 
@@ -121,3 +123,66 @@ def test_tools_work_and_rates_change_while_it_runs(visit):
     expect(page.locator("#readout-turn")).to_have_text("4")
     assert readout(page, "pairs") == 4
     expect(page.get_by_role("img", name="Foxes against rabbits")).to_be_visible()
+
+
+def test_the_family_tree_grows_and_leads_to_an_animal_and_its_relatives(visit):
+    page = visit(ga.Rabbits("year"))
+    dots = page.locator("#family-tree circle")
+    for _ in range(4):
+        button(page, "Step").click()
+    expect(dots).to_have_count(1 + 1 + 2 + 3 + 5)
+
+    card = page.locator("#followed")
+    dots.first.click()
+    expect(card).to_contain_text("A male of age 4, health 2. It was not born here.")
+    button(page, "daughter 4").click()
+    expect(card).to_contain_text("Its mother is 2, and its father 1.")
+    button(page, "Step").click()
+    expect(card).to_contain_text("A female of age 3")
+    button(page, "Stop following").click()
+    expect(card).to_be_hidden()
+
+
+def test_a_clicked_animal_is_followed_until_it_dies(visit):
+    page = visit(ga.Rabbits("fibonacci", rabbit_fertile=1, rabbit_old=0))
+    button(page, "Follow").click()
+    page.mouse.click(540, 415)
+    expect(page.locator("#followed")).to_contain_text("of age 0, health 2")
+    eventually(lambda: pixels(page, (255, 228, 51))["count"] > 0)
+    for _ in range(2):
+        button(page, "Step").click()
+    expect(page.locator("#followed")).to_contain_text("It is not alive on this turn.")
+
+
+def test_the_box_for_foxes_brings_them_takes_them_away_and_brings_them_back(visit):
+    world = ga.Rabbits(size=50, seed=1)
+    world.step(80)
+    page = visit(world)
+    box = page.get_by_role("checkbox", name="foxes", exact=True)
+    for _ in range(2):
+        box.check()
+        eventually(lambda: readout(page, "foxes") > 0)
+        box.uncheck()
+        eventually(lambda: readout(page, "foxes") == 0)
+
+
+def test_a_new_species_has_a_brush_and_controls_which_last_through_a_link(visit):
+    page = visit(ga.Rabbits("competition"))
+    expect(page.locator("#readout-voles")).to_have_text("20")
+    enter(page, "vole pairs", "4")
+    expect(page.locator("#readout-voles")).to_have_text("8")
+    button(page, "Voles").click()
+    page.mouse.click(540, 415)
+    expect(page.locator("#readout-voles")).to_have_text("10")
+
+    expect(page).to_have_url(re.compile("vole_pairs=4.*data="))
+    other = visit(url=page.url)
+    expect(other.locator("#readout-voles")).to_have_text("10")
+
+
+def test_a_trait_has_a_chart_and_a_key_to_its_colours(visit):
+    page = visit(ga.Rabbits("selection"))
+    expect(page.get_by_role("img", name="Chart: Rabbit speed")).to_be_visible()
+    expect(page.locator("#trait-key")).to_contain_text("rabbit speed")
+    page.get_by_label("color by").select_option("species")
+    expect(page.locator("#trait-key")).to_be_hidden()

@@ -115,7 +115,9 @@ def test_a_picture_of_another_world_is_never_taken_for_its_run(saver):
     download = f"{saver} (1).png"
     world.save(download, scale=1)
     Path("renamed.png").write_bytes(Path(download).read_bytes())
-    with pytest.raises(ga.FileError, match=r"Life cannot open .* Sand or Wfc.* snapshot"):
+    with pytest.raises(
+        ga.FileError, match=r"Life cannot open .* Sand or Rabbits or Wfc.* snapshot"
+    ):
         drop("renamed.png", "life")
     assert "matched no material" in drop("renamed.png", "sand")[1]
     assert "is now the sample of a new run" in drop(download, "wfc")[1]
@@ -128,7 +130,7 @@ def test_a_picture_of_another_world_is_never_taken_for_its_run(saver):
         ("a.mc", "wfc", "life"),
         ("a.npz", "wfc", "life"),
         ("a.npy", "sand", "sand"),
-        ("a.npy", "rabbits", "life"),
+        ("a.npy", "rabbits", "rabbits"),
     ],
 )
 def test_a_saved_pattern_lands_in_a_world_that_reads_it(name, shown, lands_in):
@@ -154,3 +156,18 @@ def test_a_file_is_refused_if_a_users_world_has_replaced_its_reader():
     own = Life()
     with pytest.raises(ga.FileError, match="none of the worlds here reads"):
         world_from_upload(Source("a.rle", RLE.encode()), WorldMenu(own), own, limits.WHOLE)
+
+
+@pytest.mark.parametrize("shown", TABS)
+@pytest.mark.parametrize("name", ["wolf.toml", "wolf.toml.txt", "pasted.rle"])
+def test_species_go_to_rabbits(name, shown):
+    opened, told = drop(name, shown, b'# Mine\n[species.wolf]\neats = "fox"\n')
+    assert (opened.world.species[-1], list(opened.changes), told) == ("wolf", ["species"], "")
+
+
+def test_a_picture_is_terrain_in_rabbits_tab_unless_rabbits_saved_it():
+    Image.new("RGB", (7, 5), "yellow").save("a.png")
+    assert drop("a.png", "rabbits")[0].world.terrain.tolist() == [[4] * 7] * 5
+    ga.Rabbits(size=5).save("rabbits.npy")
+    with pytest.raises(ga.FileError, match="save a snapshot"):
+        drop("rabbits.npy", "rabbits")

@@ -14,6 +14,7 @@ PASTED = "pasted.rle"
 ANY_TEXT = ".txt"
 
 _SNAPSHOT = ".npz"
+_KINDS_OF_DOWNLOAD = (".png", ".gif", ".npy")
 # A download has its world's name, to which a browser may add a number: `life (2).png`.
 _DOWNLOAD = re.compile(r"(?P<world>\w+?)( ?\(\d+\)|[-_ ]\d+)?\.\w+")
 
@@ -61,5 +62,7 @@ def readers_of(
         claim = model._claim_on(upload, allowance)
         if saver and claim in (Claim.NONE, Claim.LIKELY):  # Its name says more than a likeness.
             claim = Claim.LIKELY if name == saver else Claim.NONE
+        if name == saver and setting != model.argument and extension in _KINDS_OF_DOWNLOAD:
+            claim = Claim.NOT_ITS_OWN  # Rabbits' own picture is no map of terrain, say.
         readers.append(Reader(name, setting, claim))
     return [reader for reader in readers if reader.claim != Claim.NOT_ITS_OWN] or readers

@@ -206,6 +206,7 @@ function runFor(state) {
     send,
     act,
     choose: (tool) => toolbox.choose(tool),
+    bringIntoSight: (cell) => stage.bringIntoSight(cell),
     redraw: () => stage.draw(),
   });
   const run = { number: state.run, grid, camera, panel };

@@ -3,6 +3,7 @@
 // If some of the world's files need each other, it also exports `joinFiles`.
 
 import { showAnswer } from "./common/answers.js";
+import { ColorKey } from "./common/color-key.js";
 import { contextOf, make } from "./common/dom.js";
 import { copy, showCopied } from "./common/sheet.js";
 import { readable } from "./common/text.js";
@@ -50,6 +51,7 @@ import { readable } from "./common/text.js";
  * @property {Send} send
  * @property {Act} act
  * @property {(tool: string) => void} choose It puts a tool in hand.
+ * @property {(cell: Point) => void} bringIntoSight It pans, if a cell is out of sight.
  * @property {() => void} redraw It draws the canvas again, with the panel's overlay.
  */
 
@@ -57,7 +59,7 @@ import { readable } from "./common/text.js";
 /** @typedef {(helpers: Helpers) => Panel} CreatePanel */
 /** @typedef {(files: File[]) => Promise<File | null>} JoinFiles It gives null if they are not its. */
 
-const UTILITIES = { contextOf, make, readable, showAnswer, copy, showCopied };
+const UTILITIES = { ColorKey, contextOf, make, readable, showAnswer, copy, showCopied };
 
 /** @type {Map<string, CreatePanel>} */
 const creators = new Map();

@@ -122,6 +122,9 @@ def _change_setting(tab: Tab, name: str, value: protocol.Value) -> None:
         tab.restyle(label, name, value)
     elif control.live and (has_begun or tab.player.is_jumping):
         tab.edit(label, Tuning(tab.world.steps, name, value))
+        action = tab.world._actions_on_switching_off.get(name)
+        if action and not getattr(tab.world.settings, name):
+            tab.edit(action.replace("_", " "), Deed(tab.world.steps, action, {}))
     else:
         restarting.restart_with(tab, label, {name: value})
 
