@@ -147,3 +147,9 @@ def test_a_world_whose_save_takes_only_a_scale_still_saves_pictures():
     assert files_here() == ["a.png"]
     with pytest.raises(ga.SettingError, match="takes no caption"):
         outputs(Shot.of(2, None, None, True))
+
+
+def test_a_chart_against_a_worlds_own_clock_is_not_drawn_as_a_path(figures):
+    assert exit_code(["rabbits", "--size", "9", "--steps", "3", "--plot", "a.png"]) == 0
+    marks = [bool(axes.get_title(loc="right")) for axes in figures[0].axes]
+    assert marks == [False, True, False]

@@ -79,7 +79,7 @@ def _chosen_charts(world: World, choice: ChartChoice) -> list[Chart]:
     known = list(row_of(world))
     x = "step" if choice.x is None else stat_named(choice.x, known)
     if not choice.y:
-        return _against(x, usual)
+        return _against(x, usual, world.display.clock)
 
     names = stats_named(choice.y, known)
     colors = {name: color for chart in usual for name, color in chart.series.items()}
@@ -89,12 +89,12 @@ def _chosen_charts(world: World, choice: ChartChoice) -> list[Chart]:
     return [Chart(title, series, x)]
 
 
-def _against(x: str, usual: list[Chart]) -> list[Chart]:
+def _against(x: str, usual: list[Chart], clock: str) -> list[Chart]:
     """The world's charts of the time, with another stat along the bottom."""
     charts = []
     for chart in usual:
         series = {name: color for name, color in chart.series.items() if name != x}
-        if series and chart.x == "step":
+        if series and chart.x in ("step", clock):
             charts.append(replace(chart, series=series, x=x))
     if not charts:
         raise SettingError(f"name a stat to draw against {x}, with --y (in Python, y=)")
@@ -190,4 +190,5 @@ class ChartFile(Recorder):
             self.columns(),
             self._compared,
             shows_every_series=bool(self._choice.y),
+            clock=world.display.clock,
         )
