@@ -20,6 +20,7 @@ from gridarium.playground.setups.thumbnails import thumbnail
 
 _FIRST_STEPS = 3
 _CLOSE_UP = View(0, 0, 32, 32, scale=16)
+_FROM_AFAR = View(0, 0, 32, 32, scale=1)
 _LOW_PRIORITY = 10
 _STANDARD_OUTPUT = 1
 _STANDARD_ERROR = 2
@@ -48,7 +49,7 @@ def compile_world(name: str, server: Connection) -> None:
 
 
 def use_as_a_newcomer_does(world: World) -> None:
-    """Watch a world, try each of its tools, and zoom in."""
+    """Watch a world, try each of its tools, and zoom in and out."""
     world.run_until_settled(_FIRST_STEPS)
     world.summary()
     world.render()
@@ -57,6 +58,7 @@ def use_as_a_newcomer_does(world: World) -> None:
             world.paint(tool, 0, 0)
         world.step()  # What was painted, such as a fox, may have kernels of its own.
     world.render(_CLOSE_UP)
+    world.render(_FROM_AFAR)
 
 
 def _discard_output() -> None:
