@@ -8,7 +8,7 @@ SPREAD := --numprocesses auto --maxprocesses 4 --dist loadgroup --no-loadscope-r
 # The tests start Python many times, and each would otherwise compile our modules again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: play check test test-lowest lint lint-python bench pictures
+.PHONY: play check test test-lowest lint lint-python bench docs pictures
 
 play: $(VENV)/has-video
 	$(BIN)/gridarium play
@@ -39,10 +39,16 @@ lint-python: $(VENV)/has-lint
 bench: $(VENV)/has-test
 	$(BIN)/python -m benchmarks
 
-pictures: $(VENV)/has-video
+# Any warning is an error, so a broken link to a page, a heading or a file fails the build.
+docs: $(VENV)/has-docs
+	$(BIN)/sphinx-build --quiet --fail-on-warning --fresh-env docs site
+	@echo 'The manual is in site/index.html'
+
+pictures: $(VENV)/has-test
+	$(BIN)/python docs/illustrate.py
 	$(BIN)/gridarium life gosper-gun --size 50x50 --edges dead --steps 149 --scale 4 --fps 20 -o docs/pictures/life.gif
 	$(BIN)/gridarium sand volcano --size 100x100 --seed 1 --steps 480 --every 12 --scale 2 --fps 10 -o docs/pictures/sand.gif
-	$(BIN)/gridarium rabbits foxes --size 66x66 --seed 1 --fox-return --steps 150 --every 3 --scale 3 --fps 10 -o docs/pictures/rabbits.gif
+	$(BIN)/gridarium rabbits foxes --size 50x50 --pairs 20 --fox-return --steps 100 --every 2 --scale 4 --fps 10 -o docs/pictures/rabbits.gif
 	$(BIN)/gridarium wfc islands --size 50x50 --seed 3 --every 20 --scale 4 --fps 10 -o docs/pictures/wfc.gif
 
 $(BIN)/pip:
@@ -56,8 +62,8 @@ $(VENV)/has-%: pyproject.toml | $(BIN)/pip
 
 # mypy reads what the tests need too, and one install is much quicker than two.
 $(VENV)/has-lint: pyproject.toml | $(BIN)/pip
-	$(INSTALL) --editable '.[test,lint]'
-	@touch $@ $(VENV)/has-test
+	$(INSTALL) --editable '.[test,lint,docs]'
+	@touch $@ $(VENV)/has-test $(VENV)/has-docs
 
 node_modules: package.json
 	npm install --no-audit --no-fund

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+import gridarium as ga
 from gridarium import catalog
 from gridarium.cli.main import exit_code
 from gridarium.core.settings.specs import specs
@@ -27,7 +28,7 @@ def test_the_examples_run_and_print_what_they_say(page, capsys):
             continue
         capsys.readouterr()
         Path("example.py").write_text(code)
-        runpy.run_path("example.py")
+        runpy.run_path("example.py", run_name="__main__")
         assert capsys.readouterr().out.splitlines() == re.findall(r"print\(.*  # (.*)", code)
 
 
@@ -37,3 +38,8 @@ def test_each_worlds_page_names_its_settings_and_presets(name):
     assert [
         word for word in (*specs(kind.settings_model), *kind.presets) if f"`{word}`" not in text
     ] == []
+
+
+def test_the_api_reference_has_every_public_name():
+    listed = re.findall(r"^\.\. auto\w+:: (\w+)", (ROOT / "docs/api.md").read_text(), re.MULTILINE)
+    assert sorted(listed) == sorted(ga.__all__)
