@@ -10,7 +10,6 @@ from gridarium.core import limits
 from gridarium.core.geometry.bounds import Bounds
 from gridarium.core.geometry.view import View
 from gridarium.life.plane import building, patches, store
-from gridarium.life.plane.blocks import blocks_of, tree_of_blocks
 from gridarium.life.plane.building import in_store, painted, tree_of
 from gridarium.life.plane.hashlife import Jump
 from gridarium.life.plane.listing import Listing
@@ -21,6 +20,7 @@ from gridarium.life.render import palette_for
 from gridarium.life.rules.binary import CONWAY
 from gridarium.life.rules.colors import NEWBORN
 from gridarium.life.sparse import Sparse
+from tests.life.blocks import blocks_of, tree_of_blocks
 from tests.reference.block_rules import RandomTable, RandomTree, run
 
 pytestmark = pytest.mark.kernel

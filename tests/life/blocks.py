@@ -1,4 +1,4 @@
-"""A tree with many states as plain squares of bytes, for the engines that step those."""
+"""A tree with many states as plain squares of bytes, to check a store's two conversions."""
 
 from typing import NamedTuple
 
