@@ -1,6 +1,7 @@
 """Ten times the cells: how much more time and memory each world, reader and export takes."""
 
 import tracemalloc
+import zipfile
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import count
@@ -73,20 +74,57 @@ def tileset(side: int) -> Callable[[], object]:
     return afresh(Path(f"{folder}.xml"), text.encode())
 
 
-def tiled_map(side: int) -> Callable[[], object]:
-    coast(side).save(f"map{side}.tmx")
-    return afresh(Path(f"map{side}.tmx"), Path(f"map{side}.tmx").read_bytes())
+def tiled_map(kind: str, side: int) -> Callable[[], object]:
+    path = Path(f"map{side}{kind}")
+    coast(side).save(path)
+    return afresh(path, path.read_bytes())
 
 
 def afresh(path: Path, content: bytes) -> Callable[[], object]:
-    """With a comment that changes, so that no model is remembered."""
+    """With a blank end that changes, so that no model is remembered."""
     numbers = count()
 
     def read() -> object:
-        path.write_bytes(content + b"<!--%d-->" % next(numbers))
+        path.write_bytes(content + (b"\n" * next(numbers)))
         return ga.Wfc(path, size=4)
 
     return read
+
+
+def mcell(side: int) -> Callable[[], object]:
+    rows = np.random.default_rng(1).choice(list(".A"), (side, side))
+    lines = "".join(f"#L {''.join(row)}$\n" for row in rows)
+    Path(f"in{side}.mcl").write_text(f"#MCell 4.20\n#GAME Life\n#RULE 23/3\n{lines}")
+    return partial(ga.Life, f"in{side}.mcl")
+
+
+def zipped_pattern(side: int) -> Callable[[], object]:
+    soup(side, "open").save("soup.rle")
+    with zipfile.ZipFile(f"in{side}.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.write("soup.rle")
+    return partial(ga.Life, f"in{side}.zip")
+
+
+def rule_table(side: int) -> Callable[[], object]:
+    """As many rows as there would be cells, with a new name each time, so none is remembered."""
+    rows = np.random.default_rng(1).integers(1, 20, (side**2, 6))
+    table = "n_states:20\nneighborhood:vonNeumann\nsymmetries:none\n"
+    table += "\n".join(",".join(map(str, row)) for row in rows)
+    numbers = count()
+
+    def read() -> object:
+        name = f"Table{side}x{next(numbers)}"
+        Path(f"{name}.rule").write_text(f"@RULE {name}\n@TABLE\n{table}\n# {name}\n")
+        return ga.Life(size=8, rules=f"{name}.rule")
+
+    return read
+
+
+def terrain(side: int) -> Callable[[], object]:
+    is_water = np.random.default_rng(1).random((side, side, 1)) < 0.1
+    pixels = np.where(is_water, (0, 0, 255), (0, 255, 0)).astype(np.uint8)
+    Image.fromarray(pixels).save(f"land{side}.png")
+    return partial(ga.Rabbits, terrain=f"land{side}.png")
 
 
 def groups() -> dict[str, dict[str, tuple[Job, int]]]:
@@ -117,7 +155,11 @@ def groups() -> dict[str, dict[str, tuple[Job, int]]]:
             "Sand's .png": (reading(shower, ".png", ga.Sand), 300),
             "Wfc's picture": (learning, 100),
             "Wfc's tileset": (tileset, 15),
-            "Wfc's .tmx": (tiled_map, 100),
+            **{f"Wfc's {kind}": (partial(tiled_map, kind), 100) for kind in (".tmx", ".tmj")},
+            "Life's .mcl": (mcell, 600),
+            "Life's .zip": (zipped_pattern, 600),
+            "Life's .rule": (rule_table, 30),
+            "Rabbits' terrain": (terrain, 400),
             "Wfc's .txt": (
                 reading(coast, ".txt", lambda path: ga.Wfc("coast", fixed=path, size=None)),
                 50,
@@ -130,6 +172,7 @@ def groups() -> dict[str, dict[str, tuple[Job, int]]]:
                 for name, (make, side) in worlds.items()
                 for kind in (".png", ".npz")
             },
+            "Rabbits' animals": (lambda side: partial(meadow(side).save, "out.csv"), 100),
             "a table": (lambda side: lambda: ga.record(soup(8), side**2), 40),
             **{f"Wfc's {kind}": (writing(coast, kind), 50) for kind in (".tmx", ".txt")},
             **{

@@ -31,6 +31,9 @@ def write_files():
     Path("long.txt").write_text("xp2_" + "7" * 100_001)
     reaction = "[[reactions]]\nbetween = ['solid', 'powder']\ngives = ['air', 'air']\n"
     Path("pairs.toml").write_text(reaction * 10_000)
+    Path("many.toml").write_text("".join(f"species.s{n}.eats = 'grass'\n" for n in range(20_000)))
+    Path("long.toml").write_text("#" * (2**20 + 1))
+    Path("long.rule").write_text("@RULE long\n@TABLE\n" + ("#\n" * 2**21))
     entities = "".join(f"<!ENTITY e{k + 1} '{f'&e{k};' * 10}'>" for k in range(10))
     Path("laughs.xml").write_text(f"<!DOCTYPE set [<!ENTITY e0 'ha'>{entities}]><set>&e10;</set>")
     Path("bomb.gz").write_bytes(gzip.compress(bytes(2**24)) * 200)  # 3 GB
@@ -59,6 +62,10 @@ CASES = {
     "life deep.mc": "from 4 to 12,000",
     "life long.txt": "100,000 characters",
     "sand --materials pairs.toml": "100,000 pairs",
+    "rabbits --species many.toml": "the limit is 6",
+    "rabbits --species long.toml": "over 1 MB",
+    "rabbits --terrain over.png": "the limit is 16,777,216",
+    "life --rules long.rule": "2,097,152",
     "wfc laughs.xml": "not valid XML",
     "life bomb.gz": "more than 256 MB",
     "wfc bomb.zip": "more than 256 MB",
