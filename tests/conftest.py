@@ -45,8 +45,8 @@ def _group_of(file):
 
 @pytest.hookimpl(wrapper=True)
 def pytest_xdist_auto_num_workers():
-    """One process more than there are cores, since many tests wait for a page or a server."""
-    return (yield) + 1
+    """Two processes more than there are cores, since many tests wait for a page or a server."""
+    return (yield) + 2
 
 
 def pytest_collection_finish():

@@ -5,6 +5,6 @@
 | `species/` | The table of species, and reading it from TOML. |
 | `engine/` | The field and its animals. Start at `ecosystem.py`, which takes a turn. |
 | `terrain.py` | The kinds of ground, and reading a map of them. |
-| `census.py`, `individuals.py` | What the user is told of whole species, and of single animals. |
+| `census.py`, `individuals.py`, `families.py` | What is told of species, animals and their kin. |
 | `pictures/` | The ground, and the animals on it. |
 """
