@@ -41,7 +41,7 @@ from gridarium.rabbits.pictures.coats import Coat, coat_of, fur_of
 from gridarium.rabbits.pictures.ovals import mixed, sheet_for
 from gridarium.rabbits.pictures.scenery import draw_scenery
 
-_LEAST_SCALE_FOR_FIGURES = 4
+_LEAST_SCALE_FOR_FIGURES = 3
 _SCALE_AT_WHICH_A_CELL_IS_ITS_OWN = 60
 
 _SHADES = 255
