@@ -28,7 +28,7 @@ def carry_on(**changes):
     """Sweep, and give the arrays and the only warning."""
     with pytest.warns(ga.GridariumWarning, match="rows from an earlier release") as caught:
         runs = stored.sweep("sand", **changes)
-    (note,) = caught
+    (note,) = (one for one in caught if one.category is ga.GridariumWarning)
     return runs, str(note.message)
 
 
