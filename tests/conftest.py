@@ -45,8 +45,8 @@ def _group_of(file):
 
 @pytest.hookimpl(wrapper=True)
 def pytest_xdist_auto_num_workers():
-    """Two processes more than there are cores, since many tests wait for a page or a server."""
-    return (yield) + 2
+    """One process more than there are cores, since many tests wait for a page or a server."""
+    return (yield) + 1
 
 
 def pytest_collection_finish():
