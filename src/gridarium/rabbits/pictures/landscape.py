@@ -37,6 +37,7 @@ from gridarium.rabbits.engine.field import (
 from gridarium.rabbits.engine.seasons import warmth_at
 from gridarium.rabbits.pictures import palette
 from gridarium.rabbits.pictures.animals import draw_animals
+from gridarium.rabbits.pictures.blending import blend
 from gridarium.rabbits.pictures.coats import Coat, coat_of, fur_of
 from gridarium.rabbits.pictures.ovals import mixed, sheet_for
 from gridarium.rabbits.pictures.scenery import draw_scenery
@@ -48,9 +49,6 @@ _SHADES = 255
 _STOPS = {0: palette.BARE_GROUND, 0.3: palette.THIN_GRASS, 1: palette.DEEP_GRASS}
 """The colour of the ground, by the square root of its share of the tallest grass."""
 _MOST_FROST = 0.55
-
-_WHOLE = 64  # A place between two cells is counted in this many parts.
-_SHORE = 0.4
 
 # From afar, a cell takes this much of the colour of each animal in it, and of each beside it.
 _GRAZERS_TINT = (0.09, 0.032)
@@ -83,11 +81,15 @@ def draw_landscape(ecosystem: Ecosystem, view: View, step: int) -> Picture:
         colors = np.empty((rows.size, columns.size, 4), np.uint8)
         _color_ground(field, turf, rows, columns, colors)
         middle = 0.5 - (0.5 / sheet.side)  # A cell's colour is that of its middle.
-        _blend(colors, ys - rows[0] - middle, xs - columns[0] - middle, picture)
+        blend(colors, ys - rows[0] - middle, xs - columns[0] - middle, picture)
         draw_scenery(picture, field, sheet, turf.shades, turf.most_grass)
         draw_animals(picture, ecosystem, sheet, is_a_board=False)
-    picture[(ys < 0) | (ys >= field.height)] = OUTSIDE
-    picture[:, (xs < 0) | (xs >= field.width)] = OUTSIDE
+    top, bottom = np.searchsorted(ys, (0, field.height))
+    left, right = np.searchsorted(xs, (0, field.width))
+    outside = np.full((view.width, 3), OUTSIDE, np.uint8)  # NumPy is slow to repeat one pixel.
+    picture[:top] = picture[bottom:] = outside
+    picture[:, :left] = outside[:left]
+    picture[:, right:] = outside[right:]
     return picture
 
 
@@ -176,44 +178,6 @@ def _tint(
                 red, green, blue, _ = colors[row, column]
                 under = (signed(red), signed(green), signed(blue))
                 _set(colors, row, column, mixed(under, fur, min(share, 1.0)))
-
-
-@kernel
-def _blend(
-    colors: NDArray[np.uint8], ys: NDArray[np.float64], xs: NDArray[np.float64], picture: Picture
-) -> None:
-    """Give each pixel a blend of the four cells around it. Where enough is water, it is."""
-    height, width, _ = colors.shape
-    for row, y in enumerate(ys):
-        top, bottom, down = _between(y, height)
-        for column, x in enumerate(xs):
-            left, right, across = _between(x, width)
-            weights = (
-                (_WHOLE - down) * (_WHOLE - across),
-                (_WHOLE - down) * across,
-                down * (_WHOLE - across),
-                down * across,
-            )
-            for channel in range(4):
-                blend = (
-                    (weights[0] * colors[top, left, channel])
-                    + (weights[1] * colors[top, right, channel])
-                    + (weights[2] * colors[bottom, left, channel])
-                    + (weights[3] * colors[bottom, right, channel])
-                )
-                if channel < 3:
-                    picture[row, column, channel] = blend // _WHOLE**2
-                elif blend > _SHORE * _WHOLE**2:
-                    depth = min(3 * ((blend / _WHOLE**2) - _SHORE), 1.0)
-                    _set(picture, row, column, mixed(palette.SHALLOWS, palette.WATER, depth))
-
-
-@inline
-def _between(place: float, count: int) -> tuple[Word, Word, int]:
-    """The two cells on either side of a place, and how far it is towards the second."""
-    place = min(max(place, 0.0), count - 1.0)
-    first = int(place)
-    return Word(first), Word(min(first + 1, count - 1)), int((place - first) * _WHOLE)
 
 
 @inline
