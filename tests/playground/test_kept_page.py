@@ -88,7 +88,7 @@ def test_a_preset_or_another_page_does_not_overwrite_earlier_work(visit, relay):
     expect(other.locator("#readout-population")).to_have_text(one_line)
     draw_a_line(other, y=400)
     draw_a_line(page, y=450)
-    assert page.evaluate(_STORED_EDITS) == [4, 4]
+    eventually(lambda: page.evaluate(_STORED_EDITS) == [4, 4])
 
     two_lines = page.inner_text("#readout-population")
     button(page, "block").click()
