@@ -16,8 +16,10 @@ play: $(VENV)/has-video
 check: lint-python
 	$(BIN)/python -m pytest $(SPREAD) -m 'not slow'
 
+# The wheel comes first, because the other tests run on its code.
 test: $(VENV)/has-test node_modules
-	$(BIN)/python -m pytest $(SPREAD)
+	$(BIN)/python -m pytest tests/test_packaging.py
+	$(BIN)/python -m pytest $(SPREAD) --ignore tests/test_packaging.py
 	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m pytest $(SPREAD) -m kernel
 
 # In an environment of its own, with the oldest version of each dependency that we declare.

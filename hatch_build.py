@@ -32,7 +32,7 @@ class CompileKernels(BuildHookInterface):
         source = Path(self.root, "src")
         bitcode = Path(self._scratch.name, "bitcode")
         bitcode.mkdir()
-        worlds = [file.parent.name for file in source.glob("gridarium/*/settings.py")]
+        worlds = sorted(file.parent.name for file in source.glob("gridarium/*/settings.py"))
         self.app.display_info("Compiling the kernels, which takes a minute or two.")
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             list(pool.map(partial(self._compile, source, bitcode), worlds))

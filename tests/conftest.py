@@ -5,7 +5,7 @@ from hypothesis import settings
 
 from gridarium import catalog
 
-_LONGEST_GROUPS = ["life", "wfc", "tests.test_packaging", "sand", "rabbits"]
+_LONGEST_GROUPS = ["life", "wfc", "sand", "rabbits"]
 
 # No deadline, because the first example pays for compilation.
 settings.register_profile("seeded", deadline=None, derandomize=True, database=None)

@@ -1,4 +1,8 @@
-"""The wheel: it has every file and every kernel, and runs without compiling anything."""
+"""The wheel: it has every file and every kernel, and runs without compiling anything.
+
+`make test` runs this file first. It leaves the wheel's machine code in the cache, so the other
+tests check the very code that users get, and need not compile it a second time.
+"""
 
 import json
 import os
@@ -8,6 +12,7 @@ import subprocess
 import sys
 import tarfile
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
 from pathlib import Path
 
@@ -15,9 +20,9 @@ import pytest
 from hatchling.builders.sdist import SdistBuilder
 from hatchling.builders.wheel import WheelBuilder
 
-import gridarium as ga
 from gridarium import catalog
 from gridarium.core.native.kernel import PLAIN_NUMBA, every_kernel
+from gridarium.core.native.stored.cache import cache_root
 from tests.helpers import ROOT
 
 pytestmark = pytest.mark.slow
@@ -29,6 +34,9 @@ import gridarium as ga
 {job}
 print(json.dumps([ga.__file__, result, "numba" in sys.modules]))
 """
+FIFTY_STEPS = """world = ga.{kind}(seed=4)
+world.step(50)
+result = [world.summary(), int(world.render().sum())]"""
 KEYS = "from gridarium.core.native.random import keys_for; result = keys_for(1, 2, 3).tolist()"
 
 
@@ -51,10 +59,10 @@ def files_in(folder):
     return {path.relative_to(folder) for path in found if "__pycache__" not in path.parts}
 
 
-def result_and_whether_numba_ran(site, job):
-    """Run a job from an installed copy, with an empty cache."""
-    shutil.rmtree("cache", ignore_errors=True)
-    variables = {"PYTHONPATH": str(site), "NUMBA_CACHE_DIR": "cache", PLAIN_NUMBA: "0"}
+def result_and_whether_numba_ran(site, job, cache):
+    """Run a job from the copy of the package that is in `site`."""
+    cache = Path(cache).absolute()  # A rehearsal changes its working folder.
+    variables = {"PYTHONPATH": str(site), "NUMBA_CACHE_DIR": str(cache), PLAIN_NUMBA: "0"}
     command = [sys.executable, "-c", PROGRAM.format(job=job)]
     file, *outcome = json.loads(subprocess.check_output(command, env=os.environ | variables))
     assert Path(file).is_relative_to(site)
@@ -74,20 +82,21 @@ def test_no_kernel_is_left_out(site):
     assert shipped == {kernel.name for kernel in every_kernel}
 
 
-@pytest.mark.parametrize("name", catalog.WORLDS)
-def test_a_first_run_needs_no_numba_and_gives_the_same_world(site, name):
-    job = f"""
-from gridarium.rehearsal import rehearse
-rehearse({name!r})
-world = ga.{catalog.WORLDS[name]}(seed=4)
-world.step(50)
-result = [world.summary(), int(world.render().sum())]"""
-    world = getattr(ga, catalog.WORLDS[name])(seed=4)
-    world.step(50)
+def test_a_first_run_needs_no_numba_and_leaves_its_code_for_the_other_tests(site):
+    def run_for_the_first_time(name):
+        rehearsal = f"from gridarium.rehearsal import rehearse; rehearse({name!r})"
+        job = FIFTY_STEPS.format(kind=catalog.WORLDS[name])
+        result, numba_ran = result_and_whether_numba_ran(site, f"{rehearsal}; {job}", cache=name)
+        assert not numba_ran, name
+        assert result_and_whether_numba_ran(ROOT / "src", job, cache=name) == [result, False]
+
     before = files_in(site)
-    expected = [world.summary(), world.render().sum()]
-    assert result_and_whether_numba_ran(site, job) == [expected, False]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        list(pool.map(run_for_the_first_time, catalog.WORLDS))
     assert files_in(site) == before  # So the installed package may be read-only.
+
+    for name in catalog.WORLDS:
+        shutil.copytree(name, cache_root(), dirs_exist_ok=True)
 
 
 def cut_short(copy):
@@ -108,7 +117,7 @@ def edited(copy):
 @pytest.mark.parametrize("spoil", [cut_short, from_a_later_llvm, edited])
 def test_bitcode_that_may_not_be_right_is_passed_over(site, tmp_path, spoil):
     copy = shutil.copytree(site, tmp_path / "copy")
-    keys, numba_ran = result_and_whether_numba_ran(copy, KEYS)
+    keys, numba_ran = result_and_whether_numba_ran(copy, KEYS, cache="first")
     assert not numba_ran
     spoil(copy)
-    assert result_and_whether_numba_ran(copy, KEYS) == [keys, True]
+    assert result_and_whether_numba_ran(copy, KEYS, cache="second") == [keys, True]
