@@ -30,8 +30,7 @@ def blend(colors: NDArray[np.uint8], ys: _Places, xs: _Places, picture: Picture)
     wetness = np.empty((len(colors), len(xs)), np.uint16)
     _stretch(colors, xs, stripes, wetness)
     _blend_stripes(stripes, ys, picture.reshape(len(ys), -1))
-    if wetness.any():
-        _flood(wetness, ys, picture)
+    _flood(wetness, ys, picture)
 
 
 @kernel
