@@ -10,11 +10,13 @@ import pkgutil
 import shutil
 import subprocess
 import sys
+import sysconfig
 import tarfile
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from hatchling.builders.sdist import SdistBuilder
@@ -48,7 +50,10 @@ def site(tmp_path_factory):
     with tarfile.open(sdist) as archive:
         archive.extractall(folder / "sdist", filter="data")
     (project,) = (folder / "sdist").iterdir()
-    (wheel,) = WheelBuilder(str(project)).build(directory=str(folder), versions=["standard"])
+    # pip gives a build its libraries in a folder that Python does not know as their usual place.
+    (folder / "libraries").symlink_to(sysconfig.get_path("purelib"))
+    with mock.patch.dict(os.environ, PYTHONPATH=str(folder / "libraries")):
+        (wheel,) = WheelBuilder(str(project)).build(directory=str(folder), versions=["standard"])
     with zipfile.ZipFile(wheel) as archive:
         archive.extractall(folder / "site")
     return folder / "site"

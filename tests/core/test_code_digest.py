@@ -148,3 +148,24 @@ def test_a_value_counts_whatever_holds_it(holder, digest):
         return digest(lambda: held)
 
     assert digest_with(3) == digest_with(3) != digest_with(4)
+
+
+@pytest.mark.parametrize("file", ["tools.py", "tools/__init__.py"])
+@pytest.mark.parametrize("is_installed", [True, False])
+def test_a_library_is_not_followed_wherever_it_was_installed(file, is_installed):
+    for name in (file, "tools-1.0.dist-info/RECORD"):
+        Path(name).parent.mkdir(exist_ok=True)
+    listed = file if is_installed else f"other_{file}"
+    Path("tools-1.0.dist-info/RECORD").write_text(f"{listed},sha256=abc,12\n")
+    Path("model.py").write_text(
+        "from gridarium.core.digest.walk import digest_of_code\n"
+        "import tools\n"
+        "def step(): return tools.RATE\n"
+        "print(digest_of_code(step))\n"
+    )
+
+    digests = set()
+    for rate in (1, 2):
+        Path(file).write_text(f"RATE = {rate}\n")
+        digests.add(subprocess.check_output([sys.executable, "-B", "model.py"]))
+    assert len(digests) == (1 if is_installed else 2)

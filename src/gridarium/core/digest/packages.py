@@ -31,4 +31,15 @@ def is_library(package: str) -> bool:
     if file is None:
         return package in sys.stdlib_module_names
     folders = [*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("stdlib")]
-    return any(Path(file).is_relative_to(folder) for folder in folders)
+    return any(map(Path(file).is_relative_to, folders)) or _was_installed(Path(file))
+
+
+def _was_installed(file: Path) -> bool:
+    """Whether an installer lists a top-level module's file as its own.
+
+    Libraries may lie anywhere: pip puts them elsewhere for `--target`, and when it builds a wheel.
+    """
+    folder = file.parents[1] if file.stem == "__init__" else file.parent
+    start_of_line = f"\n{file.relative_to(folder).as_posix()},".encode()
+    records = folder.glob("*.dist-info/RECORD")
+    return any(start_of_line in b"\n" + record.read_bytes() for record in records)
