@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 import gridarium as ga
 from tests.helpers import eventually
-from tests.playground.browsing import button, drag, pause
+from tests.playground.browsing import button, drag, pause, show, wait_for_the_server
 
 AN_L = "5o$o!"
 HALF_A_SECOND_THERE_AND_BACK = 0.25
@@ -114,3 +114,18 @@ def test_a_link_that_goes_silent_is_noticed_and_made_again(visit, relay):
     link.mend()
     page.clock.run_for(10_000)
     expect(page.locator("#readout-population")).to_have_text("1")
+
+
+def test_a_tab_that_is_chosen_while_the_page_still_loads_is_the_one_shown(browser, serve):
+    with browser.new_context() as context:
+        page = context.new_page()
+        held = []
+        page.route("**/panels/life.js", lambda route: held.append(route))
+        page.goto(serve())
+        show(page, "rabbits")
+        eventually(lambda: page.evaluate("true") and held)  # Routes arrive during a call.
+        held[0].continue_()
+
+        expect(page).to_have_title("Rabbits · Gridarium")
+        wait_for_the_server(page)
+        assert page.title() == "Rabbits · Gridarium"

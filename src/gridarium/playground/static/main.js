@@ -70,6 +70,8 @@ const runs = new Map();
 let shownRun;
 /** @type {Hello} The first message of the present connection. */
 let hello;
+/** @type {Promise<void>} It is fulfilled once this connection has asked for its first world. */
+let beginning;
 
 const { send, act } = new Connection(receive);
 const keeper = new Keeper(send);
@@ -143,10 +145,16 @@ function receive(message) {
 async function begin(welcome) {
   if (!hello.isSameVisit) runs.clear();
   shownRun = undefined;
-  showTabs(hello.worlds, (world) => keeper.show(world));
+  beginning = loadPanels(hello.panels).then(() => keeper.begin(hello, welcome));
+  showTabs(hello.worlds, chooseWorld);
   clearStatus();
-  await loadPanels(hello.panels);
-  await keeper.begin(hello, welcome);
+  await beginning;
+}
+
+/** @param {string} world */
+async function chooseWorld(world) {
+  await beginning; // Otherwise the page's own first choice would come after the user's.
+  await keeper.show(world);
 }
 
 function followAddress() {
