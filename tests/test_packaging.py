@@ -64,10 +64,10 @@ def files_in(folder):
     return {path.relative_to(folder) for path in found if "__pycache__" not in path.parts}
 
 
-def result_and_whether_numba_ran(site, job, cache):
+def result_and_whether_numba_ran(site, job, cache, **variables):
     """Run a job from the copy of the package that is in `site`."""
     cache = Path(cache).absolute()  # A rehearsal changes its working folder.
-    variables = {"PYTHONPATH": str(site), "NUMBA_CACHE_DIR": str(cache), PLAIN_NUMBA: "0"}
+    variables |= {"PYTHONPATH": str(site), "NUMBA_CACHE_DIR": str(cache), PLAIN_NUMBA: "0"}
     command = [sys.executable, "-c", PROGRAM.format(job=job)]
     file, *outcome = json.loads(subprocess.check_output(command, env=os.environ | variables))
     assert Path(file).is_relative_to(site)
@@ -87,13 +87,19 @@ def test_no_kernel_is_left_out(site):
     assert shipped == {kernel.name for kernel in every_kernel}
 
 
-def test_a_first_run_needs_no_numba_and_leaves_its_code_for_the_other_tests(site):
+def test_a_first_run_needs_no_numba_gives_the_same_world_and_leaves_its_code(site):
     def run_for_the_first_time(name):
         rehearsal = f"from gridarium.rehearsal import rehearse; rehearse({name!r})"
         job = FIFTY_STEPS.format(kind=catalog.WORLDS[name])
         result, numba_ran = result_and_whether_numba_ran(site, f"{rehearsal}; {job}", cache=name)
         assert not numba_ran, name
         assert result_and_whether_numba_ran(ROOT / "src", job, cache=name) == [result, False]
+
+        # This is compiled afresh from the source, as the later pass with bounds checks needs it.
+        afresh = result_and_whether_numba_ran(
+            ROOT / "src", job, cache_root(), NUMBA_BOUNDSCHECK="1"
+        )
+        assert afresh == [result, True]
 
     before = files_in(site)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
