@@ -31,9 +31,22 @@ def draw_grid(size: tuple[int, int], colors: Callable[[Selection], Picture], vie
     xs, pixels_across = _cells_shown(column_edges, width)
     ys, pixels_down = _cells_shown(row_edges, height)
     picture = colors((ys.clip(0, height - 1)[:, None], xs.clip(0, width - 1)))
-    picture[(ys < 0) | (ys == height)] = OUTSIDE
-    picture[:, (xs < 0) | (xs == width)] = OUTSIDE
+    paint_outside(picture, xs, ys, size)
     return picture.repeat(pixels_across, axis=1).repeat(pixels_down, axis=0)
+
+
+def paint_outside(
+    picture: Picture, xs: NDArray[Any], ys: NDArray[Any], size: tuple[int, int]
+) -> None:
+    """Paint what lies beyond a world of this size. The pixels are at `xs` and `ys`, which rise."""
+    width, height = size
+    left, right = np.searchsorted(xs, (0, width))
+    top, bottom = np.searchsorted(ys, (0, height))
+    row = np.full((len(xs), 3), OUTSIDE, np.uint8)  # NumPy is slow to repeat a single pixel.
+    picture[:top] = row
+    picture[bottom:] = row
+    picture[:, :left] = row[:left]
+    picture[:, right:] = row[right:]
 
 
 def _cells_shown(edges: Indices, side: int) -> tuple[Indices, Indices]:

@@ -17,7 +17,7 @@ from gridarium.core.geometry.view import View, pixel_places
 from gridarium.core.native.bits import Word, signed
 from gridarium.core.native.kernel import inline, kernel
 from gridarium.core.parts import Color
-from gridarium.core.pictures.drawing import OUTSIDE, Picture, Selection, draw_grid
+from gridarium.core.pictures.drawing import Picture, Selection, draw_grid, paint_outside
 from gridarium.rabbits.engine.animal import NONE, Species
 from gridarium.rabbits.engine.ecosystem import Ecosystem
 from gridarium.rabbits.engine.field import (
@@ -68,8 +68,8 @@ def draw_landscape(ecosystem: Ecosystem, view: View, step: int) -> Picture:
     field = ecosystem.field
     own_share = min(0.12 + (view.scale / _SCALE_AT_WHICH_A_CELL_IS_ITS_OWN), 0.8)
     turf = _Turf(_shades_at(ecosystem, step), max(ecosystem.most_grass, 1), float(own_share))
+    size = (field.width, field.height)
     if view.scale < _LEAST_SCALE_FOR_FIGURES:
-        size = (field.width, field.height)
         return draw_grid(size, lambda cells: _from_afar(ecosystem, turf, cells), view)
 
     sheet = sheet_for(view, field.width, field.height)
@@ -84,12 +84,7 @@ def draw_landscape(ecosystem: Ecosystem, view: View, step: int) -> Picture:
         blend(colors, ys - rows[0] - middle, xs - columns[0] - middle, picture)
         draw_scenery(picture, field, sheet, turf.shades, turf.most_grass)
         draw_animals(picture, ecosystem, sheet, is_a_board=False)
-    top, bottom = np.searchsorted(ys, (0, field.height))
-    left, right = np.searchsorted(xs, (0, field.width))
-    outside = np.full((view.width, 3), OUTSIDE, np.uint8)  # NumPy is slow to repeat one pixel.
-    picture[:top] = picture[bottom:] = outside
-    picture[:, :left] = outside[:left]
-    picture[:, right:] = outside[right:]
+    paint_outside(picture, xs, ys, size)
     return picture
 
 

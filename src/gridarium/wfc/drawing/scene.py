@@ -18,7 +18,7 @@ from gridarium.core.geometry.projection import (
     rough_cells_at,
 )
 from gridarium.core.geometry.view import View, pixel_places
-from gridarium.core.pictures.drawing import OUTSIDE, Picture
+from gridarium.core.pictures.drawing import Picture, paint_outside
 from gridarium.wfc.drawing.looks import Pictures, certain_tiles, looks_of, shrunk
 from gridarium.wfc.drawing.sprites import Atlas, Canvas, Colors, lay_picture, lay_sprites, unpacked
 from gridarium.wfc.model.chequerboard import DARK_GREY, LIGHT_GREY, dark_squares_in
@@ -76,9 +76,7 @@ class _Painter:
         pixels = self.picture()
         picture = np.stack([pixels[..., channel] for channel in range(3)], axis=2)
         _, xs, ys = self._canvas
-        width, height = self._projection.size
-        picture[(ys < 0) | (ys == height)] = OUTSIDE
-        picture[:, (xs < 0) | (xs == width)] = OUTSIDE
+        paint_outside(picture, xs, ys, self._projection.size)
         return picture
 
     def picture(self) -> Pixels:
