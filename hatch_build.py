@@ -32,6 +32,7 @@ class CompileKernels(BuildHookInterface):
         source = Path(self.root, "src")
         bitcode = Path(self._scratch.name, "bitcode")
         bitcode.mkdir()
+        # Sorted, they begin with Life, which takes the longest and so should not start last.
         worlds = sorted(file.parent.name for file in source.glob("gridarium/*/settings.py"))
         self.app.display_info("Compiling the kernels, which takes a minute or two.")
         with ThreadPoolExecutor(os.cpu_count()) as pool:

@@ -18,7 +18,7 @@ _Stripes = NDArray[np.uint16]
 
 _WHOLE = 64  # A place between two cells is counted in this many parts.
 _SHORE = 0.4  # A pixel is water if more than this share of its blend is.
-_WETNESS = 3
+_WETNESS = 3  # This is the channel after red, green and blue.
 
 
 def blend(colors: NDArray[np.uint8], ys: _Places, xs: _Places, picture: Picture) -> None:
