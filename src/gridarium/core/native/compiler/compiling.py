@@ -13,6 +13,7 @@ from numba.core.registry import cpu_target
 from gridarium.core.native.compiler.entry import numba_type, write_entry
 from gridarium.core.native.compiler.intrinsics.emitting import NO_WRAPPERS
 from gridarium.core.native.compiler.plain import kernel as plain_kernel
+from gridarium.core.native.compiler.unloaded import CompilerThatLoadsNothing
 from gridarium.core.native.stored.linking import ENTRY
 from gridarium.core.native.stored.signature import Group
 
@@ -24,7 +25,12 @@ _INTRINSICS = {
     for name in ("bits", "lanes", "routine", "window")
 }
 # Without Numba's run-time library, code cannot make arrays, and counts no references to them.
-_STANDING_ALONE = {"error_model": "numpy", "_nrt": False, **NO_WRAPPERS}
+_STANDING_ALONE = {
+    "error_model": "numpy",
+    "_nrt": False,
+    "pipeline_class": CompilerThatLoadsNothing,
+    **NO_WRAPPERS,
+}
 
 
 def bare_kernel(function: Callable[..., Any]) -> Any:
