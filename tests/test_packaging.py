@@ -31,7 +31,8 @@ pytestmark = pytest.mark.slow
 
 BITCODE = Path("gridarium/core/native/stored/bitcode")
 PROGRAM = """
-import json, sys
+import gc, json, sys
+gc.set_threshold(200_000)  # Numba compiles sooner.
 import gridarium as ga
 {job}
 print(json.dumps([ga.__file__, result, "numba" in sys.modules]))

@@ -1,5 +1,6 @@
 """Making the bitcode that a wheel carries."""
 
+import gc
 import platform
 from collections.abc import Callable
 from pathlib import Path
@@ -25,6 +26,7 @@ def ship_kernels_used_by(job: Callable[[], None], destination: Path) -> None:
     numba.config.CPU_NAME = _USUAL_X86 if is_x86 else "generic"
     numba.config.CPU_FEATURES = ""
     numba.config.DISABLE_INTEL_SVML = True  # That library may be here, and not on the user's.
+    gc.set_threshold(200_000)  # Numba compiles a tenth sooner if garbage is seldom looked for.
     job()
     for kernel in every_kernel:
         for signature in kernel.entries:

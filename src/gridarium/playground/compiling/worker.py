@@ -4,6 +4,7 @@ Numba compiles each kernel when it is first called and keeps it in the cache, so
 all that it takes.
 """
 
+import gc
 import os
 import signal
 import threading
@@ -36,6 +37,7 @@ def compile_world(name: str, server: Connection) -> None:
     _discard_output()
     threading.Thread(target=_exit_with_the_server, args=[server], daemon=True).start()
 
+    gc.set_threshold(200_000)  # Numba compiles a tenth sooner if garbage is seldom looked for.
     kind = catalog.world_class(name)
     world = kind(**playground_defaults(kind))
     use_as_a_newcomer_does(world)
