@@ -54,6 +54,7 @@ def _table_of(lesson: str | None) -> Table:
     return _completed(_entries_of(lesson))
 
 
+@cache
 def _entries_of(lesson: str | None) -> _Entries:
     entries = _entries_in((_FOLDER / "species.toml").read_text("utf-8"))
     for file in (_FOLDER / "lessons").glob("*.toml"):
