@@ -1,16 +1,19 @@
 """A relay on loopback between a page and a playground, which can delay or cut the link."""
 
 import asyncio
+import socket
 import threading
 import time
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 
 class Relay:
     """`url` leads to the playground at `target`. Set `delay` to the seconds that each way takes."""
 
-    def __init__(self, target):
+    def __init__(self, target, port):
+        listener = socket.create_server(("127.0.0.1", port))
+        self.port = listener.getsockname()[1]
         self.delay = 0
         self.target = target
         """It can be changed, to stand for a playground that was started again at one address."""
@@ -21,12 +24,11 @@ class Relay:
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
         self._thread.start()
-        self._server = self._run(asyncio.start_server(self._join, "127.0.0.1", 0))
+        self._server = self._run(asyncio.start_server(self._join, sock=listener))
 
     @property
     def url(self):
-        port = self._server.sockets[0].getsockname()[1]
-        return urlsplit(self.target)._replace(netloc=f"127.0.0.1:{port}").geturl()
+        return urlsplit(self.target)._replace(netloc=f"127.0.0.1:{self.port}").geturl()
 
     def swallow(self):
         """From now on, lose whatever is sent, without a word to either end."""
@@ -97,12 +99,3 @@ async def _deliver(on_the_way, writer):
         if not writer.is_closing():
             writer.write(piece)
     writer.close()
-
-
-@contextmanager
-def relay_to(url):
-    relay = Relay(url)
-    try:
-        yield relay
-    finally:
-        relay.stop()
