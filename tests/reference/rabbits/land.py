@@ -12,6 +12,18 @@ def distance(one, other):
     return max(abs(one[0] - other[0]), abs(one[1] - other[1]))
 
 
+class ByPlace(dict):
+    """The same lists as `by_cell` holds, but found by place."""
+
+    def __init__(self, land, by_cell):
+        super().__init__(by_cell)
+        self._land = land
+
+    def __missing__(self, place):
+        self[place] = self[self._land.cell_at(place)]
+        return self[place]
+
+
 class Land:
     """A field whose cells are (x, y). A *place* is like a cell, but may lie past an edge."""
 

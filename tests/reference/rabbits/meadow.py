@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from gridarium.rabbits.species.numbers import with_settings
 from gridarium.rabbits.species.stat_names import accounts_of
-from tests.reference.rabbits.land import BURROW, FENCE, POOR_SOIL, WATER, Land, distance
+from tests.reference.rabbits.land import BURROW, FENCE, POOR_SOIL, WATER, ByPlace, Land, distance
 
 TRAITS = ("speed", "sight", "youth")
 
@@ -38,11 +38,14 @@ class Meadow:
         self.random = random.Random(settings.seed)
         self.land = Land(world.terrain, settings.edges == "wrap")
         self.cells = self.land.cells
-        self.grass = {cell: self.soil(cell) * settings.grass_max for cell in self.cells}
+        self.soils = {cell: self.soil(cell) for cell in self.cells}
+        self.grass = {cell: soil * settings.grass_max for cell, soil in self.soils.items()}
         self.groups = {name: {cell: [] for cell in self.cells} for name in self.table}
+        self.at = {name: ByPlace(self.land, self.groups[name]) for name in self.table}
+        """The same groups, by place."""
         rows = world.animals()
         for name, x, y in set(zip(rows["species"], rows["x"], rows["y"], strict=True)):
-            self.groups[name][x, y] = self.new_pair(name)
+            self.groups[name][x, y] += self.new_pair(name)
         self.turn = 1
         self.arrived = self.count("fox") > 0
         self.totals = Counter()
@@ -65,17 +68,21 @@ class Meadow:
         return len(self.animals(name))
 
     def has_any(self, names, place):
-        cell = self.land.cell_at(place)
-        for name in names:  # noqa: SIM110 (this takes most of the time, and `any` doubles that)
-            if self.groups[name][cell]:
-                return True
-        return False
+        return any(self.at[name][place] for name in names)
 
-    def is_empty(self, place):
-        return not self.has_any(self.table, place)
+    def with_none(self, names, places):
+        """Those of the places that hold none of these species."""
+        for name in names:
+            groups = self.at[name]
+            places = [place for place in places if not groups[place]]
+        return places
 
-    def has_room(self, name, place, movers):
-        return len(self.groups[name][self.land.cell_at(place)]) + movers <= 2
+    def with_room(self, name, places, movers):
+        groups = self.at[name]
+        return [place for place in places if len(groups[place]) + movers <= 2]
+
+    def empty(self, places):
+        return self.with_none(self.table, places)
 
     def shuffled(self, items):
         items = list(items)
@@ -130,8 +137,7 @@ class Meadow:
         settings = self.settings
         warmth = math.sin(math.tau * (self.turn - 1) / settings.year_length)
         growth = settings.grass_growth * (1 + (settings.seasons * warmth))
-        for cell in self.cells:
-            soil = self.soil(cell)
+        for cell, soil in self.soils.items():
             self.grass[cell] = min(soil * settings.grass_max, self.grass[cell] + (soil * growth))
 
     # Food
@@ -197,7 +203,7 @@ class Meadow:
     def move(self, name, movers, cell, to):
         for animal in list(movers) if to else []:
             self.groups[name][cell].remove(animal)
-            self.groups[name][self.land.cell_at(to)].append(animal)
+            self.at[name][to].append(animal)
             animal.moved = True
 
     def is_shelter(self, name, place):
@@ -207,9 +213,8 @@ class Meadow:
 
     def threats(self, name, cell, sight):
         kind = self.table[name]
-        return [
-            each for each in self.land.within(cell, sight, kind) if self.has_any(kind.flees, each)
-        ]
+        in_sight = self.land.within(cell, sight, kind)
+        return [place for threat in kind.flees for place in in_sight if self.at[threat][place]]
 
     def is_in_danger(self, name, cell, sight):
         is_threatened = self.threats(name, cell, sight) or self.has_any(
@@ -225,17 +230,15 @@ class Meadow:
 
         def appeal(place):
             grass = self.grass[self.land.cell_at(place)] if "grass" in kind.eats else 0
-            if (threats or is_caught) and self.is_shelter(name, place):
+            if not (threats or is_caught):
+                return 0, 0, grass
+            if self.is_shelter(name, place):
                 return math.inf, 0, grass
             safety = min((distance(place, threat) for threat in threats), default=0)
             return safety, distance(place, cell) if is_caught else 0, grass
 
-        options = [
-            place
-            for place in self.land.within(cell, speed, kind)
-            if self.has_room(name, place, movers) and not self.has_any(shunned, place)
-        ]
-        return self.best(options, appeal)
+        options = self.with_none(shunned, self.land.within(cell, speed, kind))
+        return self.best(self.with_room(name, options, movers), appeal)
 
     def pasture(self, name, cell, movers, luck):
         sight, speed = self.pace(movers, luck)
@@ -261,20 +264,17 @@ class Meadow:
         if self.has_any(kind.prey, cell):
             return None
 
-        def with_room(reach):
+        def options(reach):
             shunned = set(kind.flees) - set(kind.prey)
-            places = self.land.within(cell, reach, kind)
-            return [
-                place
-                for place in places
-                if self.has_room(name, place, len(movers)) and not self.has_any(shunned, place)
-            ]
+            places = self.with_none(shunned, self.land.within(cell, reach, kind))
+            return self.with_room(name, places, len(movers))
 
-        seen = [place for place in with_room(sight) if self.has_any(kind.prey, place)]
+        in_sight = options(sight)
+        seen = sorted({place for prey in kind.prey for place in in_sight if self.at[prey][place]})
         prey = self.best(seen, lambda place: -distance(cell, place))
         if not prey:
-            return self.best(with_room(speed), lambda place: 0)
-        nearer = [each for each in with_room(speed) if distance(each, prey) < distance(cell, prey)]
+            return self.best(options(speed), lambda place: 0)
+        nearer = [each for each in options(speed) if distance(each, prey) < distance(cell, prey)]
         return self.best(nearer, lambda place: -distance(place, prey))
 
     def move_hunters(self, name):
@@ -314,7 +314,7 @@ class Meadow:
         kind = self.table[name]
 
         def room_around(place):
-            return sum(map(self.is_empty, self.land.beside(self.land.cell_at(place), kind)))
+            return len(self.empty(self.land.beside(self.land.cell_at(place), kind)))
 
         for cell in self.shuffled(
             each for each in self.occupied(name) if self.may_breed(name, each)
@@ -322,8 +322,8 @@ class Meadow:
             parents = self.groups[name][cell]
             in_range = self.land.within(cell, kind.litter_range or self.settings.litter_range, kind)
             for _ in range(kind.litter_pairs):
-                if nest := self.best(filter(self.is_empty, in_range), room_around):
-                    self.groups[name][self.land.cell_at(nest)] = self.new_pair(name, parents)
+                if nest := self.best(self.empty(in_range), room_around):
+                    self.at[name][nest] += self.new_pair(name, parents)
                     self.totals[self.accounts[name].births] += 2
                     for parent in parents:
                         parent.last_litter = self.turn
@@ -339,11 +339,9 @@ class Meadow:
             seen = [each for each in self.land.within(cell, 2, fox) if self.has_any(fox.prey, each)]
             return min((distance(cell, place) for place in seen), default=None)
 
-        empty = [
-            cell for cell in self.cells if self.is_empty(cell) and self.land.is_open(cell, fox)
-        ]
+        empty = [cell for cell in self.empty(self.cells) if self.land.is_open(cell, fox)]
         lairs = [cell for cell in empty if nearest_prey(cell) == 2]
         if lairs:
-            self.groups["fox"][self.random.choice(lairs)] = self.new_pair("fox")
+            self.groups["fox"][self.random.choice(lairs)] += self.new_pair("fox")
             self.totals["fox_arrivals"] += 2
             self.arrived = True
