@@ -1,4 +1,5 @@
 import gc
+import os
 
 import pytest
 from hypothesis import settings
@@ -6,6 +7,9 @@ from hypothesis import settings
 from gridarium import catalog
 
 _LONGEST_GROUPS = ["life", "wfc", "sand", "rabbits"]
+
+# The tests start Python hundreds of times, and NumPy would start idle threads in each.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 # No deadline, because the first example pays for compilation.
 settings.register_profile("seeded", deadline=None, derandomize=True, database=None)

@@ -120,7 +120,7 @@ def test_watching_takes_every_step_and_looks_back_from_a_snapshot(summary):
 
 
 def test_a_run_that_outgrows_a_limit_keeps_what_it_has(gridarium):
-    start = "life acorn --rule B2/S --max-memory 1"
+    start = "life --size 1000 --edges open --density 0.4 --seed 1 --rule B2/S --max-memory 1"
     code, output, errors = gridarium(f"{start} --steps 9999 -o a.csv -o a.npz --json")
     assert (code, "more than 1 MB" in errors) == (2, True)
     assert 0 < json.loads(output)["step"] == ga.load("a.npz").steps == len(rows("a.csv")) - 1

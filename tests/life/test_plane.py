@@ -238,7 +238,6 @@ def test_a_pattern_that_cannot_fit_stops_whole():
     life.step(8)
 
 
-@pytest.mark.slow
 def test_the_default_memory_is_a_quarter_of_a_containers_limit(monkeypatch):
     Path("own_groups").write_text("0::/job\n")
     Path("groups/job").mkdir(parents=True)
@@ -247,7 +246,7 @@ def test_the_default_memory_is_a_quarter_of_a_containers_limit(monkeypatch):
     monkeypatch.setattr(machine, "_GROUPS", Path("groups"))
     monkeypatch.setattr(machine, "memory", machine.memory.__wrapped__)  # Without its cache.
     with pytest.raises(ga.LimitError, match="need more than 2 MB"):
-        soup(1, rule="B2/S").step(10**6)
+        soup(1, size=1500, rule="B2/S").step(10**6)
 
 
 @pytest.mark.parametrize(

@@ -47,23 +47,22 @@ def test_sleep_threads_and_snapshots_change_nothing(seed):
     extras = [[], ["heater", "ice"], ["battery", "metal", "fan_up"], ["lava", "gunpowder"]]
     cells = jumble(seed, 330, 140, [*materials, "water", "rock", *extras[seed % 4]])
     settings = {"seed": seed, "heat": seed % 3 > 0, "air_conducts": seed % 3 == 2}
-    plain = ga.Sand(cells, threads=1, **settings)
+    resumed = ga.Sand(cells, threads=1, **settings)
     threaded = ga.Sand(cells, threads=3, **settings)
-    sleepless = plain.copy()
-    resumed = plain.copy()
+    sleepless = resumed.copy()
     for _ in range(4):
         for _ in range(80):
             sleepless._engine.grid.alertness[:] = AWAKE
             sleepless.step()
         resumed.save("state.npz")
         resumed = ga.load("state.npz")
-        for world in (plain, threaded, resumed):
+        for world in (threaded, resumed):
             world.step(80)
+        for world in (threaded, resumed):
+            assert world.summary() == sleepless.summary()
+            assert_array_equal(world.render(), sleepless.render())
+            assert_array_equal(world.temperature, sleepless.temperature)
         for world in (threaded, sleepless, resumed):
-            assert world.summary() == plain.summary()
-            assert_array_equal(world.render(), plain.render())
-            assert_array_equal(world.temperature, plain.temperature)
-        for world in (plain, threaded, sleepless, resumed):
             world.paint("erase", 20 * seed, 139, to=(200, 100), radius=2)
 
 
