@@ -59,7 +59,9 @@ def bitcode(kernel: Any, signature: Group) -> bytes:
     with global_compiler_lock:
         kernel.compile(types)
         compiled = kernel.overloads[types]
-        module = llvm.parse_assembly(compiled.library.get_llvm_str())
+        # LLVM's text form will not do, since it refuses the long labels that inlining makes.
+        _, _, optimised = compiled.library.serialize_using_bitcode()
+        module = llvm.parse_bitcode(optimised)
         entry = ir.Module()
         entry.triple, entry.data_layout = module.triple, module.data_layout
         write_entry(entry, compiled, signature)
