@@ -1,8 +1,8 @@
 """Letting Chromium fetch the page's files once, and not again for each test.
 
 To fetch well over a hundred files costs more than most tests do. So playgrounds come back at the
-same ports, and say that those files may be kept, in profiles that outlast a test. All else is wiped
-from a profile before it is lent again.
+same ports, and say that those files may be kept, in profiles that outlast a test. A profile's
+cookies and storage are wiped before it is lent again.
 """
 
 import re
@@ -49,25 +49,33 @@ class Profiles:
 
     def __init__(self, browser):
         self._browser = browser
-        self._spare = []
+        self._options_of = {}
         self._lent = []
 
     def open_page(self, url, options):
         """A blank page, in a profile that remembers nothing of this site but its files."""
-        spare = (context for known, context in self._spare if known == options)
-        context = next(spare, None) or self._browser.new_context(**options)
-        self._spare = [each for each in self._spare if each[1] is not context]
-        self._lent.append((options, context))
+        context = self._spare_with(options) or self._browser.new_context(**options)
+        self._options_of[context] = options
+        self._lent.append(context)
         page = context.new_page()
         _forget(url, page)
         return page
 
+    def retire(self, context):
+        """Never lend a profile again. A test that changes one for good must ask for this."""
+        del self._options_of[context]
+
     def take_back(self):
-        for _, context in self._lent:
+        for context in self._lent:
             for page in context.pages:
                 page.close()
-        self._spare += self._lent
         self._lent = []
+
+    def _spare_with(self, options):
+        for context, its_options in self._options_of.items():
+            if its_options == options and context not in self._lent:
+                return context
+        return None
 
 
 def _forget(url, page):

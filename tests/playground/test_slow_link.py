@@ -99,9 +99,10 @@ def test_a_step_whose_receipt_was_lost_is_not_taken_again(visit, relay):
     expect(page.locator("#readout-generation")).to_have_text("100")
 
 
-def test_a_link_that_goes_silent_is_noticed_and_made_again(visit, relay):
+def test_a_link_that_goes_silent_is_noticed_and_made_again(visit, relay, profiles):
     link = relay(ga.Life("empty"))
     page = visit(url=link.url)
+    profiles.retire(page.context)  # The clock is that of all its pages.
     page.clock.install()
     page.reload()
     expect(page.locator("#readout-population")).to_have_text("0")
