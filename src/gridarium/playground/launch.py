@@ -93,6 +93,7 @@ class Playground:
             self._server = _server_for(create_app(menu, self._preparation, audience))
             on_failure.pop_all()
 
+        self._listener = listener
         self._thread = threading.Thread(target=self._server.run, args=[[listener]], daemon=True)
         self._thread.start()
         if browser:
@@ -137,6 +138,7 @@ class Playground:
         self._server.should_exit = True
         self._preparation.stop()
         self._thread.join()
+        self._listener.close()  # An older uvicorn leaves it open, if it is stopped as it starts.
 
 
 def _server_for(app: ASGIApp) -> uvicorn.Server:
