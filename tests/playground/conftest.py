@@ -75,6 +75,18 @@ def profiles(browser):
 
 
 @pytest.fixture
+def reload_with(profiles):
+    """Reloads a page, with a script that runs before the page's own."""
+
+    def reload(page, script):
+        profiles.retire(page.context)  # The script would run in all that the tab loads from now on.
+        page.add_init_script(script)
+        page.reload()
+
+    return reload
+
+
+@pytest.fixture
 def visit(profiles, serve, request):
     """Opens the playground in Chromium. Any error in the page's console fails the test.
 
@@ -82,6 +94,10 @@ def visit(profiles, serve, request):
     """
     may_be_cut_off = "relay" in request.fixturenames
     errors = []
+    pages = []
+
+    def note_error(error):
+        errors.append(error)
 
     def note_if_error(message):
         is_a_cut = may_be_cut_off and message.text.startswith(_WHEN_CUT_OFF)
@@ -92,7 +108,8 @@ def visit(profiles, serve, request):
         url = url or serve(world)
         page = beside.context.new_page() if beside else profiles.open_page(url, _USUAL | device)
         page.set_default_timeout(60_000)
-        page.on("pageerror", lambda error: errors.append(error))
+        pages.append(page)
+        page.on("pageerror", note_error)
         page.on("console", note_if_error)
         page.goto(url)
         expect(page.locator("#readout dd").first).not_to_be_empty()
@@ -100,5 +117,8 @@ def visit(profiles, serve, request):
         return page
 
     yield open_page
+    for page in pages:
+        page.remove_listener("pageerror", note_error)
+        page.remove_listener("console", note_if_error)
     profiles.take_back()
     assert errors == []

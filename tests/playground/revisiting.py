@@ -1,8 +1,8 @@
-"""Letting Chromium fetch the page's files once, and not again for each test.
+"""Letting Chromium open a tab and fetch the page's files once, and not again for each test.
 
-To fetch well over a hundred files costs more than most tests do. So playgrounds come back at the
-same ports, and say that those files may be kept, in profiles that outlast a test. A profile's
-cookies and storage are wiped before it is lent again.
+Those two things cost more than most tests do. So playgrounds come back at the same ports, and say
+that their files may be kept, in profiles that outlast a test. A profile's cookies and storage are
+wiped before it is lent again.
 """
 
 import re
@@ -16,6 +16,7 @@ from gridarium import catalog
 
 _NEVER_CHANGES = re.compile(rf".*\.(css|js|svg)|/thumbnails/({'|'.join(catalog.WORLDS)})/.*")
 _ANY_FREE_PORT = 0
+_OFF_THE_PAGE = (-1, -1)
 _known_ports = []
 
 
@@ -57,18 +58,20 @@ class Profiles:
         context = self._spare_with(options) or self._browser.new_context(**options)
         self._options_of[context] = options
         self._lent.append(context)
-        page = context.new_page()
+        page = context.pages[0] if context.pages else context.new_page()
         _forget(url, page)
         return page
 
     def retire(self, context):
-        """Never lend a profile again. A test that changes one for good must ask for this."""
+        """Never lend a profile again. A test that changes it or its tab for good asks for this."""
         del self._options_of[context]
 
     def take_back(self):
         for context in self._lent:
-            for page in context.pages:
-                page.close()
+            if context in self._options_of:
+                _leave_one_blank_tab(context)
+            else:
+                context.close()
         self._lent = []
 
     def _spare_with(self, options):
@@ -78,8 +81,20 @@ class Profiles:
         return None
 
 
+def _leave_one_blank_tab(context):
+    for page in context.pages[1:]:
+        page.close()
+    for page in context.pages:
+        # A tab's own storage can only be wiped from inside, and the page writes to it to the last.
+        page.evaluate("addEventListener('pagehide', () => sessionStorage.clear())")
+        page.goto("about:blank")
+        page.mouse.move(*_OFF_THE_PAGE)
+
+
 def _forget(url, page):
     site = urlsplit(url)
     everything = {"origin": f"{site.scheme}://{site.netloc}", "storageTypes": "all"}
-    page.context.new_cdp_session(page).send("Storage.clearDataForOrigin", everything)
+    devtools = page.context.new_cdp_session(page)
+    devtools.send("Storage.clearDataForOrigin", everything)
+    devtools.detach()
     page.context.clear_cookies()

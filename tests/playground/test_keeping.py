@@ -86,23 +86,25 @@ def test_a_pattern_far_beyond_doubles_is_still_shown(visit):
     expect(page.locator("#problem")).to_be_hidden()
 
 
-def test_a_reload_or_a_dropped_connection_returns_to_the_same_worlds(visit):
+_SOCKET_ON_SHOW = """WebSocket = class extends WebSocket {
+  hasState = false;
+  constructor(url) {
+    super(url);
+    window.socket = this;
+    this.addEventListener("message", ({ data }) => {
+      if (typeof data === "string" && JSON.parse(data).type === "state") {
+        this.hasState = true;
+      }
+    });
+  }
+}"""
+
+
+def test_a_reload_or_a_dropped_connection_returns_to_the_same_worlds(visit, reload_with):
     page = visit(ga.Life("acorn"))
     go_to(page, "5206")
     expect(page.locator("#readout-population")).to_have_text("633")
-    page.add_init_script("""WebSocket = class extends WebSocket {
-        hasState = false;
-        constructor(url) {
-            super(url);
-            window.socket = this;
-            this.addEventListener("message", ({ data }) => {
-                if (typeof data === "string" && JSON.parse(data).type === "state") {
-                    this.hasState = true;
-                }
-            });
-        }
-    }""")
-    page.reload()
+    reload_with(page, _SOCKET_ON_SHOW)
     expect(page.locator("#readout-population")).to_have_text("633")
     page.evaluate("socket.close()")
     expect(page.locator("#status")).to_contain_text("connection is lost")

@@ -189,10 +189,11 @@ window.letThrough = () => {
 """
 
 
-def test_a_late_state_overwrites_no_typing_and_a_refused_value_keeps_its_message(visit):
+def test_a_late_state_overwrites_no_typing_and_a_refused_value_keeps_its_message(
+    visit, reload_with
+):
     page = visit(ga.Life(size=60, seed=1))
-    page.add_init_script(_HOLDING_SOCKET)
-    page.reload()
+    reload_with(page, _HOLDING_SOCKET)
     pause(page)
     page.get_by_text("Settings", exact=True).click()
     rule = page.get_by_label("rule", exact=True)

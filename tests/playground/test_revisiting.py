@@ -4,11 +4,13 @@ from tests.helpers import eventually
 
 _LEAVE_TRACES = """async () => {
   localStorage.setItem("trace", "1");
+  sessionStorage.setItem("trace", "1");
   document.cookie = "trace=1";
   await new Promise((resolve) => { indexedDB.open("trace").onsuccess = resolve; });
 }"""
 _TRACES = """async () => [
   localStorage.getItem("trace") !== null,
+  sessionStorage.getItem("trace") !== null,
   document.cookie.includes("trace"),
   (await indexedDB.databases()).some(({ name }) => name === "trace"),
 ]"""
@@ -18,9 +20,9 @@ def test_a_profile_is_lent_again_without_its_cookies_and_storage(visit, serve, p
     url = serve()
     first = visit(url=url)
     first.evaluate(_LEAVE_TRACES)
-    eventually(lambda: first.evaluate(_TRACES) == [True, True, True])
+    eventually(lambda: first.evaluate(_TRACES) == [True] * 4)
     profiles.take_back()
 
     second = visit(url=url)
-    assert second.context is first.context
-    assert second.evaluate(_TRACES) == [False, False, False]
+    assert second is first
+    assert second.evaluate(_TRACES) == [False] * 4
