@@ -7,6 +7,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import gridarium as ga
+from gridarium.core.native import routine
 from gridarium.life.grid import bit_grid
 from gridarium.life.rules import routines
 from gridarium.life.rules.binary import CONWAY, BinaryRule
@@ -85,6 +86,19 @@ def test_a_grid_agrees_with_the_reference(rule, edges, size):
     expected = reference.run(life.cells, 35, rule, edges)
     life.step(35)
     assert_array_equal(life.cells, expected)
+
+
+@pytest.mark.usefixtures("each_width")
+@pytest.mark.parametrize("edges", ["wrap", "dead", "open"])
+def test_numbas_own_back_end_makes_routines_that_agree_too(edges, monkeypatch):
+    monkeypatch.setattr(routine, "is_stored_code_ruled_out", lambda: True)
+    rule = str(random_map(seed=100))  # No other test has had its routines made.
+    life = ga.Life(size=(130, 67), rule=rule, edges=edges, density=0.4, seed=1)
+    trim = cropped if edges == "open" else np.asarray
+    start = np.pad(life.cells, 10) if edges == "open" else life.cells
+    expected = reference.run(start, 10, rule, "wrap" if edges == "wrap" else "dead")
+    life.step(10)
+    assert_array_equal(life.cells, trim(expected))
 
 
 @pytest.mark.usefixtures("each_width")

@@ -27,7 +27,6 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 PLAIN_NUMBA = "GRIDARIUM_PLAIN_NUMBA"
 # Each of these variables asks Numba for other machine code than we would store.
-_SWITCHES = (PLAIN_NUMBA, "NUMBA_BOUNDSCHECK")
 _NUMBA_SETTINGS = ("NUMBA_CPU_NAME", "NUMBA_CPU_FEATURES", "NUMBA_ENABLE_AVX", "NUMBA_OPT")
 
 _log = logging.getLogger("gridarium")
@@ -66,12 +65,20 @@ def intrinsic(declaration: Function) -> Function:
 
 
 def is_plain_numba_chosen() -> bool:
-    """Whether stored code is ruled out, by the user or by a Python that it was not made for."""
-    is_switched_on = any(os.environ.get(name, "") not in ("", "0") for name in _SWITCHES)
+    """Whether kernels run on plain Numba, which is also the only way to check their bounds."""
+    return is_stored_code_ruled_out() or _is_switched_on("NUMBA_BOUNDSCHECK")
+
+
+def is_stored_code_ruled_out() -> bool:
+    """Whether no stored code may be used, by the user's wish or since this Python is unusual."""
     is_numba_adjusted = any(name in os.environ for name in _NUMBA_SETTINGS)
     # An entry reads fields of NumPy's arrays, which lie elsewhere in a 32-bit or a GIL-free Python.
     has_usual_objects = object.__basicsize__ == 16
-    return is_switched_on or is_numba_adjusted or not has_usual_objects
+    return _is_switched_on(PLAIN_NUMBA) or is_numba_adjusted or not has_usual_objects
+
+
+def _is_switched_on(variable: str) -> bool:
+    return os.environ.get(variable, "") not in ("", "0")
 
 
 def say_falling_back(error: Exception) -> None:

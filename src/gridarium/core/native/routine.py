@@ -23,7 +23,7 @@ from gridarium.core.digest.walk import digest_of_loaded_code
 from gridarium.core.native.kernel import (
     compiler,
     intrinsic,
-    is_plain_numba_chosen,
+    is_stored_code_ruled_out,
     loading_lock,
     say_falling_back,
 )
@@ -238,7 +238,7 @@ def compile_routine(
         return str(module)
 
     with loading_lock:
-        if not is_plain_numba_chosen():
+        if not is_stored_code_ruled_out():
             digest = f"{digest_of_loaded_code(write, Code, Value)} {subject!r} {lanes}"
             try:
                 return cache.address_of("routine", digest, lambda: linking.optimised(assembly()))
