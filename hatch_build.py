@@ -54,7 +54,7 @@ class CompileKernels(BuildHookInterface):
         # pip puts a build's dependencies on this path too.
         paths = [str(source), *filter(None, [os.environ.get("PYTHONPATH")])]
         environment["PYTHONPATH"] = os.pathsep.join(paths)
-        command = [sys.executable, "-B", "-P", "-m", "gridarium.rehearsal", world, str(bitcode)]
+        command = [sys.executable, "-P", "-m", "gridarium.rehearsal", world, str(bitcode)]
         if subprocess.run(command, env=environment).returncode:
             # The wheel still works, since whatever it lacks is compiled when it is first used.
             self.app.display_warning(f"The kernels of {world} could not be compiled ahead.")
