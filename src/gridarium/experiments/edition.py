@@ -70,9 +70,12 @@ def _files_of(world: str) -> list[tuple[str, str]]:
 def _data_files(folder: Path) -> Iterator[Path]:
     for file in folder.rglob("*"):
         is_data = file.suffix not in _SUFFIXES_OF_CODE or file.match(_DATA_IN_PYTHON)
-        is_litter = any(file.match(pattern) for pattern in _LITTER)
-        if is_data and not is_litter and file.is_file():
+        if is_data and not _is_litter(file) and file.is_file():
             yield file
+
+
+def _is_litter(file: Path) -> bool:
+    return any(file.match(pattern) for pattern in _LITTER)
 
 
 def _settings_of(world: str) -> list[object]:
