@@ -1,15 +1,35 @@
 import gc
 import os
+import signal
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 from gridarium import catalog
 
-_LONGEST_GROUPS = ["life", "wfc", "sand", "rabbits"]
+# The worlds take the longest. The files after them wait a good deal, so they should run while
+# another process has plenty to do.
+_FIRST_GROUPS = [
+    "life",
+    "wfc",
+    "sand",
+    "rabbits",
+    "playground.test_other_browsers",
+    "tests.test_manual",
+    "experiments.test_cluster",
+    "tests.test_examples",
+    "experiments.test_sweep",
+]
 
 # The tests start Python hundreds of times, and NumPy would start idle threads in each.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# Each of them also runs the `sitecustomize.py` of this folder.
+_PATHS = [str(Path(__file__).with_name("startup")), os.environ.get("PYTHONPATH")]
+os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, _PATHS))
+# In a shell's background job they would all ignore Ctrl-C, and the tests of that would never end.
+if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # No deadline, because the first example pays for compilation.
 settings.register_profile("seeded", deadline=None, derandomize=True, database=None)
@@ -33,7 +53,7 @@ def pytest_collection_modifyitems(items):
 
     def rank(item):
         group = _group_of(item.path)
-        return _LONGEST_GROUPS.index(group) if group in _LONGEST_GROUPS else len(_LONGEST_GROUPS)
+        return _FIRST_GROUPS.index(group) if group in _FIRST_GROUPS else len(_FIRST_GROUPS)
 
     items.sort(key=rank)
 
