@@ -1,5 +1,6 @@
 """Checking an output, and finding out by brute force whether one exists. No solver code is used."""
 
+import functools
 import itertools
 from xml.etree import ElementTree
 
@@ -82,6 +83,7 @@ def tileset_rules(path):
     root = ElementTree.parse(path).getroot()
     letters = {tile.get("name"): tile.get("symmetry", "X") for tile in root.find("tiles")}
 
+    @functools.cache
     def picture_of(name, move="0"):
         """The tile's shape, with its name added to every cell."""
         shape = np.array([list(row) for row in SHAPES[letters[name]].split("|")])

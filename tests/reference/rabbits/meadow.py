@@ -91,7 +91,11 @@ class Meadow:
 
     def best(self, options, score):
         """The option with the highest score, with ties broken at random, or None if none."""
-        return max(self.shuffled(options), key=score, default=None)
+        if not options:
+            return None
+        scores = {option: score(option) for option in options}
+        top = max(scores.values())
+        return self.random.choice([option for option in options if scores[option] == top])
 
     def by_chance(self, value):
         return math.floor(value + self.random.random())
@@ -304,11 +308,13 @@ class Meadow:
     def may_breed(self, name, cell):
         kind = self.table[name]
         group = self.groups[name][cell]
+        if not is_couple(group):
+            return False
         are_fertile = all(one.youth < one.age <= kind.youth + kind.fertile for one in group)
         are_rested = all(self.turn - one.last_litter >= kind.litter_gap for one in group)
         has_eaten = any(one.ate for one in group) or not kind.hunger
         is_fed = has_eaten if kind.prey else self.grass[cell] > 0
-        return is_couple(group) and are_fertile and are_rested and is_fed
+        return are_fertile and are_rested and is_fed
 
     def breed(self, name):
         kind = self.table[name]
