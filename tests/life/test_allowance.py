@@ -120,7 +120,7 @@ def test_a_guest_cannot_open_a_snapshot_that_the_owner_can(lower, limit, setting
 def test_a_guest_has_a_part_of_the_default_memory_whatever_they_ask_for(derive, monkeypatch):
     monkeypatch.setattr(machine, "memory", lambda: 4 * limits.GUEST_SHARE * 2**20)
     life = derive(build_within(limits.GUEST, ga.Life, text("o!"), rule="B2/S", max_memory=500))
-    life.stamp("acorn", 9, 9)
+    life.stamp(np.random.default_rng(1).random((1000, 1000)) < 0.1, 9, 9)
     with pytest.raises(ga.LimitError, match="need more than 1 MB"):
         life.step(10**6)
     life.configure(max_memory=900)
