@@ -11,7 +11,9 @@ import pytest
 from numpy import s_
 
 from gridarium.sand.sandbox import sandbox
+from tests.reference.sand import remembering
 from tests.reference.sand.comparing import run_both
+from tests.reference.sand.remembering import check_once
 from tests.sand.staging import ID, jumble, scene
 
 pytestmark = [pytest.mark.kernel, pytest.mark.slow]
@@ -72,6 +74,20 @@ heat = 50
 
 def assert_came_into_play(events, *rules):
     assert [rule for rule in rules if events[rule] < LEAST_TIMES] == []
+
+
+def test_the_twin_is_spared_only_a_run_that_has_passed(monkeypatch):
+    def fail():
+        raise AssertionError
+
+    monkeypatch.setattr(remembering, "_PASSED", Path("passed"))
+    run = np.zeros(5000)
+    with pytest.raises(AssertionError):
+        check_once(fail, run)
+    assert check_once(lambda: "events", run) == check_once(fail, run) == "events"
+    run[2500] = 1
+    with pytest.raises(AssertionError):
+        check_once(fail, run)
 
 
 def test_falling_sliding_and_sinking():

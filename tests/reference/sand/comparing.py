@@ -1,5 +1,8 @@
 """Running the engine beside its twin, and comparing all that the two keep from step to step."""
 
+from functools import partial
+from typing import NamedTuple
+
 import numpy as np
 from numpy.testing import assert_array_equal, assert_equal
 
@@ -7,6 +10,7 @@ import gridarium as ga
 from gridarium.sand.materials.reading import read_materials
 from gridarium.sand.sandbox import cell as bits
 from gridarium.sand.sandbox.grid import as_rows
+from tests.reference.sand.remembering import check_once
 from tests.reference.sand.sandbox import Sandbox
 from tests.reference.sand.wind import DOWN, RIGHT
 
@@ -15,26 +19,48 @@ NOT_THROWN = -4
 """What the engine's drift reads as, for a cell that has none."""
 
 
+class Step(NamedTuple):
+    """What the engine did in one step."""
+
+    state: dict
+    moves: int
+    has_levelled: bool
+    is_settled: bool
+
+
 def run_both(cells, steps, seed, *, degrees=None, threads=1, heat=False, **settings):
     """Check the engine against the twin at every step, and return the twin's events."""
     world = ga.Sand(cells, seed=seed, heat=heat, **settings)
     world.threads = threads
-    twin = Sandbox(cells, read_materials(world.settings.materials), world.settings)
     if degrees is not None:
         world.temperature = degrees
+    run = [take_step(world) for _ in range(steps)]
+    materials = read_materials(world.settings.materials)
+    check = partial(check_against_the_twin, run, cells, degrees, materials, world.settings)
+    return check_once(check, inputs=(run, cells, degrees, repr(materials), repr(world.settings)))
+
+
+def take_step(world):
+    world.step()
+    state = {part: np.array(values) for part, values in state_of_engine(world).items()}
+    has_levelled = world._engine._steps_unlevelled == 0
+    return Step(state, world.stats()["moving"], has_levelled, world.settled)
+
+
+def check_against_the_twin(run, cells, degrees, materials, settings):
+    twin = Sandbox(cells, materials, settings)
+    if degrees is not None:
         twin.set_temperatures(np.broadcast_to(degrees, cells.shape))
 
     events = twin.grid.events
-    for _ in range(steps):
-        world.step()
-        has_levelled = world._engine._steps_unlevelled == 0
-        moves = twin.step(levels=has_levelled)
+    for number, step in enumerate(run, start=1):
+        moves = twin.step(levels=step.has_levelled)
         expected = state_of_twin(twin.grid)
-        for part, actual in state_of_engine(world).items():
-            assert_array_equal(actual, expected[part], f"{part} at step {world.steps}")
-        assert_equal(world.stats()["moving"], moves, f"moves at step {world.steps}")
-        events["putting off levelling"] += not has_levelled
-        events["rest"] += world.settled
+        for part, actual in step.state.items():
+            assert_array_equal(actual, expected[part], f"{part} at step {number}")
+        assert_equal(step.moves, moves, f"moves at step {number}")
+        events["putting off levelling"] += not step.has_levelled
+        events["rest"] += step.is_settled
     return events
 
 
@@ -63,7 +89,7 @@ def state_of_twin(grid):
         return np.reshape(values, (grid.height, grid.width))
 
     ids = grid.materials.ids
-    cells = grid.cells.values()
+    cells = grid.values()
     return {
         "materials": rows_of([ids[cell.name] for cell in cells]),
         "speed": rows_of([cell.speed for cell in cells]),

@@ -66,12 +66,15 @@ class Cell:
 EDGE = Cell("the edge", Material(color="black", phase="solid"), thermal=None)
 
 
-class Grid:
+class Grid(dict):
+    """The cells by place, in reading order."""
+
     def __init__(self, ids, materials, settings):
         self.height, self.width = ids.shape
         self.materials = materials
         self.settings = settings
         self.reactions = materials.reactions_with_heat() if settings.heat else materials.reactions
+        self.reactants = {name for name, _ in self.reactions}
         self.thermal = thermal_table(materials, settings)
 
         self.wind = Wind(self.width, self.height)
@@ -83,14 +86,12 @@ class Grid:
         """How often each rule has come into play, so that a test can tell that it did."""
 
         names = list(materials.kinds)
-        self.cells = {}
-        """Its places are in reading order."""
         for y in range(self.height):
             for x in range(self.width):
-                self.cells[x, y] = self.new_cell(names[ids[y, x]])
+                self[x, y] = self.new_cell(names[ids[y, x]])
 
-    def __getitem__(self, place):
-        return self.cells.get(place, EDGE)
+    def __missing__(self, place):
+        return EDGE
 
     def new_cell(self, name):
         return Cell(name, self.materials.kinds[name], self.thermal[name])
@@ -100,7 +101,7 @@ class Grid:
         return 64 + ((y + 1) * (self.width + 1)) + x
 
     def exchange(self, here, there):
-        self.cells[here], self.cells[there] = self[there], self[here]
+        self[here], self[there] = self[there], self[here]
 
     def move(self, here, there):
         """Exchange two cells, neither of which may then move again. Air always may."""

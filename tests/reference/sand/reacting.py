@@ -30,10 +30,11 @@ def could_react(grid, place):
     cell = grid[place]
     if cell.is_air or cell.is_fresh:
         return False
-    for side in SIDES:
-        other = grid[beside(place, side)]
-        if reaction_of(grid, cell, other, side) or can_learn_or_fill(cell, other):
-            return True
+    if cell.name in grid.reactants or cell.kind.copies:
+        for side in SIDES:
+            other = grid[beside(place, side)]
+            if reaction_of(grid, cell, other, side) or can_learn_or_fill(cell, other):
+                return True
     return bool(decays_of(grid, cell)) or is_fan(grid, cell) or could_spark(grid, place)
 
 

@@ -33,7 +33,7 @@ class Sandbox:
     def set_temperatures(self, degrees):
         """Give the cells temperatures, indexed [y, x], as a tool would."""
         grid = self.grid
-        for (x, y), cell in grid.cells.items():
+        for (x, y), cell in grid.items():
             wanted = float(degrees[y, x])
             if wanted != temperature_of(grid, cell):
                 set_heat(grid, cell, heat_for(grid, cell, wanted), "tools")
@@ -42,7 +42,7 @@ class Sandbox:
         """Take a step, with or without levelling, and say how many cells moved."""
         grid = self.grid
         keys = {part: key_of(self.seed, self.steps, n) for n, part in enumerate(RANDOM_PARTS)}
-        for cell in grid.cells.values():
+        for cell in grid.values():
             cell.moved = False
             cell.is_fresh = False
 

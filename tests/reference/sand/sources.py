@@ -7,7 +7,7 @@ from tests.reference.sand.grid import SIDES, beside
 
 def teach_sources(grid):
     """Before the first step, each source learns the last powder, liquid or gas around it."""
-    for place, cell in grid.cells.items():
+    for place, cell in grid.items():
         for side in SIDES:
             other = grid[beside(place, side)]
             if cell.kind.copies and not other.is_solid and not other.is_air:

@@ -61,7 +61,7 @@ def replace(grid, place, cell, account):
     """Put in a new cell, and enter in the ledger what that adds to the energy."""
     cell.heat = as_kept(cell, cell.heat)
     grid.ledger[account] += energy_of(cell) - energy_of(grid[place])
-    grid.cells[place] = cell
+    grid[place] = cell
 
 
 def set_heat(grid, cell, heat, account):

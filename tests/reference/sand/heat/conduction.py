@@ -23,9 +23,9 @@ class Reading(NamedTuple):
 
 
 def conduct(grid, key, seed, step):
-    readings = {place: reading_of(cell) for place, cell in grid.cells.items()}
+    readings = {place: reading_of(cell) for place, cell in grid.items()}
     stretches_with_flow = flow(grid, readings)
-    for place, cell in grid.cells.items():
+    for place, cell in grid.items():
         if cell.thermal.is_held and cell.heat != 0:
             set_heat(grid, cell, 0, "room")
             grid.events["loss to the room"] += 1

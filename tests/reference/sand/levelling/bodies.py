@@ -19,12 +19,12 @@ class Survey:
     def __init__(self, grid):
         liquid = {}
         airy = {}  # Air gets through powders, and through liquid that is on the move.
-        for place, cell in grid.cells.items():
+        for place, cell in grid.items():
             if cell.is_liquid and cell.is_resting:
                 liquid[place] = cell.name
             elif not cell.is_solid:
                 airy[place] = "air"
-        self.has_solids = any(cell.is_solid for cell in grid.cells.values())
+        self.has_solids = any(cell.is_solid for cell in grid.values())
 
         self.bodies = [Body(number, places) for number, places in enumerate(flood(liquid))]
         self.body_at = {place: body for body in self.bodies for place in body.places}
