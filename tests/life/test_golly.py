@@ -12,12 +12,13 @@ from PIL import Image
 
 import gridarium as ga
 from tests.helpers import COMMAND, cropped, require
-from tests.life.golly import golly, opened_by_golly
+from tests.life.golly import golly, opened_by_golly, run_golly
 from tests.reference.life import read_rle
 
 pytestmark = pytest.mark.slow
 
 BOUNDED = Path("/usr/share/golly/Patterns/Life/Bounded-Grids")
+LIFE_AS_LARGER = "R1,C0,M0,S2..3,B3..3,NM"
 
 
 def collected(name):
@@ -29,7 +30,10 @@ def test_the_lightspeed_bubble_matches_after_10000_generations():
     pattern = collected("lightspeed-bubble.rle")
     flags = ["--steps", "10000", "-o", "end.rle", "-o", "end.png", "--json"]
     summary = json.loads(subprocess.check_output([*COMMAND, "life", pattern, *flags]))
-    expected = golly(pattern, 10000)
+    # Golly is ten times as quick on a torus if the rule is spelt as one of Larger than Life.
+    Path("respelt.rle").write_text(pattern.read_text().replace("B3/S23:", f"{LIFE_AS_LARGER}:"))
+    run_golly("respelt.rle", "Larger than Life", 10000, "golly.rle")
+    expected = read_rle(Path("golly.rle").read_text())
     assert_array_equal(read_rle(Path("end.rle").read_text()), expected)
     assert summary["population"] == expected.sum()
     assert Image.open("end.png").size == (600, 136)
