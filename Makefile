@@ -1,7 +1,8 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-INSTALL = $(BIN)/pip install --disable-pip-version-check $(PIP_FLAGS)
+# Python makes bytecode of the modules that are imported, which are about a quarter of them.
+INSTALL = $(BIN)/pip install --no-compile --disable-pip-version-check $(PIP_FLAGS)
 # tests/conftest.py says which tests share a process.
 SPREAD := --numprocesses auto --maxprocesses 4 --dist loadgroup --no-loadscope-reorder
 
