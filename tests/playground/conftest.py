@@ -94,7 +94,7 @@ def visit(profiles, serve, request):
     """
     may_be_cut_off = "relay" in request.fixturenames
     errors = []
-    pages = []
+    pages = set()
 
     def note_error(error):
         errors.append(error)
@@ -108,7 +108,7 @@ def visit(profiles, serve, request):
         url = url or serve(world)
         page = beside.context.new_page() if beside else profiles.open_page(url, _USUAL | device)
         page.set_default_timeout(60_000)
-        pages.append(page)
+        pages.add(page)
         page.on("pageerror", note_error)
         page.on("console", note_if_error)
         page.goto(url)
