@@ -9,6 +9,7 @@ import pickle
 from functools import cache
 
 from gridarium.core.files.writing import atomic_write
+from gridarium.core.native.stored.cache import digest_of_files
 from tests.helpers import ROOT
 
 _PASSED = ROOT / ".pytest_cache" / "twins"
@@ -29,4 +30,4 @@ def check_once(check, inputs):
 @cache
 def _digest_of_sources():
     files = [*ROOT.glob("tests/reference/sand/**/*.py"), *ROOT.glob("src/**/*.py")]
-    return hashlib.sha256(b"\0".join(file.read_bytes() for file in sorted(files))).digest()
+    return digest_of_files(files)
