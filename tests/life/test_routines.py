@@ -88,17 +88,26 @@ def test_a_grid_agrees_with_the_reference(rule, edges, size):
     assert_array_equal(life.cells, expected)
 
 
-@pytest.mark.usefixtures("each_width")
-@pytest.mark.parametrize("edges", ["wrap", "dead", "open"])
-def test_numbas_own_back_end_makes_routines_that_agree_too(edges, monkeypatch):
+@pytest.fixture
+def plain_rule(monkeypatch, each_width):
+    """A rule whose routines are made by Numba's own back end, since no other test has used it."""
     monkeypatch.setattr(routine, "is_stored_code_ruled_out", lambda: True)
-    rule = str(random_map(seed=100))  # No other test has had its routines made.
-    life = ga.Life(size=(130, 67), rule=rule, edges=edges, density=0.4, seed=1)
-    trim = cropped if edges == "open" else np.asarray
-    start = np.pad(life.cells, 10) if edges == "open" else life.cells
-    expected = reference.run(start, 10, rule, "wrap" if edges == "wrap" else "dead")
+    return str(random_map(seed=100))
+
+
+@pytest.mark.parametrize("edges", ["wrap", "dead"])
+def test_a_grid_agrees_on_numbas_own_back_end(plain_rule, edges):
+    life = ga.Life(size=(130, 67), rule=plain_rule, edges=edges, density=0.4, seed=1)
+    expected = reference.run(life.cells, 10, plain_rule, edges)
     life.step(10)
-    assert_array_equal(life.cells, trim(expected))
+    assert_array_equal(life.cells, expected)
+
+
+def test_the_plane_agrees_on_numbas_own_back_end(plain_rule):
+    life = ga.Life(size=(130, 67), rule=plain_rule, edges="open", density=0.4, seed=1)
+    expected = reference.run(np.pad(life.cells, 10), 10, plain_rule, "dead")
+    life.step(10)
+    assert_array_equal(life.cells, cropped(expected))
 
 
 @pytest.mark.usefixtures("each_width")
