@@ -8,8 +8,8 @@ from hypothesis import settings
 
 from gridarium import catalog
 
-# The worlds take the longest. The files after them wait a good deal, so they should run while
-# another process has plenty to do.
+# The worlds take the longest. The files after them are long or wait a good deal, so they should run
+# while another process has plenty to do.
 _FIRST_GROUPS = [
     "life",
     "wfc",

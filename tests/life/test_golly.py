@@ -30,7 +30,7 @@ def test_the_lightspeed_bubble_matches_after_10000_generations():
     pattern = collected("lightspeed-bubble.rle")
     flags = ["--steps", "10000", "-o", "end.rle", "-o", "end.png", "--json"]
     summary = json.loads(subprocess.check_output([*COMMAND, "life", pattern, *flags]))
-    # Golly is ten times as quick on a torus if the rule is spelt as one of Larger than Life.
+    # Golly is far quicker on a torus if the rule is spelt as one of Larger than Life.
     Path("respelt.rle").write_text(pattern.read_text().replace("B3/S23:", f"{LIFE_AS_LARGER}:"))
     run_golly("respelt.rle", "Larger than Life", 10000, "golly.rle")
     expected = read_rle(Path("golly.rle").read_text())
